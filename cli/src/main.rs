@@ -1,0 +1,3 @@
+//! The `orienteer` command.
+
+fn main() {}

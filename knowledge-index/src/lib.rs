@@ -1,0 +1,1 @@
+//! Find the Markdown notes that matter, by tag, alias and hint phrase.

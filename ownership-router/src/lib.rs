@@ -1,0 +1,1 @@
+//! Find the repo and team that own a question, endpoint, event or path.

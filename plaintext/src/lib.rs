@@ -1,0 +1,1 @@
+//! The file reading and writing rules that the Orienteer crates share.

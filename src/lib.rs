@@ -1,0 +1,1 @@
+//! Bearings for coding agents from plain files.

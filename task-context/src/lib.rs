@@ -1,0 +1,1 @@
+//! Task, step and blocker state that survives parallel agents, crashes and merges.

@@ -1,0 +1,1 @@
+//! Answer questions from an Obsidian vault within a strict read and token budget.
