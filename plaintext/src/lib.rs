@@ -1,1 +1,30 @@
-//! The file reading and writing rules that the Orienteer crates share.
+#![doc = include_str!("../README.md")]
+
+mod changes;
+mod disk;
+mod error;
+mod load;
+mod memory;
+mod options;
+mod print;
+mod source;
+mod text;
+mod warning;
+
+pub use changes::{Change, Changes, Store};
+pub use disk::Disk;
+pub use error::{Damage, FileError};
+pub use memory::Memory;
+pub use options::{Limits, Progress, ReadOptions};
+pub use source::{Entry, EntryKind, Source, Version};
+pub use warning::Warning;
+
+// Everything below serves the Orienteer crates and may change in any release.
+pub use disk::LOCAL_DIR;
+pub use load::read_each;
+pub use print::{line_of, one_line, printable};
+pub use text::Text;
+
+pub mod path;
+#[cfg(feature = "walk")]
+pub mod walk;

@@ -1,0 +1,180 @@
+use std::fs::{self, DirEntry, File, Metadata};
+use std::io::{self, Read};
+use std::time::{Duration, SystemTime};
+
+use super::{Disk, is_absent};
+use crate::{Entry, EntryKind, FileError, Source, Version, path};
+
+impl Source for Disk {
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+        let failed = |cause| FileError::io(dir, cause);
+        let Some(entries) = unless_absent(fs::read_dir(self.resolve(dir)?)).map_err(failed)? else {
+            return Ok(Vec::new());
+        };
+        let entries = entries.filter_map(|entry| {
+            unless_absent(entry.and_then(|entry| self.describe(dir, &entry))).transpose()
+        });
+        entries.collect::<Result<_, _>>().map_err(failed)
+    }
+
+    fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
+        self.open_file(path)?
+            .map(|(file, metadata)| read_all(path, &file, &metadata, max_bytes))
+            .transpose()
+    }
+
+    fn version(&self, path: &str) -> Result<Option<Version>, FileError> {
+        let Some((file, metadata)) = self.open_file(path)? else {
+            return Ok(None);
+        };
+        let changed = last_change(&metadata);
+        let mut identity = [metadata.len().into(), changed.as_nanos(), inode(&metadata).into()]
+            .map(u128::to_le_bytes)
+            .concat();
+        // File times tick coarsely, so a second edit within a tick would leave them as they are.
+        let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2_100 } else { 25 });
+        if since_epoch(SystemTime::now()).abs_diff(changed) < tick {
+            const HASHED_AT_MOST: u64 = 256 << 20;
+            (&file)
+                .take(HASHED_AT_MOST)
+                .read_to_end(&mut identity)
+                .map_err(|cause| FileError::io(path, cause))?;
+        }
+        Ok(Some(Version::of(identity)))
+    }
+}
+
+impl Disk {
+    fn describe(&self, dir: &str, entry: &DirEntry) -> io::Result<Entry> {
+        let skipped =
+            |name, reason| Ok(Entry { name, kind: EntryKind::Skipped(reason), target: None });
+        let name = match entry.file_name().into_string() {
+            Ok(name) => name,
+            Err(name) => {
+                return skipped(
+                    name.to_string_lossy().into_owned(),
+                    "its name is not valid Unicode",
+                );
+            }
+        };
+        let (mut file_type, mut target) = (entry.file_type()?, None);
+        if file_type.is_symlink() {
+            let resolved = match self.resolve(&path::join(dir, &name)) {
+                Ok(resolved) => resolved,
+                Err(FileError::OutsideRoot { .. }) => {
+                    return skipped(name, "it links outside the root");
+                }
+                Err(_) => return skipped(name, "it is a link that loops or cannot be followed"),
+            };
+            let Ok(metadata) = resolved.metadata() else {
+                return skipped(name, "it links to nothing");
+            };
+            let parts =
+                resolved.iter().skip(self.root.iter().count()).map(|part| part.to_string_lossy());
+            target = Some(parts.collect::<Vec<_>>().join("/"));
+            file_type = metadata.file_type();
+        }
+        match file_type {
+            _ if file_type.is_dir() => Ok(Entry { target, ..Entry::dir(name) }),
+            _ if file_type.is_file() => Ok(Entry { target, ..Entry::file(name) }),
+            _ => skipped(name, "it is not a regular file"),
+        }
+    }
+
+    fn open_file(&self, path: &str) -> Result<Option<(File, Metadata)>, FileError> {
+        let failed = |cause| FileError::io(path, cause);
+        let not_regular = || failed(io::Error::other("not a regular file"));
+        let file = match self.open_without_links(path) {
+            Some(file) => file,
+            None => {
+                let resolved = self.resolve(path)?;
+                // Opening a named pipe would wait for its writer.
+                if resolved.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+                    return Err(not_regular());
+                }
+                File::open(resolved)
+            }
+        };
+        let Some(file) = unless_absent(file).map_err(failed)? else {
+            return Ok(None);
+        };
+        let metadata = file.metadata().map_err(failed)?;
+        if metadata.is_file() { Ok(Some((file, metadata))) } else { Err(not_regular()) }
+    }
+
+    /// Proves in one system call that no link is on the path; resolving takes one for each part.
+    /// `None` when that does not settle the matter.
+    #[cfg(target_os = "linux")]
+    fn open_without_links(&self, path: &str) -> Option<io::Result<File>> {
+        use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+
+        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK | OFlags::NOCTTY;
+        let full = self.root.join(path::normalize(path).ok()?);
+        match openat2(CWD, full, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS) {
+            Ok(file) => Some(Ok(file.into())),
+            Err(error @ rustix::io::Errno::NOENT) => Some(Err(error.into())),
+            Err(_) => None,
+        }
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn open_without_links(&self, _: &str) -> Option<io::Result<File>> {
+        None
+    }
+}
+
+fn read_all(
+    path: &str,
+    file: &File,
+    metadata: &Metadata,
+    max_bytes: u64,
+) -> Result<Vec<u8>, FileError> {
+    let too_large = || FileError::TooLarge { path: path.to_owned(), limit: max_bytes };
+    let len = usize::try_from(metadata.len())
+        .ok()
+        .filter(|_| metadata.len() <= max_bytes)
+        .ok_or_else(too_large)?;
+    let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(len.saturating_add(1))
+        .map_err(|cause| FileError::io(path, cause.into()))?;
+    // The file may have grown since its length was taken.
+    file.take(max_bytes.saturating_add(1))
+        .read_to_end(&mut bytes)
+        .map_err(|cause| FileError::io(path, cause))?;
+    if bytes.len() as u64 > max_bytes { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if is_absent(&error) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+fn since_epoch(time: SystemTime) -> Duration {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
+}
+
+/// Unlike the modification time, this cannot be set back by a copying or syncing tool.
+#[cfg(unix)]
+fn last_change(metadata: &Metadata) -> Duration {
+    use std::os::unix::fs::MetadataExt;
+    Duration::from_secs(metadata.ctime().unsigned_abs())
+        + Duration::from_nanos(metadata.ctime_nsec().unsigned_abs())
+}
+
+#[cfg(unix)]
+fn inode(metadata: &Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::ino(metadata)
+}
+
+#[cfg(not(unix))]
+fn last_change(metadata: &Metadata) -> Duration {
+    metadata.modified().map(since_epoch).unwrap_or_default()
+}
+
+#[cfg(not(unix))]
+fn inode(_: &Metadata) -> u64 {
+    0
+}

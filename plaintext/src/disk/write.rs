@@ -1,0 +1,141 @@
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Disk;
+use super::lock::Lock;
+use crate::{Change, Changes, FileError, Store};
+
+impl Store for Disk {
+    fn apply(&self, changes: &Changes) -> Result<(), FileError> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        self.write_all(changes, &self.lock()?)
+    }
+
+    fn update<T, E: From<FileError>>(
+        &self,
+        mut plan: impl FnMut() -> Result<(T, Changes), E>,
+    ) -> Result<(T, Changes), E> {
+        // Locking creates files. A refused or idle update must not leave them in a folder not ours.
+        if !self.has_been_written() {
+            let rehearsal = plan();
+            let writes = rehearsal.as_ref().is_ok_and(|(_, changes)| !changes.is_empty());
+            // A first writer that came meanwhile may have shown the rehearsal half of its work.
+            if !writes && !self.has_been_written() {
+                return rehearsal;
+            }
+        }
+        let lock = self.lock()?;
+        let (value, changes) = plan()?;
+        self.write_all(&changes, &lock)?;
+        Ok((value, changes))
+    }
+}
+
+impl Disk {
+    fn write_all(&self, changes: &Changes, _: &Lock) -> Result<(), FileError> {
+        changes.check(self)?;
+        changes.iter().try_for_each(|change| self.write_one(change))
+    }
+
+    fn write_one(&self, change: &Change) -> Result<(), FileError> {
+        let failed = |cause| FileError::io(change.path(), cause);
+        // Writing to the target keeps a symlink a symlink.
+        let target = self.resolve(change.path())?;
+        let dir = target.parent().unwrap_or(&self.root);
+        match change.bytes() {
+            Some(bytes) => {
+                create_dirs(dir).map_err(failed)?;
+                let sibling = Sibling::write(&target, bytes).map_err(failed)?;
+                // Editors take no lock of ours, so look once more as late as possible.
+                change.check(self)?;
+                fs::rename(&sibling.0, &target).map_err(failed)?;
+            }
+            None => {
+                change.check(self)?;
+                fs::remove_file(self.root.join(crate::path::normalize(change.path())?))
+                    .map_err(failed)?;
+            }
+        }
+        sync_dir(dir).map_err(failed)
+    }
+}
+
+/// A file's next content, synced, beside it. Removed on drop unless it was renamed.
+struct Sibling(PathBuf);
+
+impl Sibling {
+    fn write(target: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let old = target.metadata().ok();
+        // A rename would replace a read-only file without complaint.
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "the file is read-only; make it writable",
+            ));
+        }
+        // The name is the same each time, so the next write clears what a killed one left.
+        let name =
+            xxhash_rust::xxh3::xxh3_64(target.file_name().unwrap_or_default().as_encoded_bytes());
+        let sibling = Self(target.with_file_name(format!(".orienteer-{name:016x}.tmp")));
+        _ = fs::remove_file(&sibling.0);
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        if old.is_some() {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        let mut file = options.open(&sibling.0)?;
+        file.write_all(bytes)?;
+        if let Some(old) = old {
+            keep_owner(&file, &old);
+            file.set_permissions(old.permissions())?;
+        }
+        file.sync_all()?;
+        Ok(sibling)
+    }
+}
+
+impl Drop for Sibling {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.0);
+    }
+}
+
+/// Creates `dir` and its parents so that they survive a power cut.
+fn create_dirs(dir: &Path) -> io::Result<()> {
+    let missing = dir.ancestors().take_while(|ancestor| !ancestor.exists()).count();
+    fs::create_dir_all(dir)?;
+    dir.ancestors().skip(1).take(missing).try_for_each(sync_dir)
+}
+
+#[cfg(unix)]
+fn sync_dir(dir: &Path) -> io::Result<()> {
+    match File::open(dir)?.sync_all() {
+        // Some network and FUSE file systems cannot sync a folder.
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) =>
+        {
+            Ok(())
+        }
+        result => result,
+    }
+}
+
+/// An agent running as root must not take a file from its user. Others may be refused, which is fine.
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    _ = fchown(file, Some(old.uid()), Some(old.gid()))
+        .or_else(|_| fchown(file, None, Some(old.gid())));
+}
+
+#[cfg(not(unix))]
+fn sync_dir(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn keep_owner(_: &File, _: &fs::Metadata) {}

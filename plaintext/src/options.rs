@@ -1,0 +1,176 @@
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use crate::FileError;
+
+/// How much input is accepted. Change a field of the default to move its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in one note or descriptor: 16 MiB.
+    pub note_bytes: u64,
+    /// Bytes in an index, registry or context file: 256 MiB.
+    pub data_bytes: u64,
+    /// Levels of nesting in YAML or JSON: 64.
+    pub depth: usize,
+    /// Files in one load: 1,000,000.
+    pub files: usize,
+    /// Bytes in one load: 4 GiB.
+    pub total_bytes: u64,
+    /// Bytes in a query, question or ticket: 64 KiB.
+    pub query_bytes: usize,
+}
+
+/// How files are read: within which limits, on how many threads, and who hears of progress.
+#[derive(Clone, Default)]
+pub struct ReadOptions {
+    limits: Limits,
+    threads: usize,
+    progress: Option<Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>>,
+}
+
+/// How far one pass of a long operation has come. An operation may make several passes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Items finished.
+    pub done: usize,
+    /// Items in this pass.
+    pub total: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            note_bytes: 16 << 20,
+            data_bytes: 256 << 20,
+            depth: 64,
+            files: 1_000_000,
+            total_bytes: 4 << 30,
+            query_bytes: 64 << 10,
+        }
+    }
+}
+
+impl Limits {
+    #[doc(hidden)]
+    pub fn check_query(&self, text: &str) -> Result<(), FileError> {
+        if text.len() > self.query_bytes {
+            return Err(FileError::QueryTooLong { limit: self.query_bytes as u64 });
+        }
+        Ok(())
+    }
+}
+
+impl ReadOptions {
+    /// The default limits, the calling thread alone, and no progress reports.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces the limits.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Allows up to this many threads, the caller's included. Results do not depend on it.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Reports progress, from any of the threads. `Break` ends the work with [`FileError::Cancelled`].
+    #[must_use]
+    pub fn progress(
+        mut self,
+        report: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.progress = Some(Arc::new(report));
+        self
+    }
+
+    /// The limits in force.
+    pub fn get_limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// The same options without the progress callback, for work nested in a reported pass.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn nested(&self) -> Self {
+        Self::new().limits(self.limits)
+    }
+
+    /// Maps `items` in order, on the allowed threads, reporting progress.
+    #[doc(hidden)]
+    pub fn map<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> T + Sync,
+    ) -> Result<Vec<T>, FileError> {
+        self.map_indexed(items.len(), |index| work(&items[index]))
+    }
+
+    pub(crate) fn map_indexed<T: Send>(
+        &self,
+        total: usize,
+        work: impl Fn(usize) -> T + Sync,
+    ) -> Result<Vec<T>, FileError> {
+        let threads = self.threads.clamp(1, total.max(1));
+        // Small enough to balance uneven items, large enough that claiming costs nothing.
+        let batch = (total / threads / 16).clamp(1, 256);
+        let (next, done, cancelled) =
+            (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
+        let worker = || {
+            let mut batches = Vec::new();
+            loop {
+                let start = next.fetch_add(batch, Relaxed);
+                if start >= total || cancelled.load(Relaxed) {
+                    return batches;
+                }
+                let results: Vec<T> = (start..total.min(start + batch)).map(&work).collect();
+                let done = done.fetch_add(results.len(), Relaxed) + results.len();
+                batches.push((start, results));
+                if self
+                    .progress
+                    .as_ref()
+                    .is_some_and(|report| report(Progress { done, total }).is_break())
+                {
+                    cancelled.store(true, Relaxed);
+                }
+            }
+        };
+        let mut batches = std::thread::scope(|scope| {
+            // A thread that cannot start leaves its share to the others.
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, worker).ok();
+            let others: Vec<_> = (1..threads).filter_map(spawn).collect();
+            let mut batches = worker();
+            for other in others {
+                batches
+                    .extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            batches
+        });
+        if cancelled.into_inner() {
+            return Err(FileError::Cancelled);
+        }
+        batches.sort_unstable_by_key(|(start, _)| *start);
+        let mut results = Vec::with_capacity(total);
+        results.extend(batches.into_iter().flat_map(|(_, results)| results));
+        Ok(results)
+    }
+}
+
+impl fmt::Debug for ReadOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ReadOptions")
+            .field("limits", &self.limits)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,66 @@
+//! Root-relative paths. They use `/` on every system, and the root itself is `""`.
+
+use crate::FileError;
+
+/// `path` without `.`, `..` and doubled separators.
+///
+/// Fails when it is absolute or climbs out of the root.
+pub fn normalize(path: &str) -> Result<String, FileError> {
+    let outside = || FileError::OutsideRoot { path: path.to_owned() };
+    // On Windows a colon names a drive or a stream.
+    if path.starts_with(is_separator)
+        || path.contains('\0')
+        || (cfg!(windows) && path.contains(':'))
+    {
+        return Err(outside());
+    }
+    let mut normal = String::with_capacity(path.len());
+    for part in path.split(is_separator) {
+        match part {
+            "" | "." => {}
+            ".." if normal.is_empty() => return Err(outside()),
+            ".." => normal.truncate(parent(&normal).len()),
+            _ if normal.is_empty() => normal.push_str(part),
+            _ => normal.extend(["/", part]),
+        }
+    }
+    Ok(normal)
+}
+
+/// `name` inside `dir`.
+pub fn join(dir: &str, name: &str) -> String {
+    if dir.is_empty() || name.is_empty() { [dir, name].concat() } else { [dir, "/", name].concat() }
+}
+
+/// The folder that holds `path`.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(dir, _)| dir)
+}
+
+/// The last part of `path`.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The last part of `path`, less its extension.
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+}
+
+/// Whether `path` names a Markdown note.
+pub fn is_note(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ext)| {
+        ext.eq_ignore_ascii_case("md") || ext.eq_ignore_ascii_case("markdown")
+    })
+}
+
+/// Whether `path` is `dir` or lies below it.
+pub fn is_within(path: &str, dir: &str) -> bool {
+    dir.is_empty()
+        || path.strip_prefix(dir).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+fn is_separator(c: char) -> bool {
+    std::path::is_separator(c)
+}

@@ -1,0 +1,101 @@
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use crate::FileError;
+
+/// A tree of files to read: a folder, memory, a git commit, a database.
+///
+/// Paths are relative to the root, with `/` between their parts; the root is `""`.
+pub trait Source: Debug + Send + Sync {
+    /// What `dir` holds directly, in any order. A folder that does not exist holds nothing.
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError>;
+
+    /// A file's bytes, or `None` if there is no such file.
+    ///
+    /// A file longer than `max_bytes` is [`FileError::TooLarge`].
+    fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError>;
+
+    /// A value that differs whenever the file's content does, or `None` if there is no such file.
+    ///
+    /// Snapshots use it to reread only what changed. The default hashes the content.
+    fn version(&self, path: &str) -> Result<Option<Version>, FileError> {
+        Ok(self.read(path, u64::MAX)?.map(Version::of))
+    }
+}
+
+/// An opaque mark of one state of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Version(u128);
+
+/// One item of a folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Its name, without the folder.
+    pub name: String,
+    /// What it is.
+    pub kind: EntryKind,
+    /// For a symlink, the root-relative path that it resolves to.
+    pub target: Option<String>,
+}
+
+/// What an [`Entry`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EntryKind {
+    /// A regular file.
+    File,
+    /// A folder.
+    Dir,
+    /// Something that must not be read, with the reason.
+    Skipped(&'static str),
+}
+
+impl Version {
+    /// The version that `bytes` identify: a file's content, or a host's own revision id.
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_128(bytes.as_ref()))
+    }
+}
+
+impl Entry {
+    /// A regular file.
+    pub fn file(name: impl Into<String>) -> Self {
+        Self { name: name.into(), kind: EntryKind::File, target: None }
+    }
+
+    /// A folder.
+    pub fn dir(name: impl Into<String>) -> Self {
+        Self { name: name.into(), kind: EntryKind::Dir, target: None }
+    }
+
+    /// Whether it is a file, or a link to one inside the root.
+    pub fn is_file(&self) -> bool {
+        self.kind == EntryKind::File
+    }
+
+    /// Whether it is a folder, or a link to one inside the root.
+    pub fn is_dir(&self) -> bool {
+        self.kind == EntryKind::Dir
+    }
+}
+
+macro_rules! forward_source {
+    ($($pointer:ty),*) => {$(
+        impl<S: Source + ?Sized> Source for $pointer {
+            fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+                (**self).list(dir)
+            }
+
+            fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
+                (**self).read(path, max_bytes)
+            }
+
+            fn version(&self, path: &str) -> Result<Option<Version>, FileError> {
+                (**self).version(path)
+            }
+        }
+    )*};
+}
+
+forward_source!(&S, Box<S>, Arc<S>);

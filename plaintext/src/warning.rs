@@ -1,0 +1,66 @@
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::{Damage, FileError, one_line};
+
+/// A problem that cost part of a result, not all of it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// A stable name for the kind of problem, such as `not-utf8`.
+    pub code: &'static str,
+    /// The file, relative to its root.
+    pub path: String,
+    /// The line, from 1, where one is known.
+    pub line: Option<usize>,
+    /// The cause and remedy. The wording may change between releases.
+    pub message: String,
+}
+
+impl Warning {
+    /// A warning about a whole file.
+    pub fn new(code: &'static str, path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { code, path: path.into(), line: None, message: message.into() }
+    }
+
+    /// Points the warning at a line, counted from 1.
+    #[must_use]
+    pub fn at_line(mut self, line: usize) -> Self {
+        self.line = Some(line);
+        self
+    }
+
+    /// Says that one file among many was left out because of `error`.
+    #[doc(hidden)]
+    pub fn skipped(path: &str, error: &FileError) -> Self {
+        let (code, line) = match error {
+            FileError::TooLarge { .. } => ("too-large", None),
+            FileError::OutsideRoot { .. } => ("outside-root", None),
+            FileError::Damaged { damage: Damage::Syntax { line, .. }, .. } => {
+                ("damaged", Some(*line))
+            }
+            FileError::Damaged { .. } => ("damaged", None),
+            _ => ("unreadable", None),
+        };
+        let text = error.to_string();
+        let message = match text.strip_prefix(path) {
+            Some(rest) if rest.starts_with(' ') => format!("skipped: it{rest}"),
+            Some(rest) => format!("skipped{rest}"),
+            None => format!("skipped: {text}"),
+        };
+        Self { line, ..Self::new(code, path, message) }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = one_line(&self.path);
+        match self.line {
+            _ if path.is_empty() => {}
+            Some(line) => write!(f, "{path}:{line}: ")?,
+            None => write!(f, "{path}: ")?,
+        }
+        f.write_str(&one_line(&self.message))
+    }
+}
