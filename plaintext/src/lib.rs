@@ -25,6 +25,8 @@ pub use load::read_each;
 pub use print::{line_of, one_line, printable};
 pub use text::Text;
 
+pub mod dates;
+pub mod json;
 pub mod path;
 #[cfg(feature = "walk")]
 pub mod walk;
