@@ -17,6 +17,7 @@ pub use error::{Damage, FileError};
 pub use memory::Memory;
 pub use options::{Limits, Progress, ReadOptions};
 pub use source::{Entry, EntryKind, Source, Version};
+pub use tokens::TokenCounter;
 pub use warning::Warning;
 
 // Everything below serves the Orienteer crates and may change in any release.
@@ -27,6 +28,11 @@ pub use text::Text;
 
 pub mod dates;
 pub mod json;
+#[cfg(feature = "markdown")]
+pub mod markdown;
 pub mod path;
+pub mod tokens;
 #[cfg(feature = "walk")]
 pub mod walk;
+#[cfg(feature = "words")]
+pub mod words;

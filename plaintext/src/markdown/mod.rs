@@ -1,0 +1,66 @@
+//! The structure of Markdown, as a CommonMark parser sees it.
+//!
+//! Every function takes a body without frontmatter, and ranges are bytes of that body. Nothing in
+//! code, in an HTML comment or in an Obsidian `%%` comment is a heading, a link or prose.
+
+mod escape;
+mod inline;
+mod outline;
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+pub use escape::{contain, escape_inline};
+pub use inline::{Link, links, plain, prose};
+pub use outline::{Block, BlockKind, Heading, blocks, first_heading, headings};
+
+fn parser(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS).into_offset_iter()
+}
+
+/// The ranges of `%%` comments, markers included. A marker without a partner is text.
+struct Comments(Vec<Range<usize>>);
+
+impl Comments {
+    fn find(text: &str) -> Self {
+        let mut markers = Vec::new();
+        if text.contains("%%") {
+            let mut in_code = false;
+            for (event, range) in parser(text) {
+                match event {
+                    Event::Start(Tag::CodeBlock(_)) => in_code = true,
+                    Event::End(TagEnd::CodeBlock) => in_code = false,
+                    Event::Text(_) if !in_code => {
+                        let found = text[range.clone()].match_indices("%%");
+                        markers.extend(found.map(|(at, _)| range.start + at));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        markers.sort_unstable();
+        markers.dedup();
+        Self(markers.chunks_exact(2).map(|pair| pair[0]..pair[1] + 2).collect())
+    }
+
+    fn hide(&self, at: usize) -> bool {
+        let next = self.0.partition_point(|comment| comment.end <= at);
+        self.0.get(next).is_some_and(|comment| comment.start <= at)
+    }
+
+    /// Calls `keep` with the pieces of `range` that are outside comments.
+    fn subtract(&self, range: Range<usize>, mut keep: impl FnMut(Range<usize>)) {
+        let first = self.0.partition_point(|comment| comment.end <= range.start);
+        let mut at = range.start;
+        for comment in self.0[first..].iter().take_while(|comment| comment.start < range.end) {
+            if at < comment.start {
+                keep(at..comment.start);
+            }
+            at = comment.end;
+        }
+        if at < range.end {
+            keep(at..range.end);
+        }
+    }
+}
