@@ -1,0 +1,126 @@
+use std::fs;
+use std::time::Duration;
+
+use orienteer_plaintext::{Changes, Disk, FileError, Source, Store};
+
+use crate::twins;
+
+fn replace(disk: &Disk, path: &str, before: Option<&str>, after: &str) -> Result<(), FileError> {
+    let mut changes = Changes::new();
+    changes.write(path, before.map(str::as_bytes), after);
+    disk.apply(&changes)
+}
+
+#[test]
+fn every_edit_changes_the_version_however_quick() {
+    let twins = twins(&[]);
+    let mut last = twins.disk.version("a").unwrap();
+    assert_eq!(last, None);
+    for round in 100..300 {
+        fs::write(twins.dir.path().join("a"), round.to_string()).unwrap();
+        let version = twins.disk.version("a").unwrap();
+        assert_ne!(version, last);
+        last = version;
+    }
+}
+
+#[test]
+fn an_idle_or_refused_update_creates_nothing() {
+    let twins = twins(&[]);
+    twins.disk.update(|| Ok::<_, FileError>(((), Changes::new()))).unwrap();
+    twins.disk.update(|| Err::<((), _), _>(FileError::Cancelled)).unwrap_err();
+    assert_eq!(twins.disk.list("").unwrap(), []);
+}
+
+#[test]
+fn a_write_leaves_only_a_folder_that_git_ignores() {
+    let twins = twins(&[]);
+    replace(&twins.disk, "a", None, "1").unwrap();
+    assert_eq!(twins.disk.list("").unwrap().len(), 2);
+    let rules = fs::read_to_string(twins.dir.path().join(".orienteer/.gitignore")).unwrap();
+    assert!(rules.lines().any(|line| line == "*"));
+}
+
+#[test]
+fn a_held_lock_times_out() {
+    let twins = twins(&[]);
+    replace(&twins.disk, "a", None, "1").unwrap();
+    let impatient = twins.disk.clone().lock_timeout(Duration::from_millis(5));
+    let (error, _) = twins
+        .disk
+        .update(|| Ok::<_, FileError>((replace(&impatient, "b", None, "2"), Changes::new())))
+        .unwrap();
+    assert!(matches!(error, Err(FileError::LockTimeout { .. })));
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let twins = twins(&[("a", "1")]);
+    let path = twins.dir.path().join("a");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    assert!(
+        replace(&twins.disk, "a", Some("1"), "2").unwrap_err().to_string().contains("read-only")
+    );
+    assert_eq!(fs::read(path).unwrap(), b"1");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn mode_and_link_stay() {
+        let twins = twins(&[("real/a", "1")]);
+        let (real, link) = (twins.dir.path().join("real/a"), twins.dir.path().join("link"));
+        symlink(&real, &link).unwrap();
+        for (mode, before, after) in [(0o600, "1", "2"), (0o664, "2", "3")] {
+            fs::set_permissions(&real, fs::Permissions::from_mode(mode)).unwrap();
+            replace(&twins.disk, "link", Some(before), after).unwrap();
+            assert!(link.is_symlink());
+            assert_eq!(fs::read_to_string(&real).unwrap(), after);
+            assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, mode);
+        }
+    }
+
+    #[test]
+    fn no_link_leads_out() {
+        let twins = twins(&[("root/a", ""), ("other/file", "private")]);
+        let root = twins.dir.path().join("root");
+        symlink("../other", root.join("dir")).unwrap();
+        symlink("../other/file", root.join("file")).unwrap();
+        symlink("../other/absent", root.join("dangling")).unwrap();
+        let disk = Disk::open(root).unwrap();
+        for path in ["dir/file", "dir/new/deep", "file", "dangling"] {
+            assert!(matches!(disk.read(path, 99), Err(FileError::OutsideRoot { .. })), "{path}");
+            assert!(
+                matches!(replace(&disk, path, None, "x"), Err(FileError::OutsideRoot { .. })),
+                "{path}"
+            );
+        }
+        assert!(matches!(disk.list("dir"), Err(FileError::OutsideRoot { .. })));
+        assert!(matches!(disk.subfolder("dir"), Err(FileError::OutsideRoot { .. })));
+        assert_eq!(twins.disk.list("other").unwrap().len(), 1);
+    }
+
+    #[test]
+    fn a_named_pipe_is_refused_without_waiting() {
+        let twins = twins(&[]);
+        assert!(
+            std::process::Command::new("mkfifo")
+                .arg(twins.dir.path().join("pipe"))
+                .status()
+                .unwrap()
+                .success()
+        );
+        symlink("pipe", twins.dir.path().join("link")).unwrap();
+        for path in ["pipe", "link"] {
+            assert!(
+                twins.disk.read(path, 9).unwrap_err().to_string().contains("not a regular file")
+            );
+        }
+    }
+}
