@@ -1,1 +1,3 @@
-//! Benchmarks, alone and beside peers.
+//! Seeded inputs for the benchmarks, and the comparisons with peers.
+
+pub mod measure;

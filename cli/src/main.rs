@@ -1,3 +1,77 @@
-//! The `orienteer` command.
+//! The `orienteer` command: it parses arguments, calls the libraries and prints.
 
-fn main() {}
+mod output;
+mod project;
+mod settings;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use output::{Outcome, Output};
+use project::Project;
+
+/// Bearings for coding agents, from plain files.
+#[derive(Parser)]
+#[command(name = "orienteer", version, after_help = EXIT_CODES)]
+struct Cli {
+    /// The project [default: $ORIENTEER_ROOT, else the nearest folder upward with our files or .git]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    root: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 done; 1 nothing found, or a check found problems; 2 an error.";
+
+#[derive(Subcommand)]
+enum Command {
+    // notes
+
+    // repos
+
+    // vault
+
+    // task
+    /// Print a completion script
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Negative) => ExitCode::from(1),
+        Err(error) => {
+            output::error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<Outcome> {
+    let out = &Output::new(cli.json);
+    let project = || Project::find(cli.root.as_deref());
+    match cli.command {
+        // notes
+
+        // repos
+
+        // vault
+
+        // task
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "orienteer", &mut script);
+            out.text(String::from_utf8_lossy(&script))?;
+            Ok(Outcome::Done)
+        }
+    }
+}

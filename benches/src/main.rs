@@ -1,0 +1,35 @@
+//! Runs the comparisons with peers and prints one row of JSON each. `cargo xtask bench` drives it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use orienteer_benches::measure::{Row, Setup};
+
+type Comparison = fn(&Setup) -> Result<Vec<Row>>;
+
+const COMPARISONS: &[(&str, Comparison)] = &[
+    // notes
+
+    // routing
+
+    // vault
+
+    // task
+];
+
+fn main() -> Result<()> {
+    let mut args = std::env::args().skip(1);
+    let binary =
+        PathBuf::from(args.next().context("usage: peers BINARY [NAME...]")?).canonicalize()?;
+    let names: Vec<String> = args.collect();
+    for (name, compare) in COMPARISONS {
+        if names.is_empty() || names.iter().any(|wanted| name.starts_with(wanted)) {
+            eprintln!("measuring {name}");
+            let scratch = tempfile::tempdir()?;
+            for row in compare(&Setup::new(binary.clone(), scratch.path().to_owned()))? {
+                println!("{}", serde_json::to_string(&row)?);
+            }
+        }
+    }
+    Ok(())
+}

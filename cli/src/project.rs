@@ -1,0 +1,139 @@
+//! What the libraries must be handed: the project's root, the user's folders, the time.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use jiff::ZonedDateTime;
+use plaintext::{Disk, Limits, ReadOptions, Text, Warning};
+
+use crate::settings::{self, Settings};
+
+/// Any one of these makes a folder a project. A bare `.aid/` does not: the home folder has one.
+const OUR_FILES: [&str; 7] = [
+    settings::FILE,
+    ".repo-orchestrator",
+    ".aid/context.json",
+    ".aid/state.json",
+    "memory/session-bridge.md",
+    "wiki/hot.md",
+    "knowledge",
+];
+
+pub(crate) struct Project {
+    pub(crate) disk: Disk,
+    pub(crate) settings: Settings,
+}
+
+impl Project {
+    /// The project at `root`, else at `ORIENTEER_ROOT`, else around the current folder.
+    pub(crate) fn find(root: Option<&Path>) -> Result<Self> {
+        match root.map(Path::to_owned).or_else(|| env_path("ORIENTEER_ROOT")) {
+            Some(root) => Self::open(&root),
+            None => Self::open(nearest_root(
+                &std::env::current_dir().context("cannot find the current folder")?,
+            )),
+        }
+    }
+
+    pub(crate) fn open(root: &Path) -> Result<Self> {
+        let disk =
+            Disk::open(root).context("cannot open the project; name its folder with --root")?;
+        Ok(Self { settings: Settings::read(&disk)?, disk })
+    }
+
+    /// A file argument as a root-relative path. A relative one is tried from the current folder, then
+    /// from the root; the file need not exist.
+    pub(crate) fn relative(&self, argument: &Path) -> Result<String> {
+        let inside = |path: &Path| {
+            let path = std::path::absolute(path).ok()?;
+            // The root is resolved, so resolve the folders that lead to it too.
+            let (folder, rest) = path.ancestors().skip(1).find_map(|folder| {
+                Some((folder.canonicalize().ok()?, path.strip_prefix(folder).ok()?))
+            })?;
+            plaintext::path::normalize(
+                folder.join(rest).strip_prefix(self.disk.root()).ok()?.to_str()?,
+            )
+            .ok()
+        };
+        let from_root = argument.to_str().and_then(|path| plaintext::path::normalize(path).ok());
+        let found = match inside(argument) {
+            Some(path) if argument.exists() => Some(path),
+            from_here => from_root.or(from_here),
+        };
+        found.with_context(|| {
+            format!(
+                "{} is outside the project {}; name another with --root",
+                argument.display(),
+                self.disk.root().display()
+            )
+        })
+    }
+}
+
+/// The nearest folder upward from `start` that has our files or `.git`, else `start`.
+pub(crate) fn nearest_root(start: &Path) -> &Path {
+    start
+        .ancestors()
+        .find(|folder| has_our_files(folder) || folder.join(".git").exists())
+        .unwrap_or(start)
+}
+
+pub(crate) fn has_our_files(folder: &Path) -> bool {
+    // The user's own knowledge folder does not make one project of everything beside it.
+    OUR_FILES
+        .iter()
+        .map(|name| folder.join(name))
+        .any(|path| path.exists() && Some(path) != default_knowledge_folder())
+}
+
+pub(crate) fn home() -> Option<PathBuf> {
+    std::env::home_dir().filter(|home| home.is_absolute())
+}
+
+pub(crate) fn default_knowledge_folder() -> Option<PathBuf> {
+    Some(home()?.join("Projects").join("knowledge"))
+}
+
+pub(crate) fn env_path(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// The time in the user's zone. `ORIENTEER_NOW` fixes it, for scripts that must repeat exactly.
+pub(crate) fn now() -> Result<ZonedDateTime> {
+    match std::env::var("ORIENTEER_NOW").ok().filter(|time| !time.is_empty()) {
+        Some(time) => Ok(time
+            .parse::<jiff::Timestamp>()
+            .context("ORIENTEER_NOW must be like 2026-03-01T09:00:00Z")?
+            .to_zoned_datetime(jiff::tz::TimeZone::system())),
+        None => Ok(ZonedDateTime::now()),
+    }
+}
+
+/// Reading on every core. Asking for their number costs several system calls, so a command that reads
+/// one file does without.
+pub(crate) fn all_cores() -> ReadOptions {
+    ReadOptions::new().threads(std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+/// The decoded text of a file that the user named, where `-` is standard input.
+pub(crate) fn read_input(file: &Path, warnings: &mut Vec<Warning>) -> Result<Text> {
+    let (name, reader): (_, Box<dyn Read>) = if file == "-" {
+        ("standard input".to_owned(), Box::new(std::io::stdin()))
+    } else {
+        let name = file.display().to_string();
+        ensure!(!file.is_dir(), "{name} is a folder; name a file");
+        let reader = std::fs::File::open(file).with_context(|| format!("cannot read {name}"))?;
+        (name, Box::new(reader))
+    };
+    let limit = Limits::default().data_bytes;
+    let mut bytes = Vec::new();
+    reader
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {name}"))?;
+    if bytes.len() as u64 > limit {
+        bail!("{name} is larger than the limit of {} MiB; split it", limit >> 20);
+    }
+    Ok(Text::decode(&name, bytes, warnings)?)
+}

@@ -1,0 +1,4 @@
+//! The real binary, run on throwaway projects.
+
+mod general;
+mod sandbox;

@@ -1,0 +1,70 @@
+//! Quality on labelled data. No evaluation writes to its data.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Eval {
+    // notes
+
+    // routing
+
+    // qa
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// One data set, or a folder of them
+    dir: PathBuf,
+    /// Fail if a known set scores below its recorded floor
+    #[arg(long)]
+    check: bool,
+}
+
+impl Eval {
+    pub(crate) fn run(self) -> Result<()> {
+        match self {
+            // notes
+
+            // routing
+
+            // qa
+        }
+    }
+}
+
+impl Args {
+    /// The name and folder of each set, which is a folder that holds `marker`, at most two levels down.
+    fn sets(&self, marker: &str) -> Result<Vec<(String, PathBuf)>> {
+        let mut folders =
+            vec![self.dir.canonicalize().with_context(|| self.dir.display().to_string())?];
+        for _ in 0..2 {
+            if folders.iter().any(|folder| folder.join(marker).exists()) {
+                break;
+            }
+            let children = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+            folders = children.map(|entry| entry.path()).collect();
+        }
+        folders.retain(|folder| folder.join(marker).exists());
+        folders.sort();
+        ensure!(!folders.is_empty(), "no folder in {} holds {marker}", self.dir.display());
+        let name =
+            |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(folders.into_iter().map(|folder| (name(&folder), folder)).collect())
+    }
+}
+
+fn json_lines<T: DeserializeOwned>(file: &Path) -> Result<Vec<T>> {
+    let text = fs::read_to_string(file).with_context(|| file.display().to_string())?;
+    serde_json::Deserializer::from_str(&text)
+        .into_iter()
+        .collect::<Result<_, _>>()
+        .with_context(|| file.display().to_string())
+}
+
+fn percent(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
