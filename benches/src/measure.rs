@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+const A_TENTH: &str = "a tenth of the input";
+
 /// What a comparison needs from its caller.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -38,7 +40,7 @@ pub struct Row {
 
 /// What a cost counts.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
+#[expect(clippy::exhaustive_enums, reason = "not published")]
 pub enum Unit {
     /// Wall time.
     Seconds,
@@ -48,7 +50,7 @@ pub enum Unit {
 
 /// A bound on the ratio of two costs.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
+#[expect(clippy::exhaustive_enums, reason = "not published")]
 pub enum Target {
     /// The peer's cost is at least this many times ours.
     TimesFaster(f64),
@@ -79,6 +81,11 @@ impl Row {
     /// A comparison of memory, ours first.
     pub fn memory(work: &str, peer: &str, bytes: [f64; 2], target: Target) -> Self {
         Self { unit: Unit::Bytes, ..Self::time(work, peer, bytes, target) }
+    }
+
+    /// Whether this compares us with ourselves on a smaller input, as [`growth`] does.
+    pub fn is_growth(&self) -> bool {
+        self.peer == A_TENTH
     }
 
     /// The measured ratio, the same way up as the target.
@@ -165,7 +172,7 @@ pub fn growth(work: &str, small: Command, large: Command, prepare: impl Fn()) ->
             run();
         }
     });
-    let (peer, target) = ("a tenth of the input", Target::AtMost(12.0));
+    let (peer, target) = (A_TENTH, Target::AtMost(12.0));
     Ok([
         Row::time(work, peer, race([&mut large, &mut small]), target),
         Row::memory(work, peer, memory, target),

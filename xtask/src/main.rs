@@ -1,6 +1,10 @@
 //! Project chores: `cargo xtask --help`.
 
+mod bench;
+mod chart;
 mod eval;
+mod release;
+mod shell;
 
 use clap::Parser;
 
@@ -10,10 +14,25 @@ enum Chore {
     /// Measure quality on labelled data
     #[command(subcommand)]
     Eval(eval::Eval),
+    /// Compare speed with tantivy, SQLite and grep
+    Bench(bench::Args),
+    /// Build and verify every publishable crate, then use them from outside the checkout
+    Package,
+    /// Check that code written against a revision still compiles
+    Semver {
+        /// The git revision of a release
+        rev: String,
+    },
+    /// Run every check that CI runs
+    Ci,
 }
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Eval(eval) => eval.run(),
+        Chore::Bench(args) => bench::run(&args),
+        Chore::Package => release::package(),
+        Chore::Semver { rev } => release::semver(&rev),
+        Chore::Ci => shell::run(shell::command("bash").arg(".ci/run")),
     }
 }

@@ -1,0 +1,84 @@
+//! Runs the comparisons with peers and lays out their results.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use orienteer_benches::measure::{Row, Target, Unit};
+
+use crate::{chart, shell};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Run only the comparisons whose names start so: notes, routing, vault, task
+    only: Vec<String>,
+    /// A folder of labelled data, whose qa/aws is then the loaded vault [default: generated pages]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Also draw the ratios as an SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    shell::run(&mut shell::cargo("build --release --package orienteer-cli"))?;
+    let mut peers =
+        shell::cargo("run --release --package orienteer-benches --features peers --bin peers --");
+    peers
+        .arg(
+            shell::target_dir()
+                .join("release")
+                .join(format!("orienteer{}", std::env::consts::EXE_SUFFIX)),
+        )
+        .args(&args.only);
+    if let Some(data) = &args.data {
+        peers.env("ORIENTEER_DATA", data.canonicalize()?);
+    }
+    let rows: Vec<Row> =
+        shell::output(&mut peers)?.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+
+    println!(
+        "| Work | Beside | Ours | Theirs | Ratio | Target | Met |\n|---|---|--:|--:|--:|---|---|"
+    );
+    for row in &rows {
+        let [ours, theirs] = [row.ours, row.theirs].map(|cost| amount(cost, row.unit));
+        let met = if row.headroom() >= 1.0 { "yes" } else { "**no**" };
+        println!(
+            "| {} | {} | {ours} | {theirs} | {} | {} | {met} |",
+            row.work,
+            row.peer,
+            ratio(row),
+            target(row)
+        );
+    }
+    if let Some(file) = &args.chart {
+        std::fs::write(file, chart::draw(&rows))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn ratio(row: &Row) -> String {
+    let way = if matches!(row.target, Target::TimesFaster(_)) { " faster" } else { "" };
+    format!("{}×{way}", rounded(row.ratio()))
+}
+
+fn target(row: &Row) -> String {
+    match row.target {
+        Target::TimesFaster(bound) => format!("≥ {bound}×"),
+        Target::AtMost(bound) => format!("≤ {bound}×"),
+    }
+}
+
+fn amount(cost: f64, unit: Unit) -> String {
+    let (scale, name) = match unit {
+        Unit::Bytes => (1e6, "MB"),
+        Unit::Seconds if cost < 1e-3 => (1e-6, "µs"),
+        Unit::Seconds if cost < 1.0 => (1e-3, "ms"),
+        Unit::Seconds => (1.0, "s"),
+    };
+    format!("{} {name}", rounded(cost / scale))
+}
+
+fn rounded(value: f64) -> String {
+    let decimals = usize::from(value < 10.0) + usize::from(value < 1.0);
+    format!("{value:.decimals$}")
+}

@@ -1,0 +1,103 @@
+//! The checks that come before a release.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{self, cargo};
+
+const ENGINES: [&str; 4] = ["knowledge-index", "ownership-router", "task-context", "vault-qa"];
+const OTHER_PUBLISHED: [&str; 3] = ["orienteer", "orienteer-cli", "orienteer-plaintext"];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Packages every publishable crate, then uses the packages and the last commit from outside.
+pub(crate) fn package() -> Result<()> {
+    // A fresh folder: with a used one, Cargo verifies against stale copies of sibling crates.
+    let scratch = tempfile::tempdir()?;
+    let (scratch, target) = (scratch.path(), scratch.path().join("target"));
+    let mut package =
+        cargo("package --workspace --exclude xtask --exclude orienteer-benches --target-dir");
+    shell::run(package.arg(&target))?;
+
+    let unpacked = |name: &str| target.join("package").join(format!("{name}-{VERSION}"));
+    let mut patches = String::from("[patch.crates-io]\n");
+    for name in ENGINES.into_iter().chain(OTHER_PUBLISHED) {
+        for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
+            ensure!(unpacked(name).join(file).is_file(), "the package {name} lacks {file}");
+        }
+        if name != "orienteer-cli" {
+            patches += &format!("{name}.path = {:?}\n", unpacked(name));
+        }
+    }
+    fs::write(scratch.join("patches.toml"), patches)?;
+
+    let url = format!("file://{}", shell::root().display());
+    install(
+        scratch,
+        &[
+            "--config".as_ref(),
+            "patches.toml".as_ref(),
+            "--path".as_ref(),
+            &unpacked("orienteer-cli"),
+        ],
+    )?;
+    install(scratch, &["--locked", "--git", &url, "orienteer-cli"].map(Path::new))?;
+    ENGINES.into_iter().chain(["orienteer"]).try_for_each(|name| depend_on(scratch, name, &url))?;
+
+    let kept = shell::target_dir().join("package");
+    fs::create_dir_all(&kept)?;
+    for name in ENGINES.into_iter().chain(OTHER_PUBLISHED) {
+        let file = format!("{name}-{VERSION}.crate");
+        fs::copy(target.join("package").join(&file), kept.join(file))?;
+    }
+    println!("The packages are in {}", kept.display());
+    Ok(())
+}
+
+/// Compares the public API of the libraries with that at `rev`.
+pub(crate) fn semver(rev: &str) -> Result<()> {
+    if shell::output(&mut cargo("semver-checks --version")).is_err() {
+        shell::run(&mut cargo("install --locked cargo-semver-checks@^0.51"))?;
+    }
+    // Our promise holds whatever the version number says, so every release is checked as a minor one.
+    let mut check = cargo("semver-checks --all-features --release-type minor --baseline-rev");
+    check.arg(rev);
+    for name in ENGINES.into_iter().chain(["orienteer", "orienteer-plaintext"]) {
+        check.args(["--package", name]);
+    }
+    shell::run(&mut check)
+}
+
+/// Installs the command line from `origin`, and has it brief on the sample project.
+fn install(scratch: &Path, origin: &[&Path]) -> Result<()> {
+    shell::run(
+        cargo("install --debug --force --root . --target-dir target")
+            .args(origin)
+            .current_dir(scratch),
+    )?;
+    let mut brief = shell::command(scratch.join("bin").join("orienteer"));
+    let text = shell::output(brief.args([
+        "--root",
+        "examples/pottery",
+        "brief",
+        "retry failed payment webhooks",
+    ]))?;
+    ensure!(
+        text.contains("SHOP-124") && text.contains("payments"),
+        "the installed command printed:\n{text}"
+    );
+    Ok(())
+}
+
+/// Builds a new crate whose only dependency is `name`, from the git repository at `url`.
+fn depend_on(scratch: &Path, name: &str, url: &str) -> Result<()> {
+    let dir = scratch.join(format!("uses-{name}"));
+    fs::create_dir_all(dir.join("src"))?;
+    let manifest = format!(
+        "[package]\nname = \"user\"\nedition = \"2024\"\n\n[dependencies]\n{name}.git = {url:?}\n"
+    );
+    fs::write(dir.join("Cargo.toml"), manifest)?;
+    fs::write(dir.join("src/lib.rs"), format!("pub use {}::*;\n", name.replace('-', "_")))?;
+    shell::run(cargo("build --target-dir ../target").current_dir(dir))
+}
