@@ -27,6 +27,8 @@ pub use print::{line_of, one_line, printable};
 pub use text::Text;
 
 pub mod dates;
+#[cfg(feature = "frontmatter")]
+pub mod frontmatter;
 pub mod json;
 #[cfg(feature = "markdown")]
 pub mod markdown;
@@ -36,3 +38,5 @@ pub mod tokens;
 pub mod walk;
 #[cfg(feature = "words")]
 pub mod words;
+#[cfg(feature = "yaml")]
+pub mod yaml;
