@@ -3,6 +3,7 @@
 mod bench;
 mod chart;
 mod eval;
+mod features;
 mod release;
 mod shell;
 
@@ -23,6 +24,8 @@ enum Chore {
         /// The git revision of a release
         rev: String,
     },
+    /// Check that each feature builds alone and that the libraries stay light
+    Features,
     /// Run every check that CI runs
     Ci,
 }
@@ -33,6 +36,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Bench(args) => bench::run(&args),
         Chore::Package => release::package(),
         Chore::Semver { rev } => release::semver(&rev),
+        Chore::Features => features::check(),
         Chore::Ci => shell::run(shell::command("bash").arg(".ci/run")),
     }
 }

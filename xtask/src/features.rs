@@ -1,0 +1,34 @@
+//! Checks that each feature builds alone, and that the libraries stay light.
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::shell::{self, cargo};
+
+/// What no library may depend on: an async runtime, an argument parser, HTTP, a C compiler.
+const HEAVY: &[&str] = &["tokio", "clap", "ureq", "cc"];
+
+/// A package with its flags, and what it must do without.
+const LIGHT: [(&str, &[&str]); 3] = [
+    ("orienteer --all-features", HEAVY),
+    ("task-context", &["pulldown-cmark", "granit-parser", "frostem", "ignore"]),
+    ("ownership-router --no-default-features", &["protox-parse", "roxmltree"]),
+];
+
+pub(crate) fn check() -> Result<()> {
+    let metadata: Value = serde_json::from_str(&shell::output(&mut cargo("metadata --no-deps --format-version 1"))?)?;
+    let published = metadata["packages"].as_array().into_iter().flatten().filter(|package| package["publish"].is_null());
+    for package in published {
+        let features = package["features"].as_object().into_iter().flat_map(|features| features.keys());
+        for feature in features.map(String::as_str).chain([""]) {
+            let mut clippy = cargo("clippy --quiet --no-default-features --package");
+            shell::run(clippy.args(package["name"].as_str()).args(["--features", feature, "--", "-D", "warnings"]))?;
+        }
+    }
+    for (package, banned) in LIGHT {
+        let tree = shell::output(&mut cargo(&format!("tree --edges normal,build --prefix none --package {package}")))?;
+        let found: Vec<_> = tree.lines().filter_map(|line| line.split(' ').next()).filter(|name| banned.contains(name)).collect();
+        ensure!(found.is_empty(), "{package} must not depend on {found:?}");
+    }
+    Ok(())
+}
