@@ -1,0 +1,167 @@
+//! A stored table of which repos use each term, and how much.
+//!
+//! ```text
+//! {"version":1,"terms":2,"repos":[["auth",120,0],["mailer",85,0]]}
+//! bounc 1:10
+//! token 0:45 1:5
+//! ```
+//!
+//! The first line gives each repo's name, total weight and number of tickets. The others are sorted,
+//! so that a question decodes only the lines of its own terms and loading costs little more than a read.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use plaintext::{Changes, Damage, FileError, Limits, Source, Text};
+use serde::{Deserialize, Serialize};
+
+use super::terms::Weights;
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Default)]
+pub(crate) struct Table {
+    pub(crate) columns: Vec<Column>,
+    text: String,
+    lines: Vec<Range<usize>>,
+}
+
+/// A repo's name, the sum of its weights, and the number of tickets behind them.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Column(pub(crate) String, pub(crate) u64, pub(crate) u32);
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+    terms: usize,
+    repos: Vec<Column>,
+}
+
+/// What a table holds about one repo.
+#[derive(Debug)]
+pub(crate) struct Counts {
+    pub(crate) repo: String,
+    pub(crate) weights: Weights,
+    pub(crate) tickets: u32,
+}
+
+impl Table {
+    pub(crate) fn parse(file: Text) -> Result<Self, Damage> {
+        if let Err(FileError::Damaged { damage, .. }) = file.refuse_conflict_markers() {
+            return Err(damage);
+        }
+        let text = file.into_string();
+        let mut start = 0;
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+        let mut lines: Vec<_> = ends
+            .map(|end| std::mem::replace(&mut start, end + 1)..end)
+            .filter(|line| !text[line.clone()].trim_ascii().is_empty())
+            .collect();
+        if lines.is_empty() {
+            return Err(Damage::Empty);
+        }
+        let header = parse_header(&text[lines.remove(0)])?;
+        let table = Self { columns: header.repos, text, lines };
+        let terms = table.lines.iter().map(|line| table.split(line).0);
+        match table.lines.len() {
+            count if count < header.terms => Err(Damage::CutShort),
+            count if count > header.terms || !terms.is_sorted() => {
+                Err(syntax(1, "the terms below are not those that were written".into()))
+            }
+            _ => Ok(table),
+        }
+    }
+
+    /// Calls `visit` with the column and weight of each repo that uses `term`.
+    pub(crate) fn each(&self, term: &str, mut visit: impl FnMut(usize, u32)) {
+        let Ok(at) = self.lines.binary_search_by(|line| self.split(line).0.cmp(term)) else {
+            return;
+        };
+        let (mut column, mut number) = (usize::MAX, 0u32);
+        for &byte in self.split(&self.lines[at]).1.as_bytes().iter().chain(b" ") {
+            match byte {
+                b'0'..=b'9' => number = number.wrapping_mul(10).wrapping_add((byte - b'0').into()),
+                b':' => column = std::mem::take(&mut number) as usize,
+                _ => {
+                    if column < self.columns.len() && number > 0 {
+                        visit(column, number);
+                    }
+                    (column, number) = (usize::MAX, 0);
+                }
+            }
+        }
+    }
+
+    fn split(&self, line: &Range<usize>) -> (&str, &str) {
+        let line = &self.text[line.clone()];
+        line.split_at(line.bytes().position(|byte| byte == b' ').unwrap_or(line.len()))
+    }
+}
+
+/// The text of a table. It does not depend on the order of `repos`.
+pub(crate) fn render(mut repos: Vec<Counts>) -> String {
+    repos.sort_by(|a, b| a.repo.cmp(&b.repo));
+    let mut cells: HashMap<&str, String> = HashMap::default();
+    for (column, counts) in repos.iter().enumerate() {
+        for (term, weight) in &counts.weights {
+            _ = write!(cells.entry(term).or_default(), " {column}:{weight}");
+        }
+    }
+    let mut lines: Vec<_> = cells.into_iter().collect();
+    lines.sort_unstable();
+    let column = |counts: &Counts| {
+        let total = counts.weights.values().copied().map(u64::from).sum();
+        Column(counts.repo.clone(), total, counts.tickets)
+    };
+    let header =
+        Header { version: VERSION, terms: lines.len(), repos: repos.iter().map(column).collect() };
+    let mut text = format!("{}\n", serde_json::json!(header));
+    for (term, cells) in lines {
+        text.extend([term, &cells, "\n"]);
+    }
+    text
+}
+
+fn parse_header(line: &str) -> Result<Header, Damage> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    match serde_json::from_str::<Header>(line) {
+        Ok(header) if header.version <= VERSION => Ok(header),
+        Ok(_) => Err(Damage::NewerVersion),
+        Err(_) if serde_json::from_str(line).is_ok_and(|v: Versioned| v.version > VERSION) => {
+            Err(Damage::NewerVersion)
+        }
+        Err(error) if error.is_eof() => Err(Damage::CutShort),
+        Err(error) => Err(syntax(error.column(), "this is not the head of a term table".into())),
+    }
+}
+
+fn syntax(column: usize, message: String) -> Damage {
+    Damage::Syntax { line: 1, column, message }
+}
+
+/// Plans the replacement of a table. A damaged one is replaced too, since it holds nothing of its own.
+pub(crate) fn plan_write(
+    source: &dyn Source,
+    path: &str,
+    table: String,
+    limits: &Limits,
+) -> Result<Changes, FileError> {
+    let mut changes = Changes::new();
+    let before = source.read(path, limits.data_bytes)?;
+    let decoded = before.clone().and_then(|bytes| Text::decode(path, bytes, &mut Vec::new()).ok());
+    if let Some(old) = decoded {
+        // Git may have checked it out with other line ends.
+        if old.as_str().lines().eq(table.lines()) {
+            return Ok(changes);
+        }
+        if let Some(Err(Damage::NewerVersion)) = old.as_str().lines().next().map(parse_header) {
+            return Err(FileError::damaged(path, Damage::NewerVersion));
+        }
+    }
+    changes.write(path, before.as_deref(), table);
+    Ok(changes)
+}

@@ -1,0 +1,74 @@
+use jiff::SignedDuration;
+use plaintext::{Limits, ReadOptions};
+
+use crate::Synonyms;
+
+/// How a workspace is read and how its repos are scored.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) read: ReadOptions,
+    pub(crate) synonyms: Option<Synonyms>,
+    pub(crate) divide_only_owns: bool,
+    pub(crate) compare_fingerprints: bool,
+    pub(crate) stale_after: SignedDuration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            read: ReadOptions::new(),
+            synonyms: None,
+            divide_only_owns: false,
+            compare_fingerprints: true,
+            stale_after: SignedDuration::from_hours(30 * 24),
+        }
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the limits, threads and progress reports.
+    #[must_use]
+    pub fn read(mut self, read: ReadOptions) -> Self {
+        self.read = read;
+        self
+    }
+
+    /// Replaces the built-in tables. A workspace's `synonyms.json` still applies on top.
+    #[must_use]
+    pub fn synonyms(mut self, synonyms: Synonyms) -> Self {
+        self.synonyms = Some(synonyms);
+        self
+    }
+
+    /// Under `points`, divides only the points from `owns` by the number of keywords, not the whole
+    /// sum. Off by default.
+    #[must_use]
+    pub fn divide_only_owns(mut self, only_owns: bool) -> Self {
+        self.divide_only_owns = only_owns;
+        self
+    }
+
+    /// Whether answers and checks reread a repo's files to see if they changed since the scan.
+    /// On by default. When off, only an entry's age can mark it as stale.
+    #[must_use]
+    pub fn compare_fingerprints(mut self, compare: bool) -> Self {
+        self.compare_fingerprints = compare;
+        self
+    }
+
+    /// The age at which an entry whose fingerprint cannot be compared counts as stale: 30 days.
+    #[must_use]
+    pub fn stale_after(mut self, age: SignedDuration) -> Self {
+        self.stale_after = age;
+        self
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        self.read.get_limits()
+    }
+}
