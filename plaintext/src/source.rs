@@ -21,6 +21,11 @@ pub trait Source: Debug + Send + Sync {
     fn version(&self, path: &str) -> Result<Option<Version>, FileError> {
         Ok(self.read(path, u64::MAX)?.map(Version::of))
     }
+
+    /// Whether there is a file at `path`. The default asks for its version.
+    fn exists(&self, path: &str) -> Result<bool, FileError> {
+        Ok(self.version(path)?.is_some())
+    }
 }
 
 /// An opaque mark of one state of a file.
@@ -93,6 +98,10 @@ macro_rules! forward_source {
 
             fn version(&self, path: &str) -> Result<Option<Version>, FileError> {
                 (**self).version(path)
+            }
+
+            fn exists(&self, path: &str) -> Result<bool, FileError> {
+                (**self).exists(path)
             }
         }
     )*};

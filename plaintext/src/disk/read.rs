@@ -42,6 +42,21 @@ impl Source for Disk {
         }
         Ok(Some(Version::of(identity)))
     }
+
+    fn exists(&self, path: &str) -> Result<bool, FileError> {
+        let metadata = match self.open_without_links(path, Access::Locate) {
+            Some(file) => file.and_then(|file| file.metadata()),
+            None => self.resolve(path)?.metadata(),
+        };
+        let metadata = unless_absent(metadata).map_err(|cause| FileError::io(path, cause))?;
+        Ok(metadata.is_some_and(|metadata| metadata.is_file()))
+    }
+}
+
+enum Access {
+    Read,
+    /// Find the file without opening its content.
+    Locate,
 }
 
 impl Disk {
@@ -84,7 +99,7 @@ impl Disk {
     fn open_file(&self, path: &str) -> Result<Option<(File, Metadata)>, FileError> {
         let failed = |cause| FileError::io(path, cause);
         let not_regular = || failed(io::Error::other("not a regular file"));
-        let file = match self.open_without_links(path) {
+        let file = match self.open_without_links(path, Access::Read) {
             Some(file) => file,
             None => {
                 let resolved = self.resolve(path)?;
@@ -105,10 +120,13 @@ impl Disk {
     /// Proves in one system call that no link is on the path; resolving takes one for each part.
     /// `None` when that does not settle the matter.
     #[cfg(target_os = "linux")]
-    fn open_without_links(&self, path: &str) -> Option<io::Result<File>> {
+    fn open_without_links(&self, path: &str, access: Access) -> Option<io::Result<File>> {
         use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
 
-        let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK | OFlags::NOCTTY;
+        let flags = match access {
+            Access::Read => OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK | OFlags::NOCTTY,
+            Access::Locate => OFlags::PATH | OFlags::CLOEXEC,
+        };
         let full = self.root.join(path::normalize(path).ok()?);
         match openat2(CWD, full, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS) {
             Ok(file) => Some(Ok(file.into())),
@@ -118,7 +136,7 @@ impl Disk {
     }
 
     #[cfg(not(target_os = "linux"))]
-    fn open_without_links(&self, _: &str) -> Option<io::Result<File>> {
+    fn open_without_links(&self, _: &str, _: Access) -> Option<io::Result<File>> {
         None
     }
 }

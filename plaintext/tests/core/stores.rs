@@ -38,6 +38,8 @@ fn reads_up_to_the_limit_and_inside_the_root() {
         assert_eq!(store.read("./a//x/../b.md", 4).unwrap().unwrap(), b"1234");
         assert!(matches!(store.read("a/b.md", 3), Err(FileError::TooLarge { limit: 3, .. })));
         assert_eq!(text(store, "a/b.md/c"), None);
+        let exists = ["a/b.md", "a", "c"].map(|path| store.exists(path).unwrap());
+        assert_eq!(exists, [true, false, false]);
         for path in ["../b.md", "a/../../b.md", "/a/b.md", "a\0"] {
             assert!(matches!(store.read(path, 9), Err(FileError::OutsideRoot { .. })), "{path}");
             let mut changes = Changes::new();
