@@ -3,6 +3,7 @@
 mod changes;
 mod disk;
 mod error;
+mod finding;
 mod load;
 mod memory;
 mod options;
@@ -14,6 +15,7 @@ mod warning;
 pub use changes::{Change, Changes, Store};
 pub use disk::Disk;
 pub use error::{Damage, FileError};
+pub use finding::Finding;
 pub use memory::Memory;
 pub use options::{Limits, Progress, ReadOptions};
 pub use source::{Entry, EntryKind, Source, Version};

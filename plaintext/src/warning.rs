@@ -55,12 +55,19 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = one_line(&self.path);
-        match self.line {
-            _ if path.is_empty() => {}
-            Some(line) => write!(f, "{path}:{line}: ")?,
-            None => write!(f, "{path}: ")?,
-        }
+        write_place(f, &self.path, self.line)?;
         f.write_str(&one_line(&self.message))
+    }
+}
+
+pub(crate) fn write_place(
+    f: &mut fmt::Formatter<'_>,
+    path: &str,
+    line: Option<usize>,
+) -> fmt::Result {
+    match (one_line(path), line) {
+        (path, _) if path.is_empty() => Ok(()),
+        (path, Some(line)) => write!(f, "{path}:{line}: "),
+        (path, None) => write!(f, "{path}: "),
     }
 }
