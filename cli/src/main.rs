@@ -3,6 +3,7 @@
 mod output;
 mod project;
 mod settings;
+mod task;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -36,8 +37,9 @@ enum Command {
     // repos
 
     // vault
-
-    // task
+    /// Track the current task, its steps, blockers and notes
+    #[command(subcommand)]
+    Task(task::Command),
     /// Print a completion script
     Completions {
         /// The shell to complete for
@@ -65,8 +67,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         // repos
 
         // vault
-
-        // task
+        Command::Task(command) => task::run(command, &project()?, out),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "orienteer", &mut script);

@@ -1,0 +1,106 @@
+//! The health of a project's `.aid/` folder.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use plaintext::{Damage, FileError, Source, Warning, one_line};
+use serde::Serialize;
+
+use crate::{Error, Options, PhaseMismatch, Result, Snapshot, archive, backup, files, templates};
+
+/// Something that is wrong, and how to put it right.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// A stable name for the kind of problem, such as `stale`.
+    pub code: &'static str,
+    /// The file.
+    pub path: String,
+    /// What is wrong.
+    pub message: String,
+    /// What to do.
+    pub remedy: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { path, message, remedy, .. } = self;
+        f.write_str(&one_line(&format!("{path}: {message}; {remedy}")))
+    }
+}
+
+pub(crate) fn findings(
+    source: &dyn Source,
+    snapshot: Result<Snapshot>,
+    now: Timestamp,
+    options: &Options,
+) -> Result<Vec<Finding>> {
+    let restorable = || backup::last_good(source, options).is_ok();
+    let mut findings = match snapshot {
+        Ok(snapshot) => in_context(&snapshot, now),
+        Err(Error::NoContext) => return Err(Error::NoContext),
+        Err(error) => {
+            let mut finding = Finding::of_error(files::CONTEXT, &error);
+            if needs_repair(&error) && restorable() {
+                finding.remedy = "run `orienteer task restore`".to_owned();
+            }
+            vec![finding]
+        }
+    };
+    if let Err(error) = templates::all(source, options) {
+        findings.push(Finding::of_error(files::TEMPLATES, &error));
+    }
+    Ok(findings)
+}
+
+fn in_context(snapshot: &Snapshot, now: Timestamp) -> Vec<Finding> {
+    let (context, options) = (snapshot.context(), snapshot.options());
+    let mut warnings = snapshot.warnings().to_vec();
+    if let Err(error) = archive::log(context, snapshot.source(), options, &mut warnings) {
+        warnings.push(files::skipped(files::ARCHIVE, &error));
+    }
+    let mut findings: Vec<_> = warnings.into_iter().map(Finding::of_warning).collect();
+    let mut find = |code, message: String, remedy: &str| {
+        let (path, remedy) = (files::CONTEXT.to_owned(), remedy.to_owned());
+        findings.push(Finding { code, path, message, remedy });
+    };
+    match context.age(now, options) {
+        Some(age) if snapshot.is_stale(now) => {
+            let message = format!("the task has had no update for {} hours", age.as_hours());
+            find("stale", message, "run `orienteer task resume`");
+        }
+        None if context.last_updated.is_some() => {
+            let message = "`last_updated` is unreadable, so the age is unknown".to_owned();
+            find("unknown-age", message, "any update rewrites it, such as `orienteer task end`");
+        }
+        _ => {}
+    }
+    if let Some(PhaseMismatch { context, state }) = snapshot.mismatch() {
+        let message = format!("the task is in phase {context}, and {} in {state}", files::STATE);
+        find("phase-mismatch", message, "choose one with `orienteer task phase N`");
+    }
+    findings
+}
+
+/// An upgrade or a finished merge loses less than a restore would.
+fn needs_repair(error: &Error) -> bool {
+    match error {
+        Error::File(FileError::Damaged { damage, .. }) => {
+            !matches!(damage, Damage::NewerVersion | Damage::ConflictMarkers)
+        }
+        other => matches!(other, Error::Shape { .. }),
+    }
+}
+
+impl Finding {
+    fn of_error(path: &str, error: &Error) -> Self {
+        Self::of_warning(files::skipped(path, error))
+    }
+
+    /// A warning's message is its cause, a semicolon, and its remedy.
+    fn of_warning(Warning { code, path, message, .. }: Warning) -> Self {
+        let message = message.strip_prefix("skipped: ").unwrap_or(&message);
+        let (message, remedy) = message.rsplit_once("; ").unwrap_or((message, "correct the file"));
+        Self { code, path, message: message.to_owned(), remedy: remedy.to_owned() }
+    }
+}

@@ -1,0 +1,168 @@
+//! From JSON to a [`Context`].
+
+use std::collections::BTreeSet;
+
+use plaintext::{Damage, FileError, Warning, json};
+use serde_json::Value;
+
+use super::{Blocker, Context, Kept, Ledger, Note, Record, Step, Steps, blocker_id, older};
+use crate::{Error, Result, files};
+
+/// Our keys, in the order in which a new file has them.
+pub(super) const KEYS: [&str; 9] = [
+    "$schema",
+    "version",
+    "last_updated",
+    "current_task",
+    "current_step",
+    "progress",
+    "session_notes",
+    "blockers",
+    "orienteer",
+];
+
+impl Context {
+    pub(crate) fn read(value: &Value, path: &str, warnings: &mut Vec<Warning>) -> Result<Self> {
+        if is_newer(value) {
+            return Err(FileError::damaged(path, Damage::NewerVersion).into());
+        }
+        let mut reader = Reader { path, doubts: Vec::new() };
+        let count = |key| json::integer(&value["orienteer"][key]).map_or(0, |n| n.max(0) as u64);
+        let mut context = Self {
+            last_updated: Some(files::text_of(&value["last_updated"])).filter(|t| !t.is_empty()),
+            current_task: reader.one(&value["current_task"], "`current_task`")?,
+            current_step: reader.one(&value["current_step"], "`current_step`")?,
+            progress: reader.steps(&value["progress"])?,
+            session_notes: reader.many(&value["session_notes"], "`session_notes`")?,
+            blockers: reader.many(&value["blockers"], "`blockers`")?,
+            ledger: Ledger {
+                last_blocker: count("last_blocker"),
+                notes_archived: count("notes_archived"),
+                migrated: value["orienteer"]["migrated"] == true,
+            },
+            kept: top_level(value),
+            ..Self::default()
+        };
+        if context.is_older_shape() {
+            older::carry_over(value, &mut context, &mut reader)?;
+        }
+
+        let mut warn = |code, message| warnings.push(Warning::new(code, path, message));
+        for doubt in reader.doubts.into_iter().collect::<BTreeSet<_>>() {
+            warn("unreadable-value", doubt);
+        }
+        if context.settle_steps() {
+            let message = "a step is listed twice; the next update leaves it in one place";
+            warn("repeated-step", message.to_owned());
+        }
+        context.number_blockers();
+        for id in repeated_ids(&context.blockers) {
+            let remedy = format!("`orienteer task unblock {id}` resolves the first");
+            warn("repeated-blocker-id", format!("more than one blocker is {id}; {remedy}"));
+        }
+        Ok(context)
+    }
+
+    /// Gives an id to each blocker that another tool left without one.
+    fn number_blockers(&mut self) {
+        if self.blockers.iter().any(|blocker| blocker.id.is_empty()) {
+            let numbers = self.last_blocker() + 1..;
+            let unnumbered = self.blockers.iter_mut().filter(|blocker| blocker.id.is_empty());
+            unnumbered.zip(numbers).for_each(|(blocker, number)| blocker.id = blocker_id(number));
+        }
+    }
+}
+
+/// The notes of an archive file.
+pub(crate) fn read_notes(value: &Value, path: &str) -> Result<Vec<Note>> {
+    if is_newer(value) {
+        return Err(FileError::damaged(path, Damage::NewerVersion).into());
+    }
+    Reader { path, doubts: Vec::new() }.many(&value["session_notes"], "`session_notes`")
+}
+
+pub(super) struct Reader<'a> {
+    path: &'a str,
+    doubts: Vec<String>,
+}
+
+impl Reader<'_> {
+    pub(super) fn one<T: Record>(
+        &mut self,
+        value: &Value,
+        field: &'static str,
+    ) -> Result<Option<T>> {
+        match value {
+            _ if is_nothing(value) => Ok(None),
+            Value::Array(_) | Value::Bool(_) => Err(self.misshapen(field, "an object or null")),
+            _ => Ok(Some(T::parse(value, &mut self.doubts))),
+        }
+    }
+
+    pub(super) fn many<T: Record>(&mut self, value: &Value, field: &'static str) -> Result<Vec<T>> {
+        let items = json::list(value).iter().filter(|item| !is_nothing(item));
+        let read = |item: &Value| match item {
+            Value::Array(_) | Value::Bool(_) => Err(self.misshapen(field, "a list of objects")),
+            _ => Ok(T::parse(item, &mut self.doubts)),
+        };
+        items.map(read).collect()
+    }
+
+    fn steps(&mut self, value: &Value) -> Result<Steps> {
+        let misshapen =
+            self.misshapen("`progress`", "an object with `steps_completed` and `steps_pending`");
+        if !value.is_object() {
+            return if is_nothing(value) { Ok(Steps::default()) } else { Err(misshapen) };
+        }
+        let mut names = |key, field| {
+            let steps = self.many::<Step>(&value[key], field)?;
+            let named = steps.into_iter().map(|step| Some(step.name).filter(|n| !n.is_empty()));
+            named.collect::<Option<_>>().ok_or_else(|| self.misshapen(field, "a list of names"))
+        };
+        Ok(Steps {
+            steps_completed: names("steps_completed", "`steps_completed`")?,
+            steps_pending: names("steps_pending", "`steps_pending`")?,
+            kept: Kept::of(value, &["steps_completed", "steps_pending"]),
+        })
+    }
+
+    fn misshapen(&self, field: &'static str, expected: &'static str) -> Error {
+        Error::Shape { path: self.path.to_owned(), field, expected }
+    }
+}
+
+/// The file's keys in order, without a second copy of the lists that are written from our own.
+fn top_level(value: &Value) -> Kept {
+    let members = value.as_object().into_iter().flatten();
+    let light = members.map(|(key, value)| match key.as_str() {
+        "session_notes" | "blockers" => (key.clone(), Value::Null),
+        _ => (key.clone(), value.clone()),
+    });
+    Kept::of(&light.collect(), &KEYS)
+}
+
+/// The ways in which tools write "none".
+pub(super) fn is_nothing(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(members) => members.values().all(is_nothing),
+        Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+fn is_newer(value: &Value) -> bool {
+    let shape = files::text_of(&value["$schema"]);
+    let version = files::text_of(&value["version"]);
+    let in_name = shape.strip_prefix("aid-").and_then(|name| name.rsplit_once("-v"));
+    [in_name.map_or("", |(_, version)| version), &version].iter().any(|version| {
+        let major = version.trim().split('.').next().unwrap_or_default();
+        major.parse::<u64>().is_ok_and(|major| major > 1)
+    })
+}
+
+fn repeated_ids(blockers: &[Blocker]) -> BTreeSet<&str> {
+    let mut seen = BTreeSet::new();
+    blockers.iter().map(|blocker| blocker.id.as_str()).filter(|id| !seen.insert(*id)).collect()
+}

@@ -1,0 +1,207 @@
+//! Everything that can happen to a context.
+
+use std::str::FromStr;
+
+use serde::Serialize;
+
+use crate::{Error, Phase, Result, Severity, Template};
+
+/// One thing that happened. Each sets `last_updated`, and most add a note.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A session begins. It changes nothing if there is no task, or the task is stale.
+    StartSession,
+    /// The user answered whether a stale context is still accurate.
+    Choose(Choice),
+    /// A task begins.
+    StartTask(NewTask),
+    /// The step of this name becomes current. The one that was current is next in line.
+    StartStep(String),
+    /// Work on the current step has advanced.
+    Progress {
+        /// How much of the step is done, from 0 to 100.
+        percent: u8,
+        /// What was reached.
+        milestone: Option<String>,
+    },
+    /// The current step is done, and the first pending one becomes current.
+    CompleteStep,
+    /// The task is done. Blockers and notes stay.
+    CompleteTask,
+    /// The phase changes, in `.aid/state.json` too.
+    ChangePhase(Phase),
+    /// Something worth remembering.
+    Note(String),
+    /// Something is in the way.
+    AddBlocker(NewBlocker),
+    /// A blocker is out of the way.
+    ResolveBlocker {
+        /// Its id in any case, or only its number.
+        id: String,
+        /// How it was resolved.
+        resolution: Option<String>,
+    },
+    /// Fields are set by hand.
+    Edit(Edit),
+    /// The final save of a session. It adds no note, and changes nothing if the task is stale.
+    EndSession,
+}
+
+/// The answers to "Still accurate?".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Choice {
+    /// Yes: go on with the task.
+    Continue,
+    /// No: it was completed meanwhile.
+    Completed,
+    /// Set the task aside. A note records how far it got.
+    Fresh,
+}
+
+/// A task to start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NewTask {
+    /// Its id, such as `SHOP-124`.
+    pub key: String,
+    /// Its name.
+    pub title: String,
+    /// What needs to be done.
+    pub description: String,
+    /// Its phase. The default is that of `.aid/state.json`, or else of the template.
+    pub phase: Option<Phase>,
+    /// More about the phase.
+    pub phase_note: String,
+    /// Its steps, in order. The first becomes current.
+    pub steps: Vec<String>,
+    /// Whether an unfinished task may be set aside for it.
+    pub force: bool,
+    pub(crate) template_phase: Option<Phase>,
+}
+
+/// A blocker to add.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NewBlocker {
+    /// What is in the way.
+    pub description: String,
+    /// How much it matters.
+    pub severity: Severity,
+    /// How to resolve it.
+    pub resolution: String,
+}
+
+/// New values for any fields. Start from `Edit::default()`, which changes none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The task's key.
+    pub key: Option<String>,
+    /// The task's title.
+    pub title: Option<String>,
+    /// The task's description.
+    pub description: Option<String>,
+    /// The task's phase note.
+    pub phase_note: Option<String>,
+    /// The current step's name.
+    pub step_name: Option<String>,
+    /// The current step's notes.
+    pub step_notes: Option<String>,
+    /// All completed steps. Any of them that was current or pending no longer is.
+    pub completed: Option<Vec<String>>,
+    /// All pending steps. Any of them that was completed is reopened; the current one stays current.
+    pub pending: Option<Vec<String>>,
+    /// Steps to add after the pending ones.
+    pub add_pending: Vec<String>,
+    /// The id of the blocker that `severity` and `resolution` are for.
+    pub blocker: Option<String>,
+    /// The blocker's severity.
+    pub severity: Option<Severity>,
+    /// How to resolve the blocker.
+    pub resolution: Option<String>,
+}
+
+impl Event {
+    /// A [`Note`](Self::Note).
+    pub fn note(text: impl Into<String>) -> Self {
+        Self::Note(text.into())
+    }
+
+    /// A [`StartStep`](Self::StartStep).
+    pub fn step(name: impl Into<String>) -> Self {
+        Self::StartStep(name.into())
+    }
+}
+
+/// Reads `continue`, `completed` or `fresh`, or their numbers 1 to 3.
+impl FromStr for Choice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().to_lowercase().as_str() {
+            "1" | "continue" => Ok(Self::Continue),
+            "2" | "completed" => Ok(Self::Completed),
+            "3" | "fresh" => Ok(Self::Fresh),
+            _ => Err(Error::Invalid { what: "a choice", expected: "continue, completed or fresh" }),
+        }
+    }
+}
+
+impl NewTask {
+    /// A task with no steps yet.
+    pub fn new(key: impl Into<String>, title: impl Into<String>) -> Self {
+        Self {
+            key: key.into(),
+            title: title.into(),
+            description: String::new(),
+            phase: None,
+            phase_note: String::new(),
+            steps: Vec::new(),
+            force: false,
+            template_phase: None,
+        }
+    }
+
+    /// Adds the steps of a template.
+    #[must_use]
+    pub fn template(mut self, template: &Template) -> Self {
+        self.steps.extend_from_slice(&template.steps);
+        self.template_phase = template.phase;
+        self
+    }
+
+    /// Sets the phase.
+    #[must_use]
+    pub fn phase(mut self, phase: Phase) -> Self {
+        self.phase = Some(phase);
+        self
+    }
+
+    /// Allows an unfinished task to be set aside for this one.
+    #[must_use]
+    pub fn force(mut self) -> Self {
+        self.force = true;
+        self
+    }
+}
+
+impl NewBlocker {
+    /// A blocker of medium severity.
+    pub fn new(description: impl Into<String>) -> Self {
+        Self {
+            description: description.into(),
+            severity: Severity::default(),
+            resolution: String::new(),
+        }
+    }
+
+    /// Sets the severity.
+    #[must_use]
+    pub fn severity(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self
+    }
+}

@@ -1,0 +1,62 @@
+use jiff::SignedDuration;
+use jiff::tz::TimeZone;
+use plaintext::{Limits, ReadOptions, TokenCounter};
+
+/// How the files are read, and when a context is stale.
+#[derive(Clone, Debug)]
+pub struct Options {
+    read: ReadOptions,
+    pub(crate) zone: TimeZone,
+    pub(crate) stale_after: SignedDuration,
+    pub(crate) counter: TokenCounter,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            read: ReadOptions::new(),
+            zone: TimeZone::UTC,
+            stale_after: SignedDuration::from_hours(24),
+            counter: TokenCounter::default(),
+        }
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the limits on what is read.
+    #[must_use]
+    pub fn read(mut self, read: ReadOptions) -> Self {
+        self.read = read;
+        self
+    }
+
+    /// Sets the zone of times that other tools wrote without an offset. The default is UTC.
+    #[must_use]
+    pub fn time_zone(mut self, zone: TimeZone) -> Self {
+        self.zone = zone;
+        self
+    }
+
+    /// Sets the age past which a task is stale. The default is 24 hours.
+    #[must_use]
+    pub fn stale_after(mut self, age: SignedDuration) -> Self {
+        self.stale_after = age;
+        self
+    }
+
+    /// Sets how tokens are counted. The default is an estimate that errs high.
+    #[must_use]
+    pub fn token_counter(mut self, counter: TokenCounter) -> Self {
+        self.counter = counter;
+        self
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        self.read.get_limits()
+    }
+}

@@ -1,0 +1,138 @@
+//! Ready-made lists of steps.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use plaintext::{Source, json, one_line};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::Phase::{Development, Discovery, ImplPlan, Prd, Qa, TechSpec};
+use crate::{Error, Options, Phase, Result, files};
+
+/// A named list of steps to start a task with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Template {
+    /// Its name, such as `bug-fix`.
+    pub name: String,
+    /// The phase that it is meant for.
+    pub phase: Option<Phase>,
+    /// Its steps, in order.
+    pub steps: Vec<String>,
+}
+
+#[rustfmt::skip]
+const BUILT_IN: [(&str, Phase, &[&str]); 10] = [
+    ("discovery", Discovery, &[
+        "State the problem", "Find who has it", "Study what exists", "List risks and unknowns",
+        "Decide whether to go on",
+    ]),
+    ("requirements", Prd, &[
+        "Set goals and scope", "Write user stories", "Write acceptance criteria",
+        "Settle open questions", "Get approval",
+    ]),
+    ("architecture", TechSpec, &[
+        "Read the requirements", "Design components and data", "Design the API", "Review security",
+        "Record trade-offs", "Get approval",
+    ]),
+    ("planning", ImplPlan, &[
+        "Read the design", "Break the work into tasks", "Order them by dependency", "Estimate",
+        "Get approval",
+    ]),
+    ("component", Development, &[
+        "Load task context", "Read Tech Spec", "Write tests (TDD)", "Implement", "Run tests",
+        "Self review", "Commit",
+    ]),
+    ("bug-fix", Development, &[
+        "Load context", "Reproduce issue", "Write failing test", "Implement fix", "Verify", "Commit",
+    ]),
+    ("refactoring", Development, &[
+        "Name what should get easier", "Pin behaviour with tests", "Change in small steps",
+        "Run tests", "Remove what is left over", "Commit",
+    ]),
+    ("api", Development, &[
+        "Write the contract", "Write contract tests", "Implement the endpoint",
+        "Handle errors and access", "Update the docs", "Commit",
+    ]),
+    ("qa", Qa, &[
+        "Plan tests from the acceptance criteria", "Run automated tests", "Explore edge cases",
+        "Report defects", "Retest fixes", "Sign off",
+    ]),
+    ("deployment", Qa, &[
+        "Write release notes", "Prepare the rollback", "Deploy to staging", "Smoke test",
+        "Deploy to production", "Watch the metrics",
+    ]),
+];
+
+impl fmt::Display for Template {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let phase = self.phase.map(|phase| format!(" (phase {phase})")).unwrap_or_default();
+        write!(f, "{}{phase}: {}", one_line(&self.name), one_line(&self.steps.join(", ")))
+    }
+}
+
+pub(crate) fn all(source: &dyn Source, options: &Options) -> Result<Vec<Template>> {
+    let mut templates = Vec::new();
+    if let Some(text) = files::read(source, files::TEMPLATES, options, &mut Vec::new())? {
+        let document = files::parse(&text, options)?;
+        let listed = document.value().get("custom_templates");
+        for template in json::list(listed.ok_or_else(|| misshapen("`custom_templates`", "a list"))?)
+        {
+            templates.push(custom(template)?);
+        }
+    }
+    let mut names = HashSet::new();
+    if !templates.iter().all(|template| names.insert(plain(&template.name))) {
+        return Err(misshapen("each `template_name`", "different"));
+    }
+    let built_in = BUILT_IN.iter().filter(|(name, ..)| !names.contains(&plain(name)));
+    templates.extend(built_in.map(|&(name, phase, steps)| Template {
+        name: name.to_owned(),
+        phase: Some(phase),
+        steps: steps.iter().map(|&step| step.to_owned()).collect(),
+    }));
+    Ok(templates)
+}
+
+pub(crate) fn find(mut templates: Vec<Template>, name: &str) -> Result<Template> {
+    let wanted = plain(name);
+    match templates.iter().position(|template| plain(&template.name) == wanted) {
+        Some(position) => Ok(templates.swap_remove(position)),
+        None => Err(Error::UnknownTemplate {
+            name: name.to_owned(),
+            known: templates.into_iter().map(|template| template.name).collect(),
+        }),
+    }
+}
+
+fn custom(template: &Value) -> Result<Template> {
+    let named = |value: &Value, field| {
+        let name = files::text_of(value).trim().to_owned();
+        if name.is_empty() { Err(misshapen(field, "some text")) } else { Ok(name) }
+    };
+    // A step without an order stays behind the one before it.
+    let mut order = f64::MIN;
+    let mut steps = Vec::new();
+    for step in json::list(&template["steps"]) {
+        if !step["order"].is_null() {
+            order = json::number(&step["order"])
+                .ok_or_else(|| misshapen("each `order`", "a number"))?;
+        }
+        steps.push((order, named(step.get("name").unwrap_or(step), "each step's `name`")?));
+    }
+    steps.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+    Ok(Template {
+        name: named(&template["template_name"], "each `template_name`")?,
+        phase: Phase::from_json(&template["phase"]),
+        steps: steps.into_iter().map(|(_, name)| name).collect(),
+    })
+}
+
+fn misshapen(field: &'static str, expected: &'static str) -> Error {
+    Error::Shape { path: files::TEMPLATES.to_owned(), field, expected }
+}
+
+fn plain(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-', '_'], "")
+}

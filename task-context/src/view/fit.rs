@@ -1,0 +1,59 @@
+//! Lines under a hard token cap.
+
+use plaintext::{TokenCounter, one_line};
+
+#[derive(Clone, Copy)]
+pub(super) enum Keep {
+    First,
+    Last,
+}
+
+/// As many of `lines` as fit in `max` tokens with a footer for the rest, and the number left out.
+///
+/// When they do not all fit, a long line is cut so that it cannot crowd out the others.
+pub(super) fn lines(
+    lines: &[String],
+    keep: Keep,
+    max: usize,
+    counter: &TokenCounter,
+    footer: impl Fn(usize) -> String,
+) -> (String, usize) {
+    let end = |count: usize| match keep {
+        Keep::First => 0..count,
+        Keep::Last => lines.len() - count..lines.len(),
+    };
+    let fits = |text: &str| counter.cut(text, max).len() == text.len();
+    // Even an empty line costs something, so no more than this many can fit.
+    let most = lines.len().min(max);
+    let whole: Vec<_> = lines[end(most)].iter().map(|line| one_line(line)).collect();
+    let text = whole.join("\n");
+    if most == lines.len() && fits(&text) {
+        return (text, 0);
+    }
+
+    let share = (max / 4).max(max.min(24));
+    let shorten = |line: &str| match counter.cut(line, share) {
+        start if start.len() == line.len() => start.to_owned(),
+        start => format!("{}…", start.trim_end()),
+    };
+    let short: Vec<_> = whole.iter().map(|line| shorten(line)).collect();
+    let with = |count: usize| {
+        let kept = match keep {
+            Keep::First => &short[..count],
+            Keep::Last => &short[most - count..],
+        };
+        let footer = (count < lines.len()).then(|| footer(lines.len() - count));
+        kept.iter().cloned().chain(footer).collect::<Vec<_>>().join("\n")
+    };
+    let (mut fitting, mut too_many) = (0, most + 1);
+    while too_many - fitting > 1 {
+        let middle = fitting.midpoint(too_many);
+        *if fits(&with(middle)) { &mut fitting } else { &mut too_many } = middle;
+    }
+    if fitting > 0 {
+        return (with(fitting), lines.len() - fitting);
+    }
+    // With no room for both, the start of the first line says more than the footer.
+    let first = lines[end(lines.len().min(1))].first().map(|line| one_line(line));
+    (counter.cut(&first.unwrap_or_default(), max).to_owned(), lines.len().saturating_sub(1))
+}

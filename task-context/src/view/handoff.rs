@@ -1,0 +1,55 @@
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::{fit, lines};
+use crate::Snapshot;
+
+/// Where work stands, for the next session or another agent. It displays as its text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Handoff {
+    /// The summary.
+    pub text: String,
+    /// What it costs.
+    pub tokens: usize,
+    /// How many of its lines did not fit.
+    pub left_out: usize,
+}
+
+impl Snapshot {
+    /// A summary in at most `tokens` tokens: the task, its step, blockers by severity, what is next,
+    /// and then the newest notes.
+    pub fn handoff(&self, tokens: usize, now: Timestamp) -> Handoff {
+        let report = self.current(now);
+        let context = self.context();
+        let mut all = vec![lines::task(context, report.phase)];
+        all.extend(report.stale_line());
+        all.extend(lines::step(context));
+        all.extend(lines::blockers(context));
+        all.extend(lines::next(context));
+        all.extend(lines::details(context));
+        all.extend(lines::done(context));
+        let before_notes = all.len();
+        all.extend(context.session_notes.iter().rev().map(lines::note));
+
+        let footer = |left: usize| {
+            if all.len() - left < before_notes {
+                format!("Left out: {left} lines (orienteer task show)")
+            } else {
+                let older = left as u64 + context.ledger.notes_archived;
+                format!("Left out: {older} older notes (orienteer task show log)")
+            }
+        };
+        let counter = &self.options().counter;
+        let (text, left_out) = fit::lines(&all, fit::Keep::First, tokens, counter, footer);
+        Handoff { tokens: counter.count(&text), text, left_out }
+    }
+}
+
+impl fmt::Display for Handoff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,98 @@
+//! The tasks so far. They are read from the log, so those that other tools recorded count too.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use crate::apply::{COMPLETED, SET_ASIDE, STARTED};
+use crate::{Context, Note, Task};
+
+/// A task of the tasks view.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PastTask {
+    /// Its id.
+    pub key: String,
+    /// Its name, which is empty if the log does not have it.
+    pub title: String,
+    /// What became of it.
+    pub status: TaskStatus,
+    /// When it was first started.
+    pub started: Option<String>,
+    /// When it was completed.
+    pub completed: Option<String>,
+}
+
+/// What became of a task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum TaskStatus {
+    /// It was completed.
+    Done,
+    /// It was started, and is neither completed nor current.
+    SetAside,
+    /// It is in progress.
+    Current,
+    /// A file of the older shape names it as the next one.
+    Next,
+}
+
+pub(super) fn tasks(context: &Context, log: &[Note]) -> Vec<PastTask> {
+    let mut history = History::default();
+    if let Some(task) = context.older_task("previous") {
+        history.named(&task).status = TaskStatus::Done;
+    }
+    for Note { note, timestamp, .. } in log {
+        if let Some(key) = note.strip_prefix(COMPLETED) {
+            let task = history.described(key);
+            (task.status, task.completed) = (TaskStatus::Done, timestamp.clone());
+        } else if let Some(described) = note.strip_prefix(STARTED) {
+            let task = history.described(described);
+            (task.status, task.completed) = (TaskStatus::SetAside, None);
+            task.started = task.started.take().or_else(|| timestamp.clone());
+        } else if let Some(described) = note.strip_prefix(SET_ASIDE) {
+            history.described(described.split("; ").next().unwrap_or(described));
+        }
+    }
+    if let Some(current) = &context.current_task {
+        let task = history.named(current);
+        (task.status, task.completed) = (TaskStatus::Current, None);
+    }
+    if let Some(next) = context.older_task("next")
+        && !history.places.contains_key(next.name())
+    {
+        history.named(&next).status = TaskStatus::Next;
+    }
+    history.tasks
+}
+
+#[derive(Default)]
+struct History {
+    tasks: Vec<PastTask>,
+    places: HashMap<String, usize>,
+}
+
+impl History {
+    fn named(&mut self, task: &Task) -> &mut PastTask {
+        let past = self.described(task.name());
+        past.title.clone_from(&task.title);
+        past
+    }
+
+    /// The task of `KEY` or `KEY - TITLE`.
+    fn described(&mut self, text: &str) -> &mut PastTask {
+        let (key, title) = text.split_once(" - ").unwrap_or((text, ""));
+        let place = *self.places.entry(key.to_owned()).or_insert(self.tasks.len());
+        if place == self.tasks.len() {
+            self.tasks.push(PastTask {
+                key: key.to_owned(),
+                title: title.to_owned(),
+                status: TaskStatus::SetAside,
+                started: None,
+                completed: None,
+            });
+        }
+        &mut self.tasks[place]
+    }
+}

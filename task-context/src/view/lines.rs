@@ -1,0 +1,183 @@
+//! The lines of each view. Whoever prints one makes it a single printable line first.
+
+use std::cmp::Reverse;
+
+use super::{PastTask, Report, TaskStatus, View};
+use crate::{Context, Note, Phase};
+
+impl Report {
+    pub(super) fn lines(&self) -> Vec<String> {
+        let context = &self.context;
+        let mut lines: Vec<String> = self.stale_line().into_iter().collect();
+        if let Some(mismatch) = self.mismatch {
+            lines.extend(mismatch.describe(false).lines().map(str::to_owned));
+        }
+        if !lines.is_empty() {
+            lines.push(String::new());
+        }
+        match self.view {
+            View::Current => {
+                lines.extend(standing(context, self.phase));
+                lines.push(self.updated_line());
+                lines.extend(section(
+                    "Latest notes",
+                    last(&context.session_notes, 3).iter().map(note),
+                ));
+            }
+            View::Tasks => {
+                let tasks = self.tasks.iter().flatten();
+                lines.extend(or_else(tasks.map(past_task), "No tasks yet"));
+            }
+            View::Steps => {
+                lines.push(task(context, self.phase));
+                lines.extend(or_else(checklist(context), "No steps yet"));
+            }
+            View::Log => {
+                lines.extend(or_else(context.session_notes.iter().map(note), "No notes yet"))
+            }
+            View::Morning => {
+                lines.push(task(context, self.phase));
+                lines.extend(details(context));
+                lines.push(self.updated_line());
+                lines.extend(section("Steps", checklist(context)));
+                lines.extend(section("In the way", blockers(context)));
+                lines.extend(section("Last session", last_session(context).iter().map(note)));
+                lines.extend([String::new(), self.first_move()]);
+            }
+        }
+        lines
+    }
+
+    pub(super) fn stale_line(&self) -> Option<String> {
+        self.age_hours.filter(|_| self.stale).map(|hours| format!("Context stale ({hours}h old)"))
+    }
+
+    fn updated_line(&self) -> String {
+        match self.age.map(|age| age.as_mins()) {
+            None => "Updated: unknown".to_owned(),
+            Some(0) => "Updated: just now".to_owned(),
+            Some(minutes @ ..60) => format!("Updated: {minutes}m ago"),
+            Some(minutes) => format!("Updated: {}h ago", minutes / 60),
+        }
+    }
+
+    fn first_move(&self) -> String {
+        let context = &self.context;
+        let step = context.current_step.as_ref().map(|step| &step.name);
+        let action = match (&context.current_task, step, context.progress.steps_pending.first()) {
+            _ if self.stale => "say whether this is still accurate (orienteer task resume)",
+            (None, ..) => "start a task (orienteer task start KEY TITLE)",
+            (_, Some(step), _) => &format!("continue with {step}"),
+            (_, None, Some(next)) => &format!("begin {next} (orienteer task step NAME)"),
+            (_, None, None) => {
+                "add a step or finish (orienteer task step NAME, orienteer task done)"
+            }
+        };
+        format!("First: {action}")
+    }
+}
+
+/// The task, its steps in brief, and the blockers.
+pub(crate) fn standing(context: &Context, phase: Option<Phase>) -> Vec<String> {
+    let mut lines = vec![task(context, phase.or(context.phase()))];
+    lines.extend(details(context));
+    lines.extend([done(context), step(context), next(context)].into_iter().flatten());
+    lines.extend(blockers(context));
+    lines
+}
+
+pub(super) fn task(context: &Context, phase: Option<Phase>) -> String {
+    let phase =
+        phase.map(|phase| format!(" (Phase {phase}, {})", phase.name())).unwrap_or_default();
+    match &context.current_task {
+        Some(task) => format!("Task: {}{phase}", titled(&task.key, &task.title)),
+        None => format!("No task in progress{phase}"),
+    }
+}
+
+pub(super) fn details(context: &Context) -> impl Iterator<Item = String> {
+    context.current_task.iter().flat_map(|task| {
+        [labelled("Description", &task.description), labelled("Phase note", &task.phase_note)]
+            .into_iter()
+            .flatten()
+    })
+}
+
+pub(super) fn step(context: &Context) -> Option<String> {
+    labelled("Step", &context.current_step.as_ref()?.describe())
+}
+
+pub(super) fn next(context: &Context) -> Option<String> {
+    labelled("Next", &context.progress.steps_pending.join("; "))
+}
+
+pub(super) fn done(context: &Context) -> Option<String> {
+    labelled("Done", &context.progress.steps_completed.join("; "))
+}
+
+/// The most severe first.
+pub(super) fn blockers(context: &Context) -> impl Iterator<Item = String> {
+    let mut blockers: Vec<_> = context.blockers.iter().collect();
+    blockers.sort_by_key(|blocker| Reverse(blocker.severity));
+    blockers.into_iter().map(|blocker| {
+        let how = labelled(" - to resolve", &blocker.resolution).unwrap_or_default();
+        format!("{} ({}): {}{how}", blocker.id, blocker.severity, blocker.description)
+    })
+}
+
+pub(super) fn note(note: &Note) -> String {
+    format!("{}  {}", note.timestamp.as_deref().unwrap_or("(no time)"), note.note)
+}
+
+fn checklist(context: &Context) -> impl Iterator<Item = String> {
+    let completed = context.progress.steps_completed.iter().map(|name| format!("[x] {name}"));
+    let current = context.current_step.iter().map(|step| format!("[>] {}", step.describe()));
+    let pending = context.progress.steps_pending.iter().map(|name| format!("[ ] {name}"));
+    completed.chain(current).chain(pending)
+}
+
+fn past_task(task: &PastTask) -> String {
+    let day = task.completed.as_deref().and_then(|time| plaintext::dates::date(time).ok());
+    let (mark, remark) = match task.status {
+        TaskStatus::Done => ('x', day.map_or("done".to_owned(), |day| format!("done {day}"))),
+        TaskStatus::SetAside => ('-', "set aside".to_owned()),
+        TaskStatus::Current => ('>', "in progress".to_owned()),
+        TaskStatus::Next => (' ', "next".to_owned()),
+    };
+    format!("[{mark}] {} ({remark})", titled(&task.key, &task.title))
+}
+
+/// The end of the last session in which something happened.
+fn last_session(context: &Context) -> &[Note] {
+    let sessions = context.session_notes.rsplit(|note| note.note.starts_with("Session started"));
+    last(sessions.into_iter().find(|notes| !notes.is_empty()).unwrap_or_default(), 10)
+}
+
+fn last<T>(items: &[T], count: usize) -> &[T] {
+    &items[items.len().saturating_sub(count)..]
+}
+
+fn titled(key: &str, title: &str) -> String {
+    match (key, title) {
+        (key, "") => key.to_owned(),
+        ("", title) => format!("\"{title}\""),
+        _ => format!("{key} \"{title}\""),
+    }
+}
+
+fn labelled(label: &str, text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| format!("{label}: {text}"))
+}
+
+fn section(title: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<_> = lines.collect();
+    if !lines.is_empty() {
+        lines.splice(0..0, [String::new(), format!("{title}:")]);
+    }
+    lines
+}
+
+fn or_else(lines: impl Iterator<Item = String>, none: &str) -> Vec<String> {
+    let lines: Vec<_> = lines.collect();
+    if lines.is_empty() { vec![none.to_owned()] } else { lines }
+}
