@@ -1,17 +1,38 @@
 #![doc = include_str!("../README.md")]
 
+mod answer;
+mod check;
+mod contracts;
+mod declared;
 mod discovery;
 mod error;
 mod evidence;
+mod finding;
+mod graph;
+mod impact;
 mod layout;
+mod learn;
 mod options;
+mod points;
 #[cfg(feature = "scan")]
 mod profile;
+mod question;
 mod registry;
 mod repo;
+mod router;
+mod routing;
+mod staleness;
 mod synonyms;
+mod tokens;
 
+pub use answer::{Answer, Citation, Handoff, HandoffSource};
+pub use check::Report;
+pub use contracts::{Contract, ContractKind};
 pub use error::{Error, Result};
+pub use finding::Finding;
+pub use graph::Graph;
+pub use impact::{Affected, Impact};
+pub use learn::{Commit, Learning, Ticket};
 pub use options::Options;
 pub use plaintext::{
     Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Limits, Memory, Progress,
@@ -21,4 +42,6 @@ pub use repo::{
     AuthContracts, ConfigContracts, DataContracts, ErrorContracts, Idempotent, Owner, Repo,
     ServiceLevel, TestContracts,
 };
+pub use router::Router;
+pub use routing::{Candidate, Evidence, EvidenceKind, QuestionKind, Routing, Scoring, Verdict};
 pub use synonyms::Synonyms;

@@ -206,7 +206,7 @@ impl Repo {
     }
 
     /// Its folder relative to the root, unless that is outside.
-    pub(crate) fn folder(&self) -> Option<String> {
+    pub fn folder(&self) -> Option<String> {
         path::normalize(&self.path.replace('\\', "/")).ok()
     }
 }

@@ -1,2 +1,205 @@
+//! The `evidence` model: each repo's probability of owning a text.
+//!
+//! A repo's log odds are the sum of a prior, of what its texts say about the question's words, of how
+//! much of its name the question says, and of its endpoints and events. A softmax over all repos turns
+//! them into probabilities. The weights were fitted by maximum likelihood to the commit subjects of
+//! seven public workspaces; `docs/measurements/routing.md` has the method.
+
+mod claims;
+mod corpus;
+mod lexicon;
+mod names;
+mod reading;
 pub(crate) mod table;
 pub(crate) mod terms;
+
+use std::sync::Arc;
+
+use self::claims::Claim;
+use self::corpus::Corpus;
+use self::names::{Names, Said};
+use self::reading::Reading;
+use self::table::Table;
+use crate::declared::{Declared, Item, Mention};
+use crate::question::Question;
+use crate::routing::MOST_CANDIDATES;
+use crate::{Candidate, Evidence, EvidenceKind, Repo, Verdict};
+
+/// The probability from which the first candidate is called the owner.
+const PROBABLY: f64 = 0.7;
+/// Log odds for saying all of a repo's name.
+const NAME: f32 = 2.8;
+/// Log odds for having had tickets at all. How many matters little: it changes from year to year.
+const ACTIVE: f32 = 1.4;
+/// Log odds for each e-fold in size, and against each in the words of the name, since `tax-common`
+/// is asked about less than `tax`.
+const SIZE: f32 = 0.2;
+const LONG_NAME: f32 = 0.63;
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    corpus: Corpus,
+    names: Names,
+    priors: Vec<f32>,
+    /// The sum of the priors' odds.
+    prior_mass: f64,
+}
+
+/// Everything that one question gives the repos.
+struct Case<'a> {
+    reading: Reading,
+    words: Vec<String>,
+    said: Vec<Said>,
+    claims: Vec<Claim<'a>>,
+}
+
+impl Model {
+    pub(crate) fn new(repos: &[Repo], profiles: Arc<Table>, history: Arc<Table>) -> Self {
+        let (corpus, names) = (Corpus::new(repos, profiles, history), Names::new(repos));
+        let prior = |repo: usize| {
+            let tickets = corpus.tickets[repo] as f32;
+            ACTIVE * tickets / (tickets + 3.0) + SIZE * (corpus.sizes[repo] / 100.0).ln_1p()
+                - LONG_NAME * (names.word_counts[repo] as f32).ln()
+        };
+        let priors: Vec<f32> = (0..repos.len()).map(prior).collect();
+        let prior_mass = priors.iter().map(|&prior| f64::from(prior.exp())).sum();
+        Self { corpus, names, priors, prior_mass }
+    }
+
+    pub(crate) fn rank(
+        &self,
+        repos: &[Repo],
+        declared: &Declared,
+        question: &Question<'_>,
+        mentions: &[Mention<'_>],
+    ) -> (Verdict, Vec<Candidate>) {
+        let reading = Reading::new(&self.corpus, question);
+        let mut claims = claims::endpoints(declared, question);
+        claims.extend(claims::events(repos, declared, question, &reading));
+        claims.extend(claims::names(&self.names, mentions, &reading));
+        if claims.is_empty() && mentions.is_empty() && !reading.is_on_topic(&self.corpus) {
+            return (Verdict::None, Vec::new());
+        }
+        let words = names::parts(question.text);
+        let mut case = Case { reading, said: self.names.said(&words), words, claims };
+        let gains = self.gains(&mut case);
+        let candidates: Vec<_> = (self.best(repos, &gains).into_iter())
+            .map(|(repo, score)| {
+                Candidate::new(&repos[repo], score, self.explain(repos, &case, repo))
+            })
+            .collect();
+        let verdict = match candidates.first() {
+            None => Verdict::None,
+            Some(first) if first.score >= PROBABLY => Verdict::Owner,
+            Some(_) => Verdict::Ambiguous,
+        };
+        (verdict, candidates)
+    }
+
+    /// The log odds that the question adds to each repo's prior.
+    fn gains(&self, case: &mut Case<'_>) -> Vec<f32> {
+        let mut gains = vec![0.0f32; self.priors.len()];
+        for said in &mut case.said {
+            let gain = &mut gains[said.repo as usize];
+            said.share = said.share.min(1.0 - *gain / NAME).max(0.0);
+            *gain += NAME * said.share;
+        }
+        for (found, odds) in case.reading.uses.iter().zip(&case.reading.odds) {
+            gains[found.repo as usize] += odds;
+        }
+        case.claims.iter().for_each(|claim| gains[claim.item.repo as usize] += claim.odds);
+        self.give_leads(&mut gains, &mut case.claims);
+        gains
+    }
+
+    /// Raises each repo whose claim gives it a lead until it has that lead.
+    fn give_leads(&self, gains: &mut [f32], claims: &mut [Claim<'_>]) {
+        let Some(lead) = claims.iter().filter_map(|claim| claim.lead).reduce(f32::max) else {
+            return;
+        };
+        claims.iter_mut().for_each(|claim| claim.lead = claim.lead.filter(|&own| own == lead));
+        let mut others: Vec<f32> = gains.iter().zip(&self.priors).map(|(a, b)| a + b).collect();
+        let mut best = f32::MIN;
+        for claim in claims.iter().filter(|claim| claim.lead.is_some()) {
+            best = best.max(std::mem::replace(&mut others[claim.item.repo as usize], f32::MIN));
+        }
+        // All rise alike, so that the other words still choose among them.
+        let rise =
+            (others.iter().copied().fold(f32::MIN, f32::max) + lead - best).max(f32::EPSILON);
+        let mut risen = foldhash::HashSet::default();
+        for claim in claims.iter_mut().filter(|c| c.lead.is_some() && risen.insert(c.item.repo)) {
+            claim.odds += rise;
+            gains[claim.item.repo as usize] += rise;
+        }
+    }
+
+    /// The likeliest of the repos that gained anything, with their probabilities.
+    fn best(&self, repos: &[Repo], gains: &[f32]) -> Vec<(usize, f64)> {
+        let gained = || {
+            let all = gains.iter().zip(&self.priors).enumerate();
+            all.filter(|(_, (gain, _))| **gain > 0.0)
+                .map(|(repo, (gain, prior))| (repo, gain + prior))
+        };
+        let mut best: Vec<(usize, f32)> = Vec::with_capacity(MOST_CANDIDATES + 1);
+        for (repo, odds) in gained() {
+            let goes_before = |&&(other, other_odds): &&(usize, f32)| {
+                odds > other_odds || (odds == other_odds && repos[repo].name < repos[other].name)
+            };
+            let at = best.len() - best.iter().rev().take_while(goes_before).count();
+            if at < MOST_CANDIDATES {
+                best.insert(at, (repo, odds));
+                best.truncate(MOST_CANDIDATES);
+            }
+        }
+        let top = best.first().map_or(0.0, |first| first.1);
+        let relative = |odds: f32| f64::from((odds - top).exp());
+        let gained_mass: f64 =
+            gained().map(|(repo, odds)| relative(odds) - relative(self.priors[repo])).sum();
+        let mass = gained_mass + self.prior_mass * relative(0.0);
+        let probability = |odds| rounded(relative(odds) / mass, 1e4).max(1e-4);
+        best.into_iter().map(|(repo, odds)| (repo, probability(odds))).collect()
+    }
+
+    fn explain(&self, repos: &[Repo], case: &Case<'_>, repo: usize) -> Vec<Evidence> {
+        let (id, points) = (repo as u32, |odds: f32| rounded(odds.into(), 100.0));
+        let mut evidence = Vec::new();
+        // A name scores in up to three ways, and is shown once.
+        let mut name: Option<(&str, f32)> = None;
+        let mut add = |source, term, via: Option<&str>, odds| match source {
+            Ok(Item { kind: EvidenceKind::Name, .. }) if via.is_none() => {
+                name.get_or_insert((term, 0.0)).1 += odds;
+            }
+            Ok(item) => evidence.push(Item::evidence(item, repos, term, via, points(odds))),
+            Err(kind) => {
+                let (term, via) = (term.to_owned(), via.map(str::to_owned));
+                evidence.push(Evidence { kind, term, matched: None, via, points: points(odds) });
+            }
+        };
+        let name_item = Item { repo: id, kind: EvidenceKind::Name, index: 0 };
+        for claim in case.claims.iter().filter(|claim| claim.item.repo == id) {
+            add(Ok(claim.item), claim.term, None, claim.odds);
+        }
+        for said in case.said.iter().filter(|said| said.repo == id) {
+            add(Ok(name_item), &case.words[said.word], None, NAME * said.share);
+        }
+        let Reading { terms, uses, odds } = &case.reading;
+        for term in terms {
+            if let Some(at) = term.uses.clone().find(|&at| uses[at].repo == id) {
+                add(
+                    self.corpus.source(&term.stem, &uses[at]),
+                    &term.word,
+                    term.via.as_deref(),
+                    odds[at],
+                );
+            }
+        }
+        evidence
+            .extend(name.map(|(term, odds)| name_item.evidence(repos, term, None, points(odds))));
+        evidence
+    }
+}
+
+/// Rounding keeps the last bits of a system's `exp` and `ln` out of the results.
+fn rounded(value: f64, steps: f64) -> f64 {
+    (value * steps).round() / steps
+}

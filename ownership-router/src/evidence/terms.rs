@@ -9,6 +9,8 @@ use foldhash::HashMap;
 use frostem::{Algorithm, Stemmer};
 use plaintext::words::{self, Kind};
 
+use super::lexicon::{self, Class};
+
 /// Longer than any word; what passes it is a hash or a key.
 const LONGEST: usize = 48;
 
@@ -37,6 +39,11 @@ pub(crate) fn each_word(text: &str, mut visit: impl FnMut(&str, Kind, Range<usiz
 /// The term for a folded word.
 pub(crate) fn stem(word: &str) -> Cow<'_, str> {
     Stemmer::new(Algorithm::English).stem(word)
+}
+
+/// Whether a term is only how a ticket or question is put, such as `fix` or `repo`.
+pub(crate) fn is_framing(term: &str) -> bool {
+    lexicon::class(term) == Class::Framing
 }
 
 /// The distinct terms of `text`, sorted.

@@ -1,0 +1,160 @@
+//! Choosing the cheapest source that answers a question, and the lines to cite from it.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use foldhash::HashSet;
+use plaintext::{Warning, one_line};
+use serde::Serialize;
+
+use super::knowledge::{self, Knowledge, Line};
+use crate::evidence::terms;
+use crate::finding::RESCAN;
+use crate::question::Question;
+use crate::{Finding, Repo, Router, layout};
+
+const MOST_CITATIONS: usize = 3;
+const LONGEST_QUOTE: usize = 200;
+
+/// Where to read on about one repo.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Handoff {
+    /// The repo's name.
+    pub repo: String,
+    /// What it is for, in the words of its summary or context file.
+    pub role: Option<String>,
+    /// The cheapest source that speaks to the question.
+    pub source: HandoffSource,
+    /// The lines that do, in the order of their file. They are quoted, never reworded.
+    pub citations: Vec<Citation>,
+    /// The repo's specialist agent, for what its files do not say.
+    pub agent: String,
+}
+
+/// The places that know about a repo, cheapest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum HandoffSource {
+    /// Its context file.
+    Context,
+    /// Its knowledge summary.
+    Summary,
+    /// Its specialist: the files say nothing, or the question needs the code to be read.
+    Agent,
+}
+
+/// A quoted line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Citation {
+    /// The file, relative to the root.
+    pub path: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// Its text. A long one is cut, and ends in `…`.
+    pub text: String,
+}
+
+impl Router {
+    pub(super) fn hand_off(
+        &self,
+        repo: &Repo,
+        question: &Question<'_>,
+        notices: &mut Vec<Finding>,
+        warnings: &mut Vec<Warning>,
+    ) -> Handoff {
+        let (source, limits) = (self.source(), self.options().limits());
+        let summary_file = layout::summary_file(&repo.name);
+        let context = knowledge::context(source, &repo.context_file, limits, warnings);
+        let summary = knowledge::summary(source, &summary_file, limits, warnings);
+        if summary.is_none() {
+            let message =
+                format!("`{}` has no summary: {summary_file} is missing or unreadable.", repo.name);
+            notices.push(Finding::new("missing-summary", message, RESCAN).about(repo));
+        }
+        let sought = sought_terms(repo, question);
+        let [in_context, in_summary] = [&context, &summary]
+            .map(|file| file.as_ref().map(|file| cite(file, &sought)).unwrap_or_default());
+        let (source, citations) = match (in_context, in_summary) {
+            ((covered, _), (more, citations)) if more > covered => {
+                (HandoffSource::Summary, citations)
+            }
+            ((0, _), _) => (HandoffSource::Agent, Vec::new()),
+            ((_, citations), _) => (HandoffSource::Context, citations),
+        };
+        Handoff {
+            repo: repo.name.clone(),
+            role: [summary, context].into_iter().find_map(|file| Some(shortened(&file?.purpose?))),
+            source: if question.is_deep() { HandoffSource::Agent } else { source },
+            citations,
+            agent: repo.agent_type.clone(),
+        }
+    }
+}
+
+/// The question's terms less the repo's own name, which all its files hold, unless nothing else is left.
+fn sought_terms(repo: &Repo, question: &Question<'_>) -> HashSet<String> {
+    let name = terms::of(&repo.name);
+    let mut sought = terms::of(question.text);
+    sought.retain(|term| !terms::is_framing(term));
+    if sought.iter().any(|term| !name.contains(term)) {
+        sought.retain(|term| !name.contains(term));
+    }
+    sought.into_iter().collect()
+}
+
+/// How many of the terms the best few lines hold together, and those lines.
+fn cite(file: &Knowledge, sought: &HashSet<String>) -> (usize, Vec<Citation>) {
+    let found = |line: &Line| {
+        terms::of(&line.text).into_iter().filter_map(|term| sought.get(&term)).collect()
+    };
+    let mut lines: Vec<(&Line, Vec<&String>)> =
+        file.lines.iter().map(|line| (line, found(line))).collect();
+    lines.retain(|(_, terms)| !terms.is_empty());
+    let (mut covered, mut citations) = (HashSet::<&String>::default(), Vec::new());
+    let most = lines.iter().map(|(_, terms)| terms.len()).max().unwrap_or(0);
+    while citations.len() < MOST_CITATIONS {
+        let merit = |&at: &usize| {
+            let terms = &lines[at].1;
+            (terms.iter().filter(|term| !covered.contains(*term)).count(), terms.len(), Reverse(at))
+        };
+        // A line earns its place by saying something new, or as much as the best.
+        let best =
+            (0..lines.len()).max_by_key(merit).filter(|at| merit(at).0 > 0 || merit(at).1 == most);
+        let Some((line, terms)) = best.map(|at| lines.remove(at)) else { break };
+        covered.extend(terms);
+        citations.push(Citation {
+            path: file.path.clone(),
+            line: line.number,
+            text: shortened(&line.text),
+        });
+    }
+    citations.sort_by_key(|citation| citation.line);
+    (covered.len(), citations)
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.to_owned(),
+    }
+}
+
+impl fmt::Display for Handoff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let role = self.role.as_deref().unwrap_or("its purpose is not written down.");
+        writeln!(f, "{}: {}", one_line(&self.repo), one_line(role))?;
+        self.citations.iter().try_for_each(|citation| writeln!(f, "  {citation}"))?;
+        let reason =
+            if self.source == HandoffSource::Agent { "This needs its code" } else { "For more" };
+        writeln!(f, "  {reason}: ask the `{}` agent.", one_line(&self.agent))
+    }
+}
+
+impl fmt::Display for Citation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", one_line(&self.path), self.line, one_line(&self.text))
+    }
+}

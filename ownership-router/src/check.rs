@@ -1,0 +1,156 @@
+//! The health of a registry.
+
+use std::fmt;
+
+use foldhash::{HashMap, HashSet};
+use jiff::Timestamp;
+use plaintext::{Warning, path};
+use serde::Serialize;
+
+use crate::finding::{RESCAN, edit};
+use crate::repo::name_and_remark;
+use crate::{ContractKind, EvidenceKind, Finding, Repo, Result, Router, discovery};
+
+/// What [`Router::check`] found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many repos are registered.
+    pub repos: usize,
+    /// The problems, by kind.
+    pub findings: Vec<Finding>,
+    #[serde(skip)]
+    warnings: Vec<Warning>,
+}
+
+impl Router {
+    /// Looks for dangling references, events that nobody emits, keywords that several repos claim,
+    /// empty `owns`, unregistered or missing folders, stale entries and damaged tables.
+    pub fn check(&self, now: Timestamp) -> Result<Report> {
+        let (repos, mut warnings) = (self.repos(), self.warnings().to_vec());
+        let mut findings = self.dangling_references();
+        findings.extend(self.unemitted_events());
+        findings.extend(self.shared_keywords());
+        let without_keywords = repos.iter().filter(|repo| repo.owns.is_empty());
+        findings.extend(without_keywords.map(|repo| Finding::empty_owns(repo, "")));
+        let folders =
+            discovery::unregistered(self.source(), repos, self.options().limits(), &mut warnings)?;
+        findings.extend(folders.iter().map(Finding::unregistered));
+        let (present, missing) = self.by_presence();
+        findings.extend(missing.into_iter().map(|repo| {
+            let message = format!(
+                "`{}` is registered at {}, where the workspace has no folder.",
+                repo.name, repo.path
+            );
+            let remedy = "Clone it there, or correct or remove its entry in the registry.";
+            Finding::new("missing-folder", message, remedy).about(repo)
+        }));
+        let stale = self.options().read.map(&present, |repo| {
+            let mut warnings = Vec::new();
+            (self.staleness(repo, now, &mut warnings), warnings)
+        })?;
+        for (finding, met) in stale {
+            findings.extend(finding);
+            warnings.extend(met);
+        }
+        for (table, remedy) in
+            self.tables().into_iter().zip([RESCAN, "Run `orienteer repos learn`."])
+        {
+            let damage = table.err().map(|error| format!("{error}."));
+            findings.extend(damage.map(|message| Finding::new("damaged-table", message, remedy)));
+        }
+        Ok(Report { repos: repos.len(), findings, warnings })
+    }
+
+    fn dangling_references(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for repo in self.repos() {
+            for (key, names) in [("dependsOn", &repo.depends_on), ("providesTo", &repo.provides_to)]
+            {
+                for name in names.iter().filter(|name| self.id(name_and_remark(name).0).is_none()) {
+                    let message = format!(
+                        "`{}` has `{name}` in `{key}`, but no repo has that name.",
+                        repo.name
+                    );
+                    let remedy = edit(repo, "Correct the name");
+                    findings.push(Finding::new("dangling-reference", message, remedy).about(repo));
+                }
+            }
+        }
+        findings
+    }
+
+    fn unemitted_events(&self) -> impl Iterator<Item = Finding> {
+        let links = self.contracts().links.iter();
+        let unemitted =
+            links.filter(|link| link.kind == ContractKind::Event && link.providers.is_empty());
+        unemitted.flat_map(move |link| {
+            link.consumers.iter().map(move |&id| {
+                let repo = &self.repos()[id];
+                let message =
+                    format!("`{}` consumes `{}`, which no repo emits.", repo.name, link.name);
+                let remedy = edit(repo, "Add it to its source's `emits`, or correct the name");
+                Finding::new("unemitted-event", message, remedy).about(repo)
+            })
+        })
+    }
+
+    fn shared_keywords(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (_, items) in self.declared().exact.iter() {
+            let owned: Vec<_> =
+                items.iter().filter(|item| item.kind == EvidenceKind::Owns).collect();
+            if let [first, _, ..] = owned[..] {
+                let names: Vec<_> =
+                    owned.iter().map(|item| &*self.repos()[item.repo as usize].name).collect();
+                let message =
+                    format!("`{}` is claimed by {}.", first.value(self.repos()), names.join(", "));
+                let remedy = "Keep it in one repo's `owns`, or make each more specific.";
+                findings.push(Finding::new("shared-keyword", message, remedy));
+            }
+        }
+        findings.sort_by(|a, b| a.message.cmp(&b.message));
+        findings
+    }
+
+    /// The repos whose folders are there, and the others.
+    fn by_presence(&self) -> (Vec<&Repo>, Vec<&Repo>) {
+        let mut listed: HashMap<String, HashSet<String>> = HashMap::default();
+        self.repos().iter().partition(|repo| {
+            repo.folder().is_some_and(|folder| {
+                let siblings =
+                    listed.entry(path::parent(&folder).to_owned()).or_insert_with_key(|parent| {
+                        let entries = self.source().list(parent).unwrap_or_default().into_iter();
+                        entries.filter(|entry| entry.is_dir()).map(|entry| entry.name).collect()
+                    });
+                folder.is_empty() || siblings.contains(path::file_name(&folder))
+            })
+        })
+    }
+}
+
+impl Report {
+    /// Whether nothing was found.
+    pub fn is_healthy(&self) -> bool {
+        self.findings.is_empty()
+    }
+
+    /// The problems that loading and checking met and passed over.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for finding in &self.findings {
+            writeln!(f, "{}: {finding}", finding.code)?;
+        }
+        let plural = |count: usize| if count == 1 { "" } else { "s" };
+        write!(f, "Checked {} repo{}: ", self.repos, plural(self.repos))?;
+        match self.findings.len() {
+            0 => writeln!(f, "no problems."),
+            count => writeln!(f, "{count} problem{}.", plural(count)),
+        }
+    }
+}

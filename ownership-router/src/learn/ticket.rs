@@ -1,0 +1,163 @@
+//! Past tickets, from a file or from commits.
+
+use foldhash::HashMap;
+use plaintext::{Text, Warning, json, path};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{Error, Limits, Result, Router};
+
+/// A past ticket, and the repo that turned out to own it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Ticket {
+    /// What it said.
+    pub text: String,
+    /// The repo's name or folder, or a team that has only that repo.
+    pub owner: String,
+}
+
+/// A commit of a git repository that holds several repos.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Commit {
+    subject: String,
+    files: Vec<String>,
+}
+
+impl Ticket {
+    /// A ticket that `owner` dealt with.
+    pub fn new(text: impl Into<String>, owner: impl Into<String>) -> Self {
+        Self { text: text.into(), owner: owner.into() }
+    }
+
+    /// Reads JSON Lines that have `text` and `owner`, or one JSON list of such objects. `name` is the
+    /// file's, for messages.
+    ///
+    /// A bad line gives a warning. A file that has only bad lines is an error.
+    pub fn parse_lines(name: &str, bytes: impl Into<Vec<u8>>) -> Result<(Vec<Self>, Vec<Warning>)> {
+        let (mut tickets, mut warnings) = (Vec::new(), Vec::new());
+        let file = Text::decode(name, bytes.into(), &mut warnings)?;
+        file.refuse_conflict_markers()?;
+        let mut faults = Vec::new();
+        if let Ok(Value::Array(items)) = json::parse(&file, &Limits::default()) {
+            for (item, number) in items.iter().zip(1..) {
+                let fault =
+                    |problem| Warning::new("bad-ticket", name, format!("item {number} {problem}"));
+                tickets.extend(Self::read(item).map_err(|problem| faults.push(fault(problem))));
+            }
+        } else {
+            for (line, number) in
+                file.as_str().lines().zip(1..).filter(|(line, _)| !line.trim().is_empty())
+            {
+                let value = serde_json::from_str(line.trim_start_matches('\u{feff}'));
+                let read =
+                    value.map_err(|error| format!("is not JSON (column {})", error.column()));
+                let fault = |problem| {
+                    Warning::new("bad-ticket", name, format!("skipped: it {problem}"))
+                        .at_line(number)
+                };
+                tickets.extend(
+                    read.and_then(|value| Self::read(&value))
+                        .map_err(|problem| faults.push(fault(problem))),
+                );
+            }
+        }
+        if let (true, Some(first)) = (tickets.is_empty(), faults.first()) {
+            let reason = format!(
+                r#"holds no ticket ({first}); write one a line, like {{"text": "Refund fails", "owner": "payments"}}"#
+            );
+            return Err(Error::invalid(name, reason));
+        }
+        warnings.extend(faults);
+        Ok((tickets, warnings))
+    }
+
+    /// The ticket that a commit's subject stands for, less its `fix:` prefix and pull request number.
+    ///
+    /// Merges, releases and dependency bumps say nothing about what a repo is for, and give none.
+    pub fn from_subject(subject: &str, owner: impl Into<String>) -> Option<Self> {
+        const TYPES: [&str; 12] = [
+            "build", "bugfix", "chore", "ci", "docs", "feat", "feature", "fix", "perf", "refactor",
+            "style", "test",
+        ];
+        const CHORES: [&str; 9] = [
+            "merge ",
+            "bump ",
+            "release v",
+            "revert \"",
+            "fixup!",
+            "squash!",
+            "initial commit",
+            "update dependency ",
+            "version packages",
+        ];
+        let (mut text, mut scope) = (subject.trim(), "");
+        if let Some((prefix, rest)) = text.split_once(':') {
+            let (kind, scoped) = prefix
+                .trim_end_matches('!')
+                .split_once('(')
+                .unwrap_or((prefix.trim_end_matches('!'), ""));
+            if TYPES.iter().any(|known| known.eq_ignore_ascii_case(kind)) {
+                (text, scope) = (rest.trim(), scoped.trim_end_matches(')'));
+            }
+        }
+        if let Some((before, number)) =
+            text.strip_suffix(')').and_then(|text| text.rsplit_once("(#"))
+            && number.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            text = before.trim_end();
+        }
+        let lower = text.to_lowercase();
+        let is_chore = matches!(scope, "deps" | "deps-dev" | "release")
+            || CHORES.iter().any(|chore| lower.starts_with(chore))
+            || !lower
+                .trim_start_matches("release")
+                .trim_start_matches([' ', 'v'])
+                .contains(char::is_alphabetic);
+        (!is_chore).then(|| Self::new(format!("{scope} {text}").trim(), owner))
+    }
+
+    pub(super) fn read(value: &Value) -> Result<Self, String> {
+        let field = |key: &str| {
+            let mut fields = value.as_object().into_iter().flatten();
+            let found = value.get(key).or_else(|| {
+                Some(fields.find(|(name, _)| name.trim().eq_ignore_ascii_case(key))?.1)
+            });
+            let text = found.and_then(json::text).map(|text| text.trim().to_owned());
+            text.filter(|text| !text.is_empty()).ok_or_else(|| format!("has no `{key}`"))
+        };
+        Ok(Self { text: field("text")?, owner: field("owner")? })
+    }
+}
+
+impl Commit {
+    /// A commit with the files that it changed, relative to the workspace.
+    pub fn new(
+        subject: impl Into<String>,
+        files: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self { subject: subject.into(), files: files.into_iter().map(Into::into).collect() }
+    }
+}
+
+impl Router {
+    /// A ticket for each commit that changed one repo alone, with at least half of its files there.
+    pub fn tickets_from_commits(&self, commits: impl IntoIterator<Item = Commit>) -> Vec<Ticket> {
+        let repos = self.repos().iter();
+        let folders: HashMap<String, &str> =
+            repos.filter_map(|repo| Some((repo.folder()?, &*repo.name))).collect();
+        let repo_of = |file: &String| {
+            let mut above = std::iter::successors(Some(path::parent(file)), |dir| {
+                (!dir.is_empty()).then(|| path::parent(dir))
+            });
+            above.find_map(|folder| folders.get(folder).copied())
+        };
+        let ticket = |commit: Commit| {
+            let owners: Vec<&str> = commit.files.iter().filter_map(repo_of).collect();
+            let is_one = owners.iter().all(|owner| *owner == owners[0])
+                && 2 * owners.len() >= commit.files.len();
+            Ticket::from_subject(&commit.subject, *owners.first().filter(|_| is_one)?)
+        };
+        commits.into_iter().filter_map(ticket).collect()
+    }
+}

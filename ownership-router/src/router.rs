@@ -1,0 +1,231 @@
+//! A loaded workspace.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+use plaintext::{Damage, Disk, FileError, Source, Text, Version, Warning, words};
+
+use crate::contracts::Contracts;
+use crate::declared::{Declared, Keywords};
+use crate::evidence::Model;
+use crate::evidence::table::Table;
+use crate::layout::{HISTORY, PROFILES, REGISTRY, SYNONYMS};
+use crate::points::Points;
+use crate::question::{self, Expansions, Question};
+use crate::{Error, Options, Repo, Result, Routing, Scoring, Synonyms, registry};
+
+/// A workspace's registry, profiles and learned tickets, as they were when loaded.
+///
+/// It is cheap to clone and can be shared between threads.
+#[derive(Clone)]
+pub struct Router(Arc<Snapshot>);
+
+struct Snapshot {
+    source: Arc<dyn Source>,
+    options: Options,
+    registry: Loaded<Registry>,
+    expansions: Loaded<Expansions>,
+    profiles: Loaded<StoredTable>,
+    history: Loaded<StoredTable>,
+    warnings: Vec<Warning>,
+    model: OnceLock<Model>,
+}
+
+/// The repos, and the indexes that need nothing else. Each is built when it is first needed.
+#[derive(Default)]
+struct Registry {
+    repos: Vec<Repo>,
+    ids: OnceLock<HashMap<String, usize>>,
+    declared: OnceLock<Declared>,
+    keywords: OnceLock<Keywords>,
+    contracts: OnceLock<Contracts>,
+}
+
+/// Damage to a table stops only the model that needs it.
+type StoredTable = Option<Result<Arc<Table>, Damage>>;
+
+/// What one state of one file gave.
+type Loaded<T> = Arc<FileState<T>>;
+
+struct FileState<T> {
+    version: Option<Version>,
+    value: T,
+    warnings: Vec<Warning>,
+}
+
+impl Router {
+    /// Loads the workspace in the folder `root`.
+    pub fn open(root: impl AsRef<Path>) -> Result<Self> {
+        Self::load(Disk::open(root)?, &Options::new())
+    }
+
+    /// Loads a workspace from any source. Without a registry, the error is [`Error::NoRegistry`].
+    pub fn load(source: impl Source + 'static, options: &Options) -> Result<Self> {
+        Self::read(Arc::new(source), options, None)
+    }
+
+    /// The workspace as it is now. Only the files that changed are read again.
+    pub fn refresh(&self) -> Result<Self> {
+        Self::read(self.0.source.clone(), &self.0.options, Some(self))
+    }
+
+    /// The problems that loading met and passed over.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.0.warnings
+    }
+
+    /// Every repo, in the registry's order.
+    pub fn repos(&self) -> &[Repo] {
+        &self.0.registry.value.repos
+    }
+
+    /// The repo with this name, in any case.
+    pub fn repo(&self, name: &str) -> Option<&Repo> {
+        self.id(name).map(|id| &self.repos()[id])
+    }
+
+    /// [`Scoring::Evidence`] once a scan has stored profiles or tickets were learned, else
+    /// [`Scoring::Points`].
+    pub fn default_scoring(&self) -> Scoring {
+        let is_stored = self.0.profiles.value.is_some() || self.0.history.value.is_some();
+        if is_stored { Scoring::Evidence } else { Scoring::Points }
+    }
+
+    /// Ranks the repos that may own `text`. It reads no file; [`answer`](Self::answer) goes further.
+    pub fn route(&self, text: &str, scoring: Scoring) -> Result<Routing> {
+        self.rank(&self.question(text)?, scoring)
+    }
+
+    pub(crate) fn question<'a>(&'a self, text: &'a str) -> Result<Question<'a>> {
+        self.0.options.limits().check_query(text)?;
+        Ok(Question::new(text, &self.0.expansions.value))
+    }
+
+    pub(crate) fn rank(&self, question: &Question<'_>, scoring: Scoring) -> Result<Routing> {
+        let (repos, declared) = (self.repos(), self.declared());
+        let mentions = declared.mentions(question);
+        let (verdict, candidates) = match scoring {
+            Scoring::Evidence => self.model()?.rank(repos, declared, question, &mentions),
+            Scoring::Points => {
+                let keywords =
+                    self.0.registry.value.keywords.get_or_init(|| Keywords::new(declared));
+                let divide_only_owns = self.0.options.divide_only_owns;
+                Points { repos, declared, keywords, divide_only_owns }.rank(question, &mentions)
+            }
+        };
+        Ok(Routing { scoring, kind: question.kind(mentions.len(), verdict), verdict, candidates })
+    }
+
+    pub(crate) fn source(&self) -> &dyn Source {
+        &*self.0.source
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    pub(crate) fn id(&self, name: &str) -> Option<usize> {
+        let names = || self.repos().iter().map(|repo| words::fold(&repo.name).into_owned());
+        let ids = self.0.registry.value.ids.get_or_init(|| names().zip(0..).collect());
+        ids.get(&*words::fold(name)).copied()
+    }
+
+    pub(crate) fn declared(&self) -> &Declared {
+        self.0.registry.value.declared.get_or_init(|| Declared::new(self.repos()))
+    }
+
+    pub(crate) fn contracts(&self) -> &Contracts {
+        let build = || Contracts::new(self.repos(), |name| self.id(name));
+        self.0.registry.value.contracts.get_or_init(build)
+    }
+
+    /// The stored profiles and the learned tickets, each empty if there is no such file.
+    pub(crate) fn tables(&self) -> [Result<Arc<Table>>; 2] {
+        let tables = [(&self.0.profiles, PROFILES, "scan"), (&self.0.history, HISTORY, "learn")];
+        tables.map(|(file, path, command)| match file.value.clone() {
+            None => Ok(Arc::default()),
+            Some(Ok(table)) => Ok(table),
+            Some(Err(damage @ Damage::NewerVersion)) => {
+                Err(FileError::damaged(path, damage).into())
+            }
+            Some(Err(damage)) => {
+                let reason =
+                    format!("{damage}, or run `orienteer repos {command}` to build it again");
+                Err(Error::invalid(path, reason))
+            }
+        })
+    }
+
+    fn model(&self) -> Result<&Model> {
+        if let Some(model) = self.0.model.get() {
+            return Ok(model);
+        }
+        let [profiles, history] = self.tables();
+        let (profiles, history) = (profiles?, history?);
+        Ok(self.0.model.get_or_init(|| Model::new(self.repos(), profiles, history)))
+    }
+
+    fn read(source: Arc<dyn Source>, options: &Options, previous: Option<&Self>) -> Result<Self> {
+        let (files, limits, old) = (&*source, options.limits(), previous.map(|router| &*router.0));
+        let registry = reread(files, REGISTRY, old.map(|old| &old.registry), |warnings| {
+            let repos = registry::read(files, limits, warnings)?.ok_or(Error::NoRegistry)?.repos;
+            Ok(Registry { repos, ..Registry::default() })
+        })?;
+        let expansions = reread(files, SYNONYMS, old.map(|old| &old.expansions), |warnings| {
+            let given = options.synonyms.clone().unwrap_or_else(Synonyms::built_in);
+            Ok(question::expansions(&given.with_file(files, limits, warnings)?))
+        })?;
+        let table = |path, old| {
+            reread(files, path, old, |warnings| {
+                match Text::read(files, path, limits.data_bytes, warnings) {
+                    Ok(text) => Ok(text.map(|text| Table::parse(text).map(Arc::new))),
+                    Err(FileError::Damaged { damage, .. }) => Ok(Some(Err(damage))),
+                    Err(error) => Err(error.into()),
+                }
+            })
+        };
+        let profiles = table(PROFILES, old.map(|old| &old.profiles))?;
+        let history = table(HISTORY, old.map(|old| &old.history))?;
+        if let Some((router, old)) = previous.zip(old)
+            && Arc::ptr_eq(&registry, &old.registry)
+            && Arc::ptr_eq(&expansions, &old.expansions)
+            && Arc::ptr_eq(&profiles, &old.profiles)
+            && Arc::ptr_eq(&history, &old.history)
+        {
+            return Ok(router.clone());
+        }
+        let warnings =
+            [&registry.warnings, &expansions.warnings, &profiles.warnings, &history.warnings];
+        let warnings = warnings.into_iter().flatten().cloned().collect();
+        let (options, model) = (options.clone(), OnceLock::new());
+        let snapshot =
+            Snapshot { source, options, registry, expansions, profiles, history, warnings, model };
+        Ok(Self(Arc::new(snapshot)))
+    }
+}
+
+fn reread<T>(
+    source: &dyn Source,
+    path: &str,
+    old: Option<&Loaded<T>>,
+    read: impl FnOnce(&mut Vec<Warning>) -> Result<T>,
+) -> Result<Loaded<T>> {
+    // Taken before the read, so that an edit between the two shows at the next refresh.
+    let version = source.version(path)?;
+    if let Some(old) = old.filter(|old| old.version == version) {
+        return Ok(old.clone());
+    }
+    let mut warnings = Vec::new();
+    Ok(Arc::new(FileState { version, value: read(&mut warnings)?, warnings }))
+}
+
+impl fmt::Debug for Router {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Router")
+            .field("source", &self.0.source)
+            .field("repos", &self.repos().len())
+            .finish_non_exhaustive()
+    }
+}

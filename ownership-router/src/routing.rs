@@ -1,0 +1,251 @@
+//! The result of routing a question.
+
+use std::fmt;
+use std::str::FromStr;
+
+use plaintext::one_line;
+use serde::Serialize;
+
+use crate::{Error, Repo};
+
+pub(crate) const MOST_CANDIDATES: usize = 5;
+
+/// A way to score repos.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scoring {
+    /// Fixed points for matches with the registry. Its scores stay the same between releases.
+    Points,
+    /// The probability of being the owner, from names, declared fields, documents and past tickets.
+    /// It may improve between releases.
+    Evidence,
+}
+
+/// What a question asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum QuestionKind {
+    /// It names one repo, or has an obvious owner.
+    SingleRepo,
+    /// It asks who owns something, or where it is.
+    WhichRepo,
+    /// It spans repos.
+    CrossRepo,
+}
+
+/// How far the first candidate can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is the owner.
+    Owner,
+    /// There are candidates, but a person should choose.
+    Ambiguous,
+    /// There is no candidate.
+    None,
+}
+
+/// The repos that may own a question.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Routing {
+    /// The model that scored them.
+    pub scoring: Scoring,
+    /// What the question asks for.
+    pub kind: QuestionKind,
+    /// How far the first candidate can be trusted.
+    pub verdict: Verdict,
+    /// At most five, best first.
+    pub candidates: Vec<Candidate>,
+}
+
+/// A repo that may own a question.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Its name.
+    pub name: String,
+    /// Its divided points under [`Scoring::Points`]; a probability under [`Scoring::Evidence`].
+    pub score: f64,
+    /// Why it scored, strongest first.
+    pub evidence: Vec<Evidence>,
+    /// Its teams.
+    pub owners: Vec<String>,
+}
+
+/// One reason for a candidate's score.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// Where the term was found.
+    pub kind: EvidenceKind,
+    /// The question's term, folded, or one that the synonym tables added.
+    pub term: String,
+    /// The registry's value that it matched, as written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matched: Option<String>,
+    /// For an added term, the question's word that added it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+    /// What it gave: points before dividing, or natural log odds under [`Scoring::Evidence`].
+    pub points: f64,
+}
+
+/// Where a term was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EvidenceKind {
+    /// In the repo's name.
+    Name,
+    /// In `endpoints`.
+    Endpoint,
+    /// In `errorContracts.codes`.
+    ErrorCode,
+    /// In `owns`.
+    Owns,
+    /// Inside an `owns` keyword, or around one.
+    OwnsPartial,
+    /// In `emits`.
+    Emits,
+    /// In `consumes`.
+    Consumes,
+    /// In `authContracts`.
+    Claim,
+    /// In `owner.team`.
+    Team,
+    /// In `configContracts.envVars`.
+    EnvVar,
+    /// In `configContracts.featureFlags`.
+    FeatureFlag,
+    /// In `dataContracts.sharedTables`.
+    Table,
+    /// In `dataContracts.sharedCacheKeys`.
+    CacheKey,
+    /// In `languages`.
+    Language,
+    /// In `frameworks`.
+    Framework,
+    /// In the repo's documents.
+    Documents,
+    /// In its past tickets.
+    Tickets,
+}
+
+impl Routing {
+    /// The first candidate, if the verdict is [`Verdict::Owner`].
+    pub fn owner(&self) -> Option<&Candidate> {
+        self.candidates.first().filter(|_| self.verdict == Verdict::Owner)
+    }
+}
+
+impl Candidate {
+    pub(crate) fn new(repo: &Repo, score: f64, mut evidence: Vec<Evidence>) -> Self {
+        evidence.sort_by(|a, b| b.points.total_cmp(&a.points));
+        let owners = repo.teams().map(str::to_owned).collect();
+        Self { name: repo.name.clone(), score, evidence, owners }
+    }
+}
+
+impl FromStr for Scoring {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match &*plaintext::words::fold(name) {
+            "points" => Ok(Self::Points),
+            "evidence" => Ok(Self::Evidence),
+            _ => Err(Error::UnknownScoring(name.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Scoring {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Points => "points",
+            Self::Evidence => "evidence",
+        })
+    }
+}
+
+impl fmt::Display for QuestionKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::SingleRepo => "single-repo",
+            Self::WhichRepo => "which-repo",
+            Self::CrossRepo => "cross-repo",
+        })
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Owner => "owner",
+            Self::Ambiguous => "ambiguous",
+            Self::None => "none",
+        })
+    }
+}
+
+/// One line: the verdict, then each candidate with its score.
+impl fmt::Display for Routing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.verdict)?;
+        for (index, Candidate { name, score, .. }) in self.candidates.iter().enumerate() {
+            write!(f, "{} {} {score:.2}", if index == 0 { ":" } else { "," }, one_line(name))?;
+        }
+        Ok(())
+    }
+}
+
+/// One line: the name, the teams, the score and the strongest evidence.
+impl fmt::Display for Candidate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 4;
+        f.write_str(&one_line(&self.name))?;
+        if !self.owners.is_empty() {
+            write!(f, " ({})", one_line(&self.owners.join(", ")))?;
+        }
+        let mut reasons: Vec<String> = Vec::new();
+        for reason in self.evidence.iter().map(Evidence::to_string) {
+            if reasons.len() < SHOWN && !reasons.contains(&reason) {
+                reasons.push(reason);
+            }
+        }
+        write!(f, ", score {:.2}: {}", self.score, reasons.join("; "))
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let term = one_line(&self.term);
+        let label = match self.kind {
+            EvidenceKind::Name => "name",
+            EvidenceKind::Endpoint => "endpoint",
+            EvidenceKind::ErrorCode => "error code",
+            EvidenceKind::Owns | EvidenceKind::OwnsPartial => "owns",
+            EvidenceKind::Emits => "emits",
+            EvidenceKind::Consumes => "consumes",
+            EvidenceKind::Claim => "claim",
+            EvidenceKind::Team => "team",
+            EvidenceKind::EnvVar => "variable",
+            EvidenceKind::FeatureFlag => "flag",
+            EvidenceKind::Table => "table",
+            EvidenceKind::CacheKey => "cache key",
+            EvidenceKind::Language => "language",
+            EvidenceKind::Framework => "framework",
+            EvidenceKind::Documents => "documents say",
+            EvidenceKind::Tickets => "past tickets say",
+        };
+        write!(f, "{label} `{}`", self.matched.as_deref().map_or(term.clone(), one_line))?;
+        match &self.via {
+            Some(via) => write!(f, " (from `{}`)", one_line(via)),
+            None if self.kind == EvidenceKind::OwnsPartial => write!(f, " (partly, `{term}`)"),
+            None => Ok(()),
+        }
+    }
+}
