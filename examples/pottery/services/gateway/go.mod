@@ -1,0 +1,3 @@
+module pottery.example/gateway
+
+go 1.24

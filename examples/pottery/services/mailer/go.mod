@@ -1,0 +1,3 @@
+module pottery.example/mailer
+
+go 1.24
