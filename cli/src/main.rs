@@ -2,6 +2,7 @@
 
 mod output;
 mod project;
+mod repos;
 mod settings;
 mod task;
 
@@ -33,8 +34,9 @@ const EXIT_CODES: &str =
 #[derive(Subcommand)]
 enum Command {
     // notes
-
-    // repos
+    /// Who owns this? Route questions to repos and teams
+    #[command(subcommand)]
+    Repos(repos::Command),
 
     // vault
     /// Track the current task, its steps, blockers and notes
@@ -63,8 +65,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
     let project = || Project::find(cli.root.as_deref());
     match cli.command {
         // notes
-
-        // repos
+        Command::Repos(command) => repos::run(command, &project()?, out),
 
         // vault
         Command::Task(command) => task::run(command, &project()?, out),

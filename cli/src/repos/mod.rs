@@ -1,0 +1,85 @@
+//! `orienteer repos`: who owns what.
+
+mod git;
+mod learn;
+mod route;
+
+use anyhow::Result;
+use ownership_router::{Error, Options, Router};
+
+use crate::output::{Outcome, Output};
+use crate::project::{self, Project};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Find the repo that owns a question or ticket
+    Route(route::Args),
+    /// Learn from past tickets or commits, for this machine only
+    Learn(learn::Args),
+    /// List what depends on a repo, endpoint, event, table or claim
+    Impact {
+        /// Such as auth, "POST /login", order.created or users.id
+        #[arg(required = true)]
+        name: Vec<String>,
+    },
+    /// Draw the repos and their contracts
+    Graph {
+        /// The diagram's language
+        #[arg(long, value_enum, default_value_t = Format::Mermaid)]
+        format: Format,
+    },
+    /// Look for dangling references, contested keywords, unregistered folders and drift
+    Check,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Format {
+    Mermaid,
+    Dot,
+}
+
+pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
+    match command {
+        Command::Route(args) => route::run(args, project, out),
+        Command::Learn(args) => learn::run(args, project, out),
+        Command::Impact { name } => impact(&name.join(" "), project, out),
+        Command::Graph { format } => {
+            let router = load(project)?;
+            let graph = router.graph();
+            let text = match format {
+                Format::Mermaid => graph.to_mermaid(),
+                Format::Dot => graph.to_dot(),
+            };
+            out.show_as(&graph, text, router.warnings())?;
+            Ok(Outcome::Done)
+        }
+        Command::Check => {
+            let options = Options::new().read(out.with_progress(project::all_cores(), "Checking"));
+            let router = Router::load(project.disk.clone(), &options)?;
+            let report = router.check(project::now()?.timestamp())?;
+            out.show(&report, report.warnings())?;
+            Ok(Outcome::done_if(report.is_healthy()))
+        }
+    }
+}
+
+fn load(project: &Project) -> Result<Router> {
+    Ok(Router::load(project.disk.clone(), &Options::new())?)
+}
+
+fn impact(name: &str, project: &Project, out: &Output) -> Result<Outcome> {
+    let router = load(project)?;
+    match router.impact(name) {
+        Ok(impact) => {
+            out.show(&impact, router.warnings())?;
+            Ok(Outcome::done_if(!impact.is_empty()))
+        }
+        Err(unknown @ Error::UnknownName { .. }) => {
+            let message = unknown.to_string();
+            let object = serde_json::json!({"subject": null, "affected": [], "message": message});
+            out.show_as(&object, &message, router.warnings())?;
+            Ok(Outcome::Negative)
+        }
+        Err(error) => Err(error.into()),
+    }
+}
