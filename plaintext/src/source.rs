@@ -1,5 +1,6 @@
 use std::fmt::Debug;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use crate::FileError;
 
@@ -25,6 +26,11 @@ pub trait Source: Debug + Send + Sync {
     /// Whether there is a file at `path`. The default asks for its version.
     fn exists(&self, path: &str) -> Result<bool, FileError> {
         Ok(self.version(path)?.is_some())
+    }
+
+    /// When a file was last modified, if there is one and the source knows. The default does not.
+    fn modified(&self, _path: &str) -> Result<Option<SystemTime>, FileError> {
+        Ok(None)
     }
 }
 
@@ -102,6 +108,10 @@ macro_rules! forward_source {
 
             fn exists(&self, path: &str) -> Result<bool, FileError> {
                 (**self).exists(path)
+            }
+
+            fn modified(&self, path: &str) -> Result<Option<SystemTime>, FileError> {
+                (**self).modified(path)
             }
         }
     )*};

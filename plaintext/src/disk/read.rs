@@ -44,12 +44,11 @@ impl Source for Disk {
     }
 
     fn exists(&self, path: &str) -> Result<bool, FileError> {
-        let metadata = match self.open_without_links(path, Access::Locate) {
-            Some(file) => file.and_then(|file| file.metadata()),
-            None => self.resolve(path)?.metadata(),
-        };
-        let metadata = unless_absent(metadata).map_err(|cause| FileError::io(path, cause))?;
-        Ok(metadata.is_some_and(|metadata| metadata.is_file()))
+        Ok(self.locate_file(path)?.is_some())
+    }
+
+    fn modified(&self, path: &str) -> Result<Option<SystemTime>, FileError> {
+        Ok(self.locate_file(path)?.and_then(|metadata| metadata.modified().ok()))
     }
 }
 
@@ -94,6 +93,15 @@ impl Disk {
             _ if file_type.is_file() => Ok(Entry { target, ..Entry::file(name) }),
             _ => skipped(name, "it is not a regular file"),
         }
+    }
+
+    fn locate_file(&self, path: &str) -> Result<Option<Metadata>, FileError> {
+        let metadata = match self.open_without_links(path, Access::Locate) {
+            Some(file) => file.and_then(|file| file.metadata()),
+            None => self.resolve(path)?.metadata(),
+        };
+        let metadata = unless_absent(metadata).map_err(|cause| FileError::io(path, cause))?;
+        Ok(metadata.filter(Metadata::is_file))
     }
 
     fn open_file(&self, path: &str) -> Result<Option<(File, Metadata)>, FileError> {
