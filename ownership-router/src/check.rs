@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use plaintext::{Warning, path};
 use serde::Serialize;
 
-use crate::finding::{RESCAN, edit};
+use crate::finding::{self, in_context_file};
+use crate::layout::{HISTORY, PROFILES, REGISTRY};
 use crate::repo::name_and_remark;
 use crate::{ContractKind, EvidenceKind, Finding, Repo, Result, Router, discovery};
 
@@ -32,18 +33,18 @@ impl Router {
         findings.extend(self.unemitted_events());
         findings.extend(self.shared_keywords());
         let without_keywords = repos.iter().filter(|repo| repo.owns.is_empty());
-        findings.extend(without_keywords.map(|repo| Finding::empty_owns(repo, "")));
+        findings.extend(without_keywords.map(|repo| finding::empty_owns(repo, "")));
         let folders =
             discovery::unregistered(self.source(), repos, self.options().limits(), &mut warnings)?;
-        findings.extend(folders.iter().map(Finding::unregistered));
+        findings.extend(folders.iter().map(finding::unregistered));
         let (present, missing) = self.by_presence();
         findings.extend(missing.into_iter().map(|repo| {
             let message = format!(
-                "`{}` is registered at {}, where the workspace has no folder.",
+                "`{}` is registered at {}, where the workspace has no folder",
                 repo.name, repo.path
             );
-            let remedy = "Clone it there, or correct or remove its entry in the registry.";
-            Finding::new("missing-folder", message, remedy).about(repo)
+            let remedy = "clone it there, or correct or remove its entry";
+            Finding::new("missing-folder", REGISTRY, message, remedy)
         }));
         let stale = self.options().read.map(&present, |repo| {
             let mut warnings = Vec::new();
@@ -53,11 +54,8 @@ impl Router {
             findings.extend(finding);
             warnings.extend(met);
         }
-        for (table, remedy) in
-            self.tables().into_iter().zip([RESCAN, "Run `orienteer repos learn`."])
-        {
-            let damage = table.err().map(|error| format!("{error}."));
-            findings.extend(damage.map(|message| Finding::new("damaged-table", message, remedy)));
+        for (table, path) in self.tables().into_iter().zip([PROFILES, HISTORY]) {
+            findings.extend(table.err().map(|error| Finding::of_error("damaged", path, &error)));
         }
         Ok(Report { repos: repos.len(), findings, warnings })
     }
@@ -69,11 +67,15 @@ impl Router {
             {
                 for name in names.iter().filter(|name| self.id(name_and_remark(name).0).is_none()) {
                     let message = format!(
-                        "`{}` has `{name}` in `{key}`, but no repo has that name.",
+                        "`{}` has `{name}` in `{key}`, but no repo has that name",
                         repo.name
                     );
-                    let remedy = edit(repo, "Correct the name");
-                    findings.push(Finding::new("dangling-reference", message, remedy).about(repo));
+                    findings.push(in_context_file(
+                        "dangling-reference",
+                        repo,
+                        message,
+                        "correct it",
+                    ));
                 }
             }
         }
@@ -88,9 +90,13 @@ impl Router {
             link.consumers.iter().map(move |&id| {
                 let repo = &self.repos()[id];
                 let message =
-                    format!("`{}` consumes `{}`, which no repo emits.", repo.name, link.name);
-                let remedy = edit(repo, "Add it to its source's `emits`, or correct the name");
-                Finding::new("unemitted-event", message, remedy).about(repo)
+                    format!("`{}` consumes `{}`, which no repo emits", repo.name, link.name);
+                in_context_file(
+                    "unemitted-event",
+                    repo,
+                    message,
+                    "correct it, or add it to its source's `emits`",
+                )
             })
         })
     }
@@ -104,9 +110,9 @@ impl Router {
                 let names: Vec<_> =
                     owned.iter().map(|item| &*self.repos()[item.repo as usize].name).collect();
                 let message =
-                    format!("`{}` is claimed by {}.", first.value(self.repos()), names.join(", "));
-                let remedy = "Keep it in one repo's `owns`, or make each more specific.";
-                findings.push(Finding::new("shared-keyword", message, remedy));
+                    format!("`{}` is claimed by {}", first.value(self.repos()), names.join(", "));
+                let remedy = "keep it in one repo's `owns`, or make each more specific";
+                findings.push(Finding::new("shared-keyword", "", message, remedy));
             }
         }
         findings.sort_by(|a, b| a.message.cmp(&b.message));
@@ -144,7 +150,7 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for finding in &self.findings {
-            writeln!(f, "{}: {finding}", finding.code)?;
+            writeln!(f, "{finding}")?;
         }
         let plural = |count: usize| if count == 1 { "" } else { "s" };
         write!(f, "Checked {} repo{}: ", self.repos, plural(self.repos))?;

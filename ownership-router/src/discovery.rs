@@ -106,7 +106,7 @@ fn make_names_unique(folders: &mut [Folder]) {
 }
 
 fn is_generated(source: &dyn Source, folder: &Folder) -> bool {
-    let holds = |mark| matches!(source.version(&path::join(&folder.path, mark)), Ok(Some(_)));
+    let holds = |mark| source.exists(&path::join(&folder.path, mark)).unwrap_or(false);
     GENERATED_MARKS.into_iter().any(holds)
 }
 

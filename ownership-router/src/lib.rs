@@ -29,13 +29,13 @@ pub use answer::{Answer, Citation, Handoff, HandoffSource};
 pub use check::Report;
 pub use contracts::{Contract, ContractKind};
 pub use error::{Error, Result};
-pub use finding::Finding;
+
 pub use graph::Graph;
 pub use impact::{Affected, Impact};
 pub use learn::{Commit, Learning, Ticket};
 pub use options::Options;
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Limits, Memory, Progress,
+    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
     ReadOptions, Source, Store, Version, Warning,
 };
 pub use repo::{

@@ -19,7 +19,7 @@ impl Router {
         let message = match self.has_drifted(repo, warnings) {
             Some(false) => return None,
             Some(true) => {
-                format!("`{name}` has changed since it was indexed, so its entry may be stale.")
+                format!("`{name}` has changed since it was indexed, so its entry may be stale")
             }
             None => {
                 let indexed = dates::timestamp(&repo.last_indexed, &TimeZone::UTC).ok()?;
@@ -28,10 +28,10 @@ impl Router {
                     return None;
                 }
                 let days = age.as_hours() / 24;
-                format!("`{name}` was last indexed {days} days ago, so its entry may be stale.")
+                format!("`{name}` was last indexed {days} days ago, so its entry may be stale")
             }
         };
-        Some(Finding::new("stale", message, RESCAN).about(repo))
+        Some(Finding::new("stale", "", message, RESCAN))
     }
 
     /// What the repo's files say, if they can.

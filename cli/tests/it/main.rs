@@ -1,4 +1,5 @@
 //! The real binary, run on throwaway projects.
 
 mod general;
+mod repos;
 mod sandbox;

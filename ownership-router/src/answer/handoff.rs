@@ -70,9 +70,8 @@ impl Router {
         let context = knowledge::context(source, &repo.context_file, limits, warnings);
         let summary = knowledge::summary(source, &summary_file, limits, warnings);
         if summary.is_none() {
-            let message =
-                format!("`{}` has no summary: {summary_file} is missing or unreadable.", repo.name);
-            notices.push(Finding::new("missing-summary", message, RESCAN).about(repo));
+            let message = format!("`{}` has no summary that can be read", repo.name);
+            notices.push(Finding::new("missing-summary", summary_file, message, RESCAN));
         }
         let sought = sought_terms(repo, question);
         let [in_context, in_summary] = [&context, &summary]
@@ -147,8 +146,11 @@ impl fmt::Display for Handoff {
         let role = self.role.as_deref().unwrap_or("its purpose is not written down.");
         writeln!(f, "{}: {}", one_line(&self.repo), one_line(role))?;
         self.citations.iter().try_for_each(|citation| writeln!(f, "  {citation}"))?;
-        let reason =
-            if self.source == HandoffSource::Agent { "This needs its code" } else { "For more" };
+        let reason = if self.source == HandoffSource::Agent {
+            "Its files do not settle this"
+        } else {
+            "For more"
+        };
         writeln!(f, "  {reason}: ask the `{}` agent.", one_line(&self.agent))
     }
 }

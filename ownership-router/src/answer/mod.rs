@@ -18,7 +18,7 @@ use crate::routing::MOST_CANDIDATES;
 use crate::tokens::Tokens;
 use crate::{
     Candidate, Contract, ContractKind, Finding, QuestionKind, Result, Router, Routing, Scoring,
-    Verdict, discovery,
+    Verdict, discovery, finding,
 };
 
 /// A question's owner, with what the owner's own files say about it.
@@ -77,7 +77,7 @@ impl Router {
         let mut handoffs = Vec::new();
         for repo in involved.iter().map(|&id| &self.repos()[id]) {
             if repo.owns.is_empty() {
-                notices.push(Finding::empty_owns(repo, "looks relevant but "));
+                notices.push(finding::empty_owns(repo, "looks relevant but "));
             }
             notices.extend(self.staleness(repo, now, &mut warnings));
             handoffs.push(self.hand_off(repo, &question, &mut notices, &mut warnings));
@@ -169,7 +169,7 @@ impl Router {
             said.contains(&*folder.name)
                 || said.contains(&*words::fold(path::file_name(&folder.path)))
         };
-        folders.iter().filter(is_said).map(Finding::unregistered).collect()
+        folders.iter().filter(is_said).map(finding::unregistered).collect()
     }
 }
 
@@ -197,6 +197,9 @@ impl Answer {
             }
             _ if *kind == QuestionKind::CrossRepo => {
                 writeln!(f, "This spans repos, and no single owner is clear:")?
+            }
+            _ if self.contracts.iter().any(|contract| contract.kind == ContractKind::Event) => {
+                writeln!(f, "Ownership is ambiguous; the event's emitters and consumers follow.")?
             }
             _ => writeln!(f, "Ownership is ambiguous. Which of these do you mean?")?,
         }

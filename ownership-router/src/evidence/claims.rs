@@ -1,12 +1,15 @@
-//! Endpoints, events and names in a question, which count for more than its other words.
+//! Endpoints, identifiers and names in a question, which count for more than its other words.
+
+use std::cell::LazyCell;
 
 use foldhash::HashMap;
 
 use super::names::Names;
 use super::reading::Reading;
 use super::terms;
-use crate::declared::{Declared, Item, Mention};
+use crate::declared::{Declared, Item, Match, Mention};
 use crate::question::Question;
+use crate::repo::name_and_remark;
 use crate::{EvidenceKind as Kind, Repo};
 
 /// Log odds for an endpoint or event that one repo alone declares, and for one that several do.
@@ -38,28 +41,44 @@ pub(super) fn endpoints<'a>(declared: &Declared, question: &'a Question<'_>) -> 
     claims
 }
 
-pub(super) fn events<'a>(
+/// The events, token claims, variables and error codes that the question spells out.
+pub(super) fn identifiers<'a>(
     repos: &[Repo],
-    declared: &'a Declared,
-    question: &'a Question<'_>,
+    matches: &[Match<'a>],
+    question: &Question<'_>,
     reading: &Reading,
 ) -> Vec<Claim<'a>> {
-    let (mut claims, mut users) = (Vec::new(), None);
-    for found in declared.matches(question).into_iter().filter(|found| found.via.is_none()) {
-        let is_event = |item: &&Item| matches!(item.kind, Kind::Emits | Kind::Consumes);
-        let items = || found.items.iter().filter(is_event);
+    let (mut claims, users) = (Vec::new(), LazyCell::new(|| users_by_term(reading)));
+    let wants_consumers = LazyCell::new(|| question.asks_for_consumers());
+    for found in matches.iter().filter(|found| found.via.is_none()) {
+        let items = || found.items.iter().copied().filter(|item| is_identifier(item.kind));
         let Some(first) = items().next() else { continue };
-        let is_plain_word = first.value(repos).chars().all(char::is_lowercase);
-        let users = users.get_or_insert_with(|| users_by_term(reading));
-        if is_plain_word && !is_rare(found.term, users, repos.len()) {
+        let is_event = items().any(|item| matches!(item.kind, Kind::Emits | Kind::Consumes));
+        let is_plain_word = name_and_remark(first.value(repos)).0.chars().all(char::is_lowercase);
+        if is_plain_word && !(is_event && is_rare(found.term, &users, repos.len())) {
             continue;
         }
-        let asked = if question.asks_for_consumers() { Kind::Consumes } else { Kind::Emits };
-        let role = if items().any(|item| item.kind == asked) { asked } else { first.kind };
-        let rivals = items().filter(|item| item.kind == role).count();
-        claims.extend(items().map(|&item| claim(item, found.term, item.kind == role, rivals)));
+        let is_asked_for = |item: &Item| match item.kind {
+            Kind::Emits => !*wants_consumers,
+            Kind::Consumes => *wants_consumers,
+            Kind::Claim => {
+                (item.index as usize) < repos[item.repo as usize].auth_contracts.issues.len()
+            }
+            _ => true,
+        };
+        let asked_for = items().filter(is_asked_for).count();
+        claims.extend(items().map(|item| match asked_for {
+            // Any repo may return a 500, whichever of them says so.
+            _ if item.kind == Kind::ErrorCode => claim(item, found.term, false, 0),
+            0 => claim(item, found.term, true, found.items.len()),
+            _ => claim(item, found.term, is_asked_for(&item), asked_for),
+        }));
     }
     claims
+}
+
+pub(super) fn is_identifier(kind: Kind) -> bool {
+    matches!(kind, Kind::Emits | Kind::Consumes | Kind::Claim | Kind::EnvVar | Kind::ErrorCode)
 }
 
 /// A name wins unless it is also an ordinary word here, as `users` or `search` may be.
@@ -68,7 +87,7 @@ pub(super) fn names<'a>(
     mentions: &[Mention<'a>],
     reading: &Reading,
 ) -> Vec<Claim<'a>> {
-    let users = if mentions.is_empty() { HashMap::default() } else { users_by_term(reading) };
+    let users = LazyCell::new(|| users_by_term(reading));
     let claim = |&Mention { term, item, is_explicit }: &Mention<'a>| {
         let is_own = || {
             is_rare(term, &users, names.word_counts.len()) && !names.is_shared(&terms::stem(term))

@@ -15,12 +15,15 @@ pub(crate) mod terms;
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+use plaintext::words::{self, Kind};
+
 use self::claims::Claim;
 use self::corpus::Corpus;
 use self::names::{Names, Said};
 use self::reading::Reading;
 use self::table::Table;
-use crate::declared::{Declared, Item, Mention};
+use crate::declared::{Declared, Item, Match, Mention};
 use crate::question::Question;
 use crate::routing::MOST_CANDIDATES;
 use crate::{Candidate, Evidence, EvidenceKind, Repo, Verdict};
@@ -73,14 +76,16 @@ impl Model {
         question: &Question<'_>,
         mentions: &[Mention<'_>],
     ) -> (Verdict, Vec<Candidate>) {
-        let reading = Reading::new(&self.corpus, question);
+        let matches = declared.matches(question);
+        let text = without_parts_of_identifiers(question.text, &matches);
+        let reading = Reading::new(&self.corpus, &text, &question.added);
         let mut claims = claims::endpoints(declared, question);
-        claims.extend(claims::events(repos, declared, question, &reading));
+        claims.extend(claims::identifiers(repos, &matches, question, &reading));
         claims.extend(claims::names(&self.names, mentions, &reading));
         if claims.is_empty() && mentions.is_empty() && !reading.is_on_topic(&self.corpus) {
             return (Verdict::None, Vec::new());
         }
-        let words = names::parts(question.text);
+        let words = names::parts(&text);
         let mut case = Case { reading, said: self.names.said(&words), words, claims };
         let gains = self.gains(&mut case);
         let candidates: Vec<_> = (self.best(repos, &gains).into_iter())
@@ -126,7 +131,7 @@ impl Model {
         // All rise alike, so that the other words still choose among them.
         let rise =
             (others.iter().copied().fold(f32::MIN, f32::max) + lead - best).max(f32::EPSILON);
-        let mut risen = foldhash::HashSet::default();
+        let mut risen = HashSet::default();
         for claim in claims.iter_mut().filter(|c| c.lead.is_some() && risen.insert(c.item.repo)) {
             claim.odds += rise;
             gains[claim.item.repo as usize] += rise;
@@ -197,6 +202,27 @@ impl Model {
             .extend(name.map(|(term, odds)| name_item.evidence(repos, term, None, points(odds))));
         evidence
     }
+}
+
+/// `text` with each declared identifier as one word: the claim `userId` is not about `users`.
+fn without_parts_of_identifiers(text: &str, matches: &[Match<'_>]) -> String {
+    let is_identifier =
+        |found: &&Match<'_>| found.items.iter().any(|item| claims::is_identifier(item.kind));
+    let identifiers: HashSet<&str> =
+        matches.iter().filter(is_identifier).map(|found| found.term).collect();
+    let (mut result, mut copied) = (String::new(), 0);
+    if !identifiers.is_empty() {
+        words::each(text, |word| {
+            if word.kind == Kind::Compound && identifiers.contains(word.text) {
+                result.extend([
+                    &text[copied..word.range.start],
+                    &word.text.replace(['.', '-', '_'], ""),
+                ]);
+                copied = word.range.end;
+            }
+        });
+    }
+    result + &text[copied..]
 }
 
 /// Rounding keeps the last bits of a system's `exp` and `ln` out of the results.

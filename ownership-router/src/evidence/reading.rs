@@ -8,7 +8,7 @@ use plaintext::words::{self, Kind};
 use super::corpus::{Corpus, Use};
 use super::lexicon::{self, Class};
 use super::terms::{self, MENTION};
-use crate::question::Question;
+use crate::question::Added;
 
 /// Log odds for a term that one repo alone is wholly about, in a question of five terms.
 const TEXT: f32 = 3.7;
@@ -39,11 +39,11 @@ pub(super) struct Term {
 }
 
 impl Reading {
-    pub(super) fn new(corpus: &Corpus, question: &Question<'_>) -> Self {
+    pub(super) fn new(corpus: &Corpus, text: &str, added: &[Added<'_>]) -> Self {
         let mut reading = Self { terms: Vec::new(), uses: Vec::new(), odds: Vec::new() };
         let (mut seen, mut places) = (HashSet::default(), vec![0; corpus.sizes.len()]);
-        let added = question.added.iter().map(|added| (added.term, Some(&added.by)));
-        for (text, via) in [(question.text, None)].into_iter().chain(added) {
+        let added = added.iter().map(|added| (added.term, Some(&added.by)));
+        for (text, via) in [(text, None)].into_iter().chain(added) {
             terms::each_word(text, |word, kind, range| {
                 let stem = terms::stem(word).into_owned();
                 if seen.insert(stem.clone()) {

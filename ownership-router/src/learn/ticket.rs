@@ -80,10 +80,9 @@ impl Ticket {
             "build", "bugfix", "chore", "ci", "docs", "feat", "feature", "fix", "perf", "refactor",
             "style", "test",
         ];
-        const CHORES: [&str; 9] = [
+        const CHORES: [&str; 8] = [
             "merge ",
             "bump ",
-            "release v",
             "revert \"",
             "fixup!",
             "squash!",

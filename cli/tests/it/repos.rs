@@ -1,0 +1,133 @@
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+fn two_repos(folder: &str) -> Sandbox {
+    let entry = |name| json!({"name": name, "path": format!("./{folder}{name}"), "owns": [name]});
+    let sandbox = Sandbox::empty();
+    let registry = json!({"version": 1, "repos": [entry("kilns"), entry("glazes")]});
+    sandbox.write(".repo-orchestrator/registry.json", registry.to_string());
+    sandbox
+}
+
+fn first(sandbox: &Sandbox, text: &str) -> Value {
+    sandbox.run(&["repos", "route", "--json", text]).json()["candidates"][0]["name"].clone()
+}
+
+#[test]
+fn route_has_the_documented_keys_and_changes_nothing() {
+    let sandbox = Sandbox::sample();
+    let before = sandbox.files();
+    let run = sandbox.run(&[
+        "repos",
+        "route",
+        "--scoring",
+        "points",
+        "which repo handles login?",
+        "--json",
+    ]);
+    let (answer, owner) = (run.json(), &run.json()["candidates"][0]);
+    assert_eq!(
+        json!([answer["scoring"], answer["kind"], answer["verdict"]]),
+        json!(["points", "which-repo", "owner"])
+    );
+    assert_eq!(
+        json!([owner["name"], owner["score"], owner["owners"]]),
+        json!(["auth", 2.0, ["@accounts-team"]])
+    );
+    assert_eq!(
+        owner["evidence"][0],
+        json!({"kind": "owns", "term": "login", "matched": "login", "points": 3.0})
+    );
+    assert_eq!((run.code, sandbox.files()), (0, before));
+}
+
+#[test]
+fn no_owner_exits_with_1_and_no_registry_with_2() {
+    let run = Sandbox::sample().run(&["--json", "repos", "route", "banana", "bread"]);
+    assert_eq!((run.code, &run.json()["verdict"]), (1, &json!("none")));
+    assert!(
+        Sandbox::empty()
+            .run(&["repos", "route", "x"])
+            .error()
+            .contains("Run `orienteer repos scan` first")
+    );
+}
+
+#[test]
+fn the_model_comes_from_the_flag_then_the_settings() {
+    let sandbox = two_repos("");
+    let model = |flags: &[&str]| {
+        sandbox.run(&[&["repos", "route", "--json", "kilns"], flags].concat()).json()["scoring"]
+            .clone()
+    };
+    assert_eq!(model(&[]), "points");
+    sandbox.write("orienteer.toml", "scoring = \"evidence\"\n");
+    assert_eq!([model(&[]), model(&["--scoring", "points"])], ["evidence", "points"]);
+    sandbox.write("orienteer.toml", "scoring = \"luck\"\n");
+    assert!(sandbox.run(&["repos", "route", "kilns"]).error().contains("orienteer.toml: `luck`"));
+}
+
+#[test]
+fn a_batch_has_one_result_for_each_line() {
+    let input = format!("kilns\r\n\r\n{}\r\nglazes", "x".repeat(70_000));
+    let output =
+        two_repos("").run_with_input(&["repos", "route", "--json", "--batch", "-"], input).ok();
+    let results: Vec<Value> =
+        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let verdicts: Vec<_> = results.iter().map(|result| &result["verdict"]).collect();
+    assert_eq!(verdicts, ["owner", "none", "none", "owner"]);
+    assert_eq!(results[2]["warnings"][0]["line"], 3);
+}
+
+#[test]
+fn learn_reads_a_file() {
+    let sandbox = two_repos("");
+    sandbox.write("t.jsonl", "{\"text\": \"Crazing on mugs\", \"owner\": \"glazes\"}\n");
+    assert!(sandbox.run(&["repos", "learn", "t.jsonl"]).ok().starts_with("Learned 1 ticket "));
+    assert_eq!(first(&sandbox, "crazing"), "glazes");
+}
+
+#[test]
+fn learn_reads_a_monorepo_and_separate_clones() {
+    for (folder, clones) in [("pk/", ["."; 2]), ("", ["kilns", "glazes"]), ("mono/", ["mono"; 2])] {
+        let sandbox = two_repos(folder);
+        let commits = [("kilns", "fix: the damper sticks (#4)"), ("glazes", "Stop the crazing")];
+        for (clone, (repo, subject)) in clones.into_iter().zip(commits) {
+            let file = format!("{folder}{repo}/é \"x\".txt");
+            sandbox.write(&file, "");
+            sandbox.git(&["-C", clone, "init"]);
+            sandbox.git(&["-C", clone, "add", sandbox.root().join(file).to_str().unwrap()]);
+            sandbox.git(&["-C", clone, "commit", "-m", subject]);
+        }
+        assert_eq!(sandbox.run(&["repos", "learn", "--git", "--json"]).json()["learned"], 2);
+        assert_eq!([first(&sandbox, "damper"), first(&sandbox, "crazing")], ["kilns", "glazes"]);
+    }
+}
+
+#[test]
+fn learn_says_when_there_is_no_history() {
+    let sandbox = two_repos("");
+    sandbox.git(&["init"]);
+    assert!(
+        sandbox.run(&["repos", "learn", "--git"]).error().contains("no history for kilns, glazes")
+    );
+}
+
+#[test]
+fn impact_graph_and_check_run_on_the_sample() {
+    let sandbox = Sandbox::sample();
+    let affected =
+        &sandbox.run(&["repos", "impact", "--json", "POST", "/login"]).json()["affected"][0];
+    assert_eq!(
+        json!([affected["name"], affected["chain"]]),
+        json!(["gateway", ["POST /login", "auth", "gateway"]])
+    );
+    let unknown = sandbox.run(&["repos", "impact", "--json", "nothing"]);
+    assert_eq!((unknown.code, &unknown.json()["affected"]), (1, &json!([])));
+    assert!(sandbox.run(&["repos", "graph"]).ok().starts_with("flowchart LR\n"));
+    assert!(sandbox.run(&["repos", "graph", "--format", "dot"]).ok().starts_with("digraph"));
+    assert_eq!(sandbox.run(&["repos", "check"]).ok(), "Checked 6 repos: no problems.\n");
+    sandbox.write("services/reviews/README.md", "# Reviews\n");
+    assert_eq!(sandbox.run(&["repos", "check"]).code, 1);
+}

@@ -1,0 +1,110 @@
+use ownership_router::{Commit, Disk, Learning, Memory, Options, Router, Scoring, Store, Ticket};
+use serde_json::json;
+
+use crate::support::{REGISTRY, load, names, router, workspace};
+
+const TICKETS: &str = ".orienteer/routing/tickets.jsonl";
+
+fn files() -> Memory {
+    workspace(json!([
+        {"name": "kilns", "path": "./apps/Kiln_Room", "owner": {"team": "@fire, @all"}},
+        {"name": "glazes", "owner": {"team": "@all"}},
+    ]))
+}
+
+fn learn(store: &impl Store, tickets: &[(&str, &str)]) -> Learning {
+    let tickets: Vec<_> = tickets.iter().map(|&(text, owner)| Ticket::new(text, owner)).collect();
+    Learning::run(store, &tickets, &Options::new()).unwrap()
+}
+
+#[test]
+fn tickets_teach_words_and_stay_local() {
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::create_dir(dir.path().join(".repo-orchestrator")).unwrap();
+    std::fs::write(dir.path().join(REGISTRY), files().get(REGISTRY).unwrap()).unwrap();
+    let before = Router::open(dir.path()).unwrap();
+    let learning = learn(&Disk::open(dir.path()).unwrap(), &[("Thermocouple drifts", "kilns")]);
+    assert!(learning.changes().paths().all(|path| path.starts_with(".orienteer/")));
+    assert!(dir.path().join(".orienteer/.gitignore").exists());
+    let route = |router: &Router| router.route("thermocouples", router.default_scoring()).unwrap();
+    assert_eq!(names(&route(&before.refresh().unwrap())), ["kilns"]);
+    assert_eq!(route(&before).candidates, []);
+}
+
+#[test]
+fn a_ticket_counts_once_and_a_lost_table_is_built_again() {
+    let files = files();
+    learn(&files, &[("Too hot", "kilns"), ("Too hot", "kilns")]);
+    assert!(learn(&files, &[("Too hot", "Kilns")]).changes().is_empty());
+    files.insert(".orienteer/routing/tickets.terms", "");
+    let error = load(&files).route("hot", Scoring::Evidence).unwrap_err().to_string();
+    assert!(error.contains("is empty") && error.contains("orienteer repos learn"), "{error}");
+    let again = learn(&files, &[("Too hot", "kilns"), ("Crazing", "glazes")]);
+    assert_eq!((again.learned, again.known, again.total), (1, 1, 2));
+    assert_eq!(names(&load(&files).route("crazing", Scoring::Evidence).unwrap()), ["glazes"]);
+}
+
+#[test]
+fn an_owner_is_a_name_a_folder_or_a_team_with_one_repo() {
+    let owners = ["KILNS", "./apps/Kiln_Room/", "kiln_room", "@fire", "@all", "nobody"];
+    let learning = learn(&files(), &owners.map(|owner| (owner, owner)));
+    assert_eq!((learning.learned, learning.skipped, learning.warnings().len()), (4, 2, 2));
+}
+
+#[test]
+fn damaged_tickets_are_refused_and_kept() {
+    for (stored, cause) in [
+        ("", "is empty"),
+        ("{\"version\":1}\n{\"text\":\"a", "is cut short"),
+        ("{\"version\":2}\n", "newer"),
+        ("<<<<<<< a\n=======\n>>>>>>> b\n", "conflict"),
+    ] {
+        let files = files().with(TICKETS, stored);
+        let error =
+            Learning::run(&files, &[Ticket::new("hot", "kilns")], &Options::new()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+        assert_eq!(files.get(TICKETS).unwrap(), stored.as_bytes());
+    }
+}
+
+#[test]
+fn a_ticket_file_may_be_untidy() {
+    let file = "\u{feff}{\"text\":\"a\",\"owner\":7,\"id\":1}\r\n\r\noops\r\n{\"Text\":\"b\",\"Owner\":\"x\"}\r\n{\"text\":\"c\"}";
+    let (tickets, warnings) = Ticket::parse_lines("t.jsonl", file).unwrap();
+    assert_eq!(tickets, [Ticket::new("a", "7"), Ticket::new("b", "x")]);
+    assert_eq!(warnings.iter().map(|warning| warning.line.unwrap()).collect::<Vec<_>>(), [3, 5]);
+    let list = "[\n  {\"text\": \"a\", \"owner\": \"x\"}\n]";
+    assert_eq!(Ticket::parse_lines("t.json", list).unwrap().0, [Ticket::new("a", "x")]);
+    let error = Ticket::parse_lines("t.csv", "text,owner\na,x\n").unwrap_err();
+    assert!(error.to_string().starts_with("t.csv holds no ticket"), "{error}");
+}
+
+#[test]
+fn a_subject_loses_its_prefix_and_chores_are_dropped() {
+    for (subject, text) in [
+        ("fix(damper)!: close it fully (#12)", Some("damper close it fully")),
+        ("Feat: log the heat", Some("log the heat")),
+        ("Note: release the door", Some("Note: release the door")),
+        ("Release valve sticks", Some("Release valve sticks")),
+        ("chore(deps): update clay", None),
+        ("Bump clay from 1 to 2", None),
+        ("Merge branch 'main'", None),
+        ("v1.2.0", None),
+        ("Release v1.2.0", None),
+    ] {
+        assert_eq!(Ticket::from_subject(subject, "a").map(|ticket| ticket.text).as_deref(), text);
+    }
+}
+
+#[test]
+fn a_monorepo_commit_belongs_to_the_one_repo_that_it_changed() {
+    let router =
+        router(json!([{"name": "a", "path": "./pk/a"}, {"name": "ab", "path": "./pk/ab"}]));
+    let tickets = router.tickets_from_commits([
+        Commit::new("one", ["pk/ab/src/x.rs", "Cargo.lock"]),
+        Commit::new("both", ["pk/a/x.rs", "pk/ab/x.rs"]),
+        Commit::new("mostly elsewhere", ["pk/a/x.rs", "ci/a", "ci/b"]),
+        Commit::new("nothing", [""; 0]),
+    ]);
+    assert_eq!(tickets, [Ticket::new("one", "ab")]);
+}
