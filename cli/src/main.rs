@@ -1,5 +1,6 @@
 //! The `orienteer` command: it parses arguments, calls the libraries and prints.
 
+mod notes;
 mod output;
 mod project;
 mod repos;
@@ -33,7 +34,9 @@ const EXIT_CODES: &str =
 
 #[derive(Subcommand)]
 enum Command {
-    // notes
+    /// What do we know about this? Find notes by tag, alias and hint
+    #[command(subcommand)]
+    Notes(notes::Command),
     /// Who owns this? Route questions to repos and teams
     #[command(subcommand)]
     Repos(repos::Command),
@@ -64,7 +67,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
     let out = &Output::new(cli.json);
     let project = || Project::find(cli.root.as_deref());
     match cli.command {
-        // notes
+        Command::Notes(command) => notes::run(command, &project()?, out),
         Command::Repos(command) => repos::run(command, &project()?, out),
 
         // vault

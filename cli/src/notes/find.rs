@@ -1,0 +1,68 @@
+use anyhow::Result;
+use knowledge_index::{Index, Loaded, Matches, Query, Selection, Warning};
+use serde::Serialize;
+
+use super::IndexArgs;
+use crate::output::{Outcome, Output};
+use crate::project::Project;
+
+/// A screenful. A script that asks for JSON gets every match unless it says otherwise.
+const PLAIN_LIMIT: usize = 20;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Tags or parts of hints. AND needs them all; also NOT term, '"two words"' and 'parent/*'
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// List at most this many notes, or all if 0 [default: 20, or 0 with --json or --load]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Print these notes of the list: all, none, or numbers such as 1,3
+    #[arg(long, value_name = "SELECTION")]
+    load: Option<Selection>,
+    /// Load at most this many tokens
+    #[arg(long, value_name = "N")]
+    tokens: Option<usize>,
+    #[command(flatten)]
+    index: IndexArgs,
+}
+
+#[derive(Serialize)]
+struct Found<'a> {
+    #[serde(flatten)]
+    matches: &'a Matches,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loaded: Option<&'a Loaded>,
+}
+
+pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
+    let lists_all = out.is_json() || args.load.is_some();
+    let query = Query::new(args.query.join(" ")).limit(args.limit.unwrap_or(if lists_all {
+        0
+    } else {
+        PLAIN_LIMIT
+    }));
+    let folder = args.index.open(project, out)?;
+    let index = Index::load(folder.disk, &folder.options)?;
+    let matches = index.find(query)?.mark_missing();
+    let is_found = matches.total() > 0;
+    let read = |selection: &Selection| matches.read(selection, args.tokens);
+    let loaded = args.load.as_ref().filter(|_| is_found).map(read).transpose()?;
+    let warnings: Vec<Warning> =
+        [index.warnings(), loaded.as_ref().map_or(&[], Loaded::warnings)].concat();
+    let text = loaded.as_ref().map_or(String::new(), |loaded| format!("\n\n{loaded}"));
+    out.show_as(
+        &Found { matches: &matches, loaded: loaded.as_ref() },
+        format_args!("{matches}{text}"),
+        &warnings,
+    )?;
+
+    if is_found
+        && loaded.is_none()
+        && let Some(reply) = out.ask("\nLoad which files? (all / numbers / none)")?
+    {
+        let loaded = read(&reply.parse()?)?;
+        out.show(&loaded, loaded.warnings())?;
+    }
+    Ok(Outcome::done_if(is_found))
+}

@@ -1,0 +1,69 @@
+//! Which knowledge folder a command means, and how it is read.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use knowledge_index::{Config, Disk, Options, Scope};
+
+use crate::project::{self, Project};
+use crate::settings;
+
+#[derive(clap::Args, Default)]
+pub(crate) struct FolderArgs {
+    /// The knowledge folder [default: as in orienteer.toml, else knowledge/, else ~/Projects/knowledge]
+    #[arg(long, value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// The index file's name, where index.md is a page [default: index.md]
+    #[arg(long, value_name = "NAME")]
+    index_file: Option<String>,
+    /// Which notes are read: all or promoted [default: promoted if the folder is laid out so]
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Count a #tag in a note's text too
+    #[arg(long)]
+    inline_tags: bool,
+}
+
+pub(crate) struct Folder {
+    pub(crate) disk: Disk,
+    pub(crate) options: Options,
+}
+
+impl FolderArgs {
+    /// The folder that the flags, the project or the user's config name, in that order.
+    pub(crate) fn open(&self, project: &Project) -> Result<Folder> {
+        let settings = &project.settings;
+        let mut options = Options::new().inline_tags(self.inline_tags || settings.inline_tags);
+        if let Some(name) = self.index_file.as_ref().or(settings.index_file.as_ref()) {
+            options = options.index_file(name);
+        }
+        let shared_scope = settings.scope.as_deref().map(str::parse).transpose();
+        if let Some(scope) = self.scope.or(shared_scope.context(settings::FILE)?) {
+            options = options.scope(scope);
+        }
+        let disk = match (&self.folder, &settings.knowledge) {
+            (Some(folder), _) => open(folder, "name one that exists with --folder")?,
+            (None, Some(folder)) => project.disk.subfolder(folder).with_context(|| {
+                format!(
+                    "cannot open the knowledge folder; correct `knowledge` in {}",
+                    settings::FILE
+                )
+            })?,
+            _ if project.disk.root().join("knowledge").is_dir() => {
+                project.disk.subfolder("knowledge")?
+            }
+            _ => {
+                let home = project::home()
+                    .context("there is no home folder; name a folder with --folder")?;
+                let (folder, config) = Config::discover(&home)?;
+                options = options.config(config);
+                open(&folder, "correct `knowledge_folder` in aria-config.md")?
+            }
+        };
+        Ok(Folder { disk, options })
+    }
+}
+
+fn open(folder: &Path, remedy: &str) -> Result<Disk> {
+    Disk::open(folder).with_context(|| format!("cannot open the knowledge folder; {remedy}"))
+}

@@ -1,0 +1,109 @@
+//! `orienteer notes`.
+
+mod find;
+mod folder;
+
+use anyhow::Result;
+pub(crate) use folder::{Folder, FolderArgs};
+use knowledge_index::{Freshness, Index, Notes, Origin, Rebuild};
+
+use crate::output::{Outcome, Output};
+use crate::project::{self, Project};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Build or update index.md, keeping the sections that people wrote
+    Index {
+        /// Write nothing, and exit 1 if the index is out of date
+        #[arg(long)]
+        check: bool,
+        #[command(flatten)]
+        folder: FolderArgs,
+    },
+    /// Find notes by tag, alias or hint
+    Find(find::Args),
+    /// Name the notes worth mentioning for some text, such as a prompt
+    Surface {
+        /// The text, or - for standard input
+        #[arg(required = true)]
+        text: Vec<String>,
+        #[command(flatten)]
+        index: IndexArgs,
+    },
+    /// List every note in scope with its tags, read from the notes
+    List(FolderArgs),
+    /// Report untagged and stale notes, dead entries, and tags to merge or promote
+    Check(FolderArgs),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct IndexArgs {
+    /// Read the notes themselves, so that no index.md is needed
+    #[arg(long)]
+    live: bool,
+    #[command(flatten)]
+    folder: FolderArgs,
+}
+
+impl IndexArgs {
+    fn open(&self, project: &Project, out: &Output) -> Result<Folder> {
+        if !self.live {
+            return self.folder.open(project);
+        }
+        let folder = open_notes(&self.folder, project, out)?;
+        Ok(Folder { options: folder.options.origin(Origin::Live), ..folder })
+    }
+}
+
+pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
+    let read_notes = |args| -> Result<Notes> {
+        let Folder { disk, options } = open_notes(&args, project, out)?;
+        Ok(Notes::load(disk, &options)?)
+    };
+    match command {
+        Command::Index { check: false, folder } => {
+            let Folder { disk, options } = open_notes(&folder, project, out)?;
+            let rebuild = Rebuild::run(&disk, &options, project::now()?.date())?;
+            out.show(&rebuild, rebuild.warnings())?;
+            Ok(Outcome::Done)
+        }
+        Command::Index { check: true, folder } => {
+            let Folder { disk, options } = open_notes(&folder, project, out)?;
+            let freshness = Freshness::check(&disk, &options)?;
+            out.show(&freshness, freshness.warnings())?;
+            Ok(Outcome::done_if(freshness.up_to_date))
+        }
+        Command::Find(args) => find::run(args, project, out),
+        Command::Surface { text, index } => {
+            let Folder { disk, options } = index.open(project, out)?;
+            let index = Index::load(disk, &options)?;
+            let mut warnings = index.warnings().to_vec();
+            let text = match text.join(" ") {
+                dash if dash == "-" => {
+                    project::read_input(dash.as_ref(), &mut warnings)?.into_string()
+                }
+                text => text,
+            };
+            let surfaced = index.surface(&text)?;
+            out.show(&surfaced, &warnings)?;
+            Ok(Outcome::done_if(!surfaced.files.is_empty()))
+        }
+        Command::List(folder) => {
+            let notes = read_notes(folder)?;
+            out.show(&notes, notes.warnings())?;
+            Ok(Outcome::done_if(notes.iter().len() > 0))
+        }
+        Command::Check(folder) => {
+            let health = read_notes(folder)?.health(project::now()?.date())?;
+            out.show(&health, &[])?;
+            Ok(Outcome::done_if(health.findings.is_empty()))
+        }
+    }
+}
+
+/// The folder, for a command that reads every note.
+fn open_notes(args: &FolderArgs, project: &Project, out: &Output) -> Result<Folder> {
+    let folder = args.open(project)?;
+    let read = out.with_progress(project::all_cores(), "Reading notes");
+    Ok(Folder { options: folder.options.read(read), ..folder })
+}

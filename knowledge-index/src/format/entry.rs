@@ -1,0 +1,115 @@
+//! The two kinds of line in a listing: `### tag or hint` and `- path — description`.
+
+use std::borrow::Cow;
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_until};
+use nom::character::complete::space1;
+use nom::combinator::eof;
+use nom::sequence::delimited;
+use nom::{IResult, Parser};
+
+use super::escape::{escape, unescape};
+
+/// What other tools add to the description of an untagged note.
+const UNTAGGED_REMARK: &str = "(no tags in frontmatter)";
+
+/// An entry as it is written.
+pub(super) struct Entry<'a> {
+    path: &'a str,
+    description: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    /// Reads the text of a list item. The path ends at the first note extension before a separator.
+    pub(super) fn parse(item: &'a str) -> Option<Self> {
+        let ends_path = |dot| after_extension(&item[dot..]);
+        let mut extensions = memchr::memchr_iter(b'.', item.as_bytes()).filter_map(ends_path);
+        let bare = extensions.find_map(|rest| {
+            Some(Self {
+                path: &item[..item.len() - rest.len()],
+                description: after_separator(rest)?,
+            })
+        });
+        let marked_up = || {
+            let (rest, path) = marked_up_path(item).ok()?;
+            let entry = Self { path, description: after_separator(rest)? };
+            plaintext::path::is_note(path).then_some(entry)
+        };
+        if item.starts_with(['`', '*', '[']) { marked_up().or(bare) } else { bare }
+    }
+
+    pub(super) fn path(&self) -> Cow<'a, str> {
+        unescape(self.path)
+    }
+
+    pub(super) fn description(&self) -> Cow<'a, str> {
+        let text = self.description.trim_ascii();
+        unescape(text.strip_suffix(UNTAGGED_REMARK).map_or(text, str::trim_ascii_end))
+    }
+}
+
+/// The text of a list item, if `line` is one.
+pub(super) fn item(line: &str) -> Option<&str> {
+    match line.as_bytes() {
+        [b'-' | b'*' | b'+', b' ' | b'\t', ..] => Some(line[2..].trim_ascii_start()),
+        _ => None,
+    }
+}
+
+/// The tag or hint that a heading's text names.
+pub(super) fn heading_value(text: &str) -> Cow<'_, str> {
+    let inner = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    unescape(inner.filter(|inner| !inner.contains(']')).unwrap_or(text).trim())
+}
+
+pub(super) fn write_heading(out: &mut String, value: &str) {
+    out.push_str("### ");
+    escape(out, value, |at, c| match c {
+        '[' => at == 0 && value.ends_with(']'),
+        // Markdown drops the `#` that close a heading.
+        '#' => at == 0 || value[..at].ends_with(' '),
+        _ => false,
+    });
+    out.push('\n');
+}
+
+pub(super) fn write_path(out: &mut String, path: &str) {
+    out.push_str("- ");
+    escape(out, path, |at, c| match c {
+        '.' => after_extension(&path[at..])
+            .is_some_and(|rest| !rest.is_empty() && after_separator(rest).is_some()),
+        '`' | '*' | '[' => at == 0,
+        _ => false,
+    });
+}
+
+pub(super) fn write_description(out: &mut String, description: &str) {
+    out.push_str(" — ");
+    escape(out, description, |at, c| c == '(' && &description[at..] == UNTAGGED_REMARK);
+}
+
+fn after_extension(text: &str) -> Option<&str> {
+    let strip = |extension: &str| {
+        let (start, rest) = text.split_at_checked(extension.len())?;
+        start.eq_ignore_ascii_case(extension).then_some(rest)
+    };
+    strip(".md").or_else(|| strip(".markdown"))
+}
+
+/// What follows the dash, in any of the forms that people type for it, or the end of the line.
+fn after_separator(text: &str) -> Option<&str> {
+    text.strip_prefix(" — ").or_else(|| {
+        let dash = alt((tag("—"), tag("–"), tag("--"), tag("-")));
+        let spaced = delimited(space1, dash, alt((space1, eof)));
+        let parsed: IResult<_, _, ()> = alt((eof, spaced, tag(": "))).parse(text);
+        parsed.ok().map(|(rest, _)| rest)
+    })
+}
+
+/// A path as code, in bold, or as the target of a link.
+fn marked_up_path(item: &str) -> IResult<&str, &str, ()> {
+    let between = |open, close| delimited(tag(open), take_until(close), tag(close));
+    let link = delimited((tag("["), take_until("]("), tag("](")), take_until(")"), tag(")"));
+    alt((between("`", "`"), between("**", "**"), between("[[", "]]"), link)).parse(item)
+}

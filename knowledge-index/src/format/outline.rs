@@ -1,0 +1,221 @@
+//! The sections of an index file. It is too large to give to a Markdown parser on every query, so
+//! this finds headings, fences and comments by searching for their first characters.
+
+use std::ops::Range;
+
+use memchr::{memchr, memchr3, memmem};
+
+use crate::{Error, Result};
+
+pub(super) const TITLE: &str = "Knowledge Index";
+
+/// The sections that we read, in the order in which we write them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Projects,
+    KnownTags,
+    TagIndex,
+    OtherTags,
+    Hints,
+    Untagged,
+    Stale,
+}
+
+pub(crate) struct Outline<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) sections: Vec<Section>,
+    /// Code fences and comments, sorted.
+    hidden: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Section {
+    pub(crate) kind: Kind,
+    /// The offset of its heading.
+    pub(crate) start: usize,
+    pub(crate) body: Range<usize>,
+}
+
+/// What stands under one `###` heading, or before the first.
+pub(super) struct Group<'a> {
+    pub(super) heading: Option<&'a str>,
+    pub(super) body: Range<usize>,
+}
+
+struct Heading<'a> {
+    level: usize,
+    text: &'a str,
+    line: Range<usize>,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Projects,
+        Self::KnownTags,
+        Self::TagIndex,
+        Self::OtherTags,
+        Self::Hints,
+        Self::Untagged,
+        Self::Stale,
+    ];
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Projects => "Projects",
+            Self::KnownTags => "Known Tags",
+            Self::TagIndex => "Tag Index",
+            Self::OtherTags => "Other Tags",
+            Self::Hints => "Semantic Hints Index",
+            Self::Untagged => "Untagged Files",
+            Self::Stale => "Stale Files",
+        }
+    }
+}
+
+impl<'a> Outline<'a> {
+    /// The outline of the file at `path`, if that is a tag index.
+    pub(crate) fn of_index(path: &str, text: &'a str) -> Result<Self> {
+        let outline = Self::new(text);
+        let is_ours = |section: &Section| section.kind != Kind::Projects;
+        let title = outline.headings(0..text.len()).next();
+        if outline.sections.iter().any(is_ours) || title.is_some_and(|title| title.text == TITLE) {
+            Ok(outline)
+        } else {
+            Err(Error::NotAnIndex { path: path.to_owned() })
+        }
+    }
+
+    pub(crate) fn new(text: &'a str) -> Self {
+        let mut outline = Self { text, sections: Vec::new(), hidden: hidden_ranges(text) };
+        let mut sections: Vec<Section> = Vec::new();
+        for heading in outline.headings(0..text.len()).filter(|heading| heading.level <= 2) {
+            if let Some(open) = sections.last_mut() {
+                open.body.end = open.body.end.min(heading.line.start);
+            }
+            let is_named = |kind: &Kind| heading.text.eq_ignore_ascii_case(kind.title());
+            if let Some(kind) = Kind::ALL.into_iter().find(is_named).filter(|_| heading.level == 2)
+            {
+                let body = heading.line.end..text.len();
+                sections.push(Section { kind, start: heading.line.start, body });
+            }
+        }
+        outline.sections = sections;
+        outline
+    }
+
+    pub(crate) fn sections_of(&self, kind: Kind) -> impl Iterator<Item = &Section> {
+        self.sections.iter().filter(move |section| section.kind == kind)
+    }
+
+    pub(super) fn groups(&self, section: &Section) -> impl Iterator<Item = Group<'a>> {
+        let mut headings = self.headings(section.body.clone());
+        let mut next = Some(Group { heading: None, body: section.body.clone() });
+        std::iter::from_fn(move || {
+            let mut group = next.take()?;
+            if let Some(heading) = headings.next() {
+                next = Some(Group {
+                    heading: Some(heading.text),
+                    body: heading.line.end..group.body.end,
+                });
+                group.body.end = heading.line.start;
+            }
+            Some(group)
+        })
+    }
+
+    /// The trimmed lines of `range` that are not blank or hidden, each with its whole extent.
+    pub(crate) fn lines(
+        &self,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = (&'a str, Range<usize>)> {
+        let mut at = range.start;
+        std::iter::from_fn(move || {
+            while at < range.end {
+                let line = at..line_end(self.text, at);
+                at = line.end;
+                let text = self.text[line.clone()].trim_ascii();
+                if !text.is_empty() && !self.is_hidden(line.start) {
+                    return Some((text, line));
+                }
+            }
+            None
+        })
+    }
+
+    /// The headings of levels 1 to 3.
+    fn headings(&self, range: Range<usize>) -> impl Iterator<Item = Heading<'a>> {
+        let mut from = range.start;
+        std::iter::from_fn(move || {
+            loop {
+                let at = from + memchr(b'#', self.text.as_bytes().get(from..range.end)?)?;
+                from = line_end(self.text, at);
+                let Some(start) = line_start(self.text, at) else { continue };
+                let level = self.text[at..].bytes().take_while(|&byte| byte == b'#').count();
+                let rest = &self.text[at + level..from];
+                let is_spaced = rest.bytes().next().is_none_or(|byte| byte.is_ascii_whitespace());
+                if level <= 3 && is_spaced && !self.is_hidden(start) {
+                    return Some(Heading { level, text: without_closing(rest), line: start..from });
+                }
+            }
+        })
+    }
+
+    fn is_hidden(&self, at: usize) -> bool {
+        let next = self.hidden.partition_point(|range| range.end <= at);
+        self.hidden.get(next).is_some_and(|range| range.start <= at)
+    }
+}
+
+/// A heading's text without the `#` that may close it.
+fn without_closing(text: &str) -> &str {
+    let text = text.trim_ascii_end();
+    text.trim_end_matches('#').strip_suffix(' ').unwrap_or(text).trim_ascii()
+}
+
+/// A fence or comment that never closes hides nothing: else one slip would hide the whole index.
+fn hidden_ranges(text: &str) -> Vec<Range<usize>> {
+    let bytes = text.as_bytes();
+    let (mut hidden, mut unclosed, mut from) = (Vec::new(), Vec::new(), 0);
+    while let Some(at) = memchr3(b'`', b'~', b'<', &bytes[from..]).map(|at| from + at) {
+        from = line_end(text, at);
+        let (line, mark) = (&text[at..from], char::from(bytes[at]));
+        let Some(start) = line_start(text, at).filter(|_| !unclosed.contains(&mark)) else {
+            continue;
+        };
+        let info = line.trim_start_matches(mark);
+        let fence = &line[..line.len() - info.len()];
+        let closing = match mark {
+            '<' if line.starts_with("<!--") => {
+                memmem::find(&bytes[at..], b"-->").map(|end| at + end)
+            }
+            '`' | '~' if fence.len() >= 3 && !info.contains('`') => {
+                let closes = |&end: &usize| {
+                    let rest = || text[end..line_end(text, end)].trim_start_matches(mark);
+                    line_start(text, end).is_some() && rest().trim_ascii().is_empty()
+                };
+                memmem::find_iter(&bytes[from..], fence).map(|end| from + end).find(closes)
+            }
+            _ => continue,
+        };
+        match closing {
+            Some(end) => {
+                from = line_end(text, end);
+                hidden.push(start..from);
+            }
+            None => unclosed.push(mark),
+        }
+    }
+    hidden
+}
+
+/// The start of the line, if at most three spaces stand before `at`.
+fn line_start(text: &str, at: usize) -> Option<usize> {
+    let before = &text.as_bytes()[..at];
+    let start = at - before.iter().rev().take(3).take_while(|&&byte| byte == b' ').count();
+    matches!(before[..start].last(), None | Some(b'\n')).then_some(start)
+}
+
+/// The start of the next line.
+fn line_end(text: &str, at: usize) -> usize {
+    memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |end| at + end + 1)
+}

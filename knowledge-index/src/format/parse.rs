@@ -1,0 +1,88 @@
+//! Reading the generated sections.
+
+use std::borrow::Cow;
+
+use plaintext::{Warning, line_of};
+
+use super::entry::{Entry, heading_value, item};
+use super::outline::Section;
+use super::{Kind, Outline};
+use crate::catalog::Builder;
+
+/// Past this many, the file is not ours to explain line by line.
+const MOST_WARNINGS: usize = 50;
+
+/// Reads every entry of the file at `path`.
+pub(crate) fn read_catalog(
+    path: &str,
+    outline: &Outline<'_>,
+    warnings: &mut Vec<Warning>,
+) -> Builder {
+    let mut builder = Builder::default();
+    let mut unread = Vec::new();
+    for section in outline.sections.iter().filter(|section| lists_notes(section.kind)) {
+        for group in outline.groups(section) {
+            let name = group.heading.map(heading_value).filter(|name| !name.is_empty());
+            let mut id = None;
+            for (line, extent) in outline.lines(group.body) {
+                let entry = item(line).and_then(Entry::parse);
+                let Some(entry) =
+                    entry.filter(|_| name.is_some() || section.kind == Kind::Untagged)
+                else {
+                    if item(line).is_some() || Entry::parse(line).is_some() {
+                        unread.push(extent.start);
+                    }
+                    continue;
+                };
+                let note = builder.note(&entry.path(), || entry.description());
+                match (section.kind, &name) {
+                    (Kind::Untagged, _) | (_, None) => {}
+                    (Kind::Hints, Some(phrase)) => {
+                        let hint = *id.get_or_insert_with(|| builder.hint(phrase));
+                        builder.add_hint(note, hint);
+                    }
+                    (_, Some(name)) => {
+                        let tag = *id.get_or_insert_with(|| builder.tag(name));
+                        builder.add_tag(note, tag);
+                    }
+                }
+            }
+        }
+    }
+    warnings.extend(unread.into_iter().take(MOST_WARNINGS).map(|at| {
+        let message = "skipped: an entry is `- path.md — description` under a `###` heading; rebuild the index";
+        Warning::new("bad-entry", path, message).at_line(line_of(outline.text, at))
+    }));
+    builder
+}
+
+/// Whether the sections of `kind` list the same things in the same order, however they are laid out.
+pub(crate) fn same_listing(kind: Kind, old: &Outline<'_>, new: &Outline<'_>) -> bool {
+    fn bodies<'a>(outline: &Outline<'a>, kind: Kind) -> impl Iterator<Item = &'a str> {
+        outline.sections_of(kind).map(|section| outline.text[section.body.clone()].trim_ascii())
+    }
+    bodies(old, kind).eq(bodies(new, kind)) || listing(old, kind).eq(listing(new, kind))
+}
+
+fn lists_notes(kind: Kind) -> bool {
+    matches!(kind, Kind::TagIndex | Kind::OtherTags | Kind::Hints | Kind::Untagged)
+}
+
+#[derive(PartialEq)]
+enum Listed<'a> {
+    Heading(Cow<'a, str>),
+    Entry(Cow<'a, str>, Cow<'a, str>),
+    Unreadable,
+}
+
+fn listing<'a>(outline: &Outline<'a>, kind: Kind) -> impl Iterator<Item = Listed<'a>> {
+    let groups = outline.sections_of(kind).flat_map(|section: &Section| outline.groups(section));
+    groups.flat_map(|group| {
+        let entries = outline.lines(group.body).filter_map(|(line, _)| item(line)).map(|item| {
+            Entry::parse(item).map_or(Listed::Unreadable, |entry| {
+                Listed::Entry(entry.path(), entry.description())
+            })
+        });
+        group.heading.map(|text| Listed::Heading(heading_value(text))).into_iter().chain(entries)
+    })
+}

@@ -1,0 +1,152 @@
+//! What needs care in a knowledge folder. It reports, and edits nothing.
+
+mod similar;
+
+use std::fmt;
+
+use jiff::civil::Date;
+use plaintext::{FileError, Finding, Source, one_line};
+use serde::Serialize;
+
+use crate::catalog::Catalog;
+use crate::folder::Scan;
+use crate::format;
+use crate::rebuild::outline_of;
+use crate::vocabulary::{Vocabulary, is_stamp};
+use crate::wording::counted;
+use crate::{Error, Freshness, Options, Result};
+
+const REBUILD: &str = "run `orienteer notes index`";
+/// In the plain report. A vault can have hundreds of untagged notes.
+const SHOWN_OF_A_KIND: usize = 10;
+
+/// What [`Notes::health`](crate::Notes::health) found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Health {
+    /// Grouped by code, the most pressing first. A healthy folder has none.
+    ///
+    /// The codes are `bad-index`, `bad-alias`, `no-index`, `index-out-of-date`, `dead-entry`, those
+    /// of the notes' warnings, `untagged`, `stale`, `similar-tags` and `promotable-tag`.
+    pub findings: Vec<Finding>,
+}
+
+impl Health {
+    pub(crate) fn examine(
+        source: &dyn Source,
+        options: &Options,
+        scan: &Scan,
+        today: Date,
+    ) -> Result<Self> {
+        let mut health = Self::default();
+        let path = options.index_path();
+        let tables = health.examine_index(source, options, scan).map(Some).or_else(|error| {
+            health.findings.push(match error {
+                Error::NotAnIndex { .. } | Error::File(FileError::Damaged { .. }) => {
+                    Finding::of_error("bad-index", path, &error)
+                }
+                Error::AliasChain { .. }
+                | Error::AliasConflict { .. }
+                | Error::AliasIsTag { .. } => Finding::of_error("bad-alias", "", &error),
+                _ => return Err(error),
+            });
+            Ok(None)
+        })?;
+        let mut warnings = scan.warnings.clone();
+        warnings.sort_by_key(|warning| warning.code);
+        health.findings.extend(warnings.into_iter().map(Finding::from));
+        let notes = Vec::from_iter(scan.notes());
+        for note in notes.iter().filter(|note| note.tags().is_empty()) {
+            health.add("untagged", note.path(), "has no tags", "add `tags` to the frontmatter");
+        }
+        for note in scan.config.stale_among(&notes, today) {
+            let message = format!("was last updated {}", note.updated().unwrap_or_default());
+            health.add("stale", note.path(), &message, "review the note, and set `Last updated`");
+        }
+        if let Some((catalog, vocabulary)) = tables {
+            health.examine_tags(&catalog, &vocabulary, scan.config.notes_for_promotion());
+        }
+        Ok(health)
+    }
+
+    fn examine_index(
+        &mut self,
+        source: &dyn Source,
+        options: &Options,
+        scan: &Scan,
+    ) -> Result<(Catalog, Vocabulary)> {
+        let path = options.index_path();
+        let file = format::read_file(source, path, options, &mut Vec::new())?;
+        let old = outline_of(file.as_ref())?;
+        let (catalog, vocabulary) = scan.compile(old.as_ref())?;
+        let freshness = Freshness::compare(path, old.as_ref(), &catalog, &vocabulary);
+        if !freshness.exists {
+            self.add("no-index", path, "does not exist", REBUILD);
+        } else if !freshness.up_to_date {
+            self.add("index-out-of-date", path, "is out of date", REBUILD);
+        }
+        for entry in freshness.removed.iter().filter(|entry| !source.exists(entry).unwrap_or(false))
+        {
+            self.add("dead-entry", entry, "is in the index but does not exist", REBUILD);
+        }
+        Ok((catalog, vocabulary))
+    }
+
+    fn examine_tags(&mut self, catalog: &Catalog, vocabulary: &Vocabulary, threshold: usize) {
+        let show = |tag| {
+            format!(
+                "`{}` ({})",
+                catalog.tag_names.get(tag),
+                counted(catalog.tagged(tag).len(), "note")
+            )
+        };
+        for (tag, commoner) in similar::pairs(catalog) {
+            let message = format!("{} is much like {}", show(tag), show(commoner));
+            self.add(
+                "similar-tags",
+                "",
+                &message,
+                "if they mean the same, keep one and make the other an alias",
+            );
+        }
+        for (tag, key) in catalog.tag_keys.strings().iter() {
+            if catalog.tagged(tag).len() >= threshold
+                && !vocabulary.known.contains_key(key)
+                && !is_stamp(key)
+            {
+                let message = format!("{} is not a known tag", show(tag));
+                self.add(
+                    "promotable-tag",
+                    "",
+                    &message,
+                    "add it to Known Tags in the index, and rebuild",
+                );
+            }
+        }
+    }
+
+    fn add(&mut self, code: &'static str, path: &str, message: &str, remedy: &str) {
+        self.findings.push(Finding::new(code, path, message, remedy));
+    }
+}
+
+impl fmt::Display for Health {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for kind in self.findings.chunk_by(|a, b| a.code == b.code) {
+            writeln!(f, "{} ({})", kind[0].code, kind.len())?;
+            let remedy = &kind[0].remedy;
+            for finding in kind.iter().take(SHOWN_OF_A_KIND) {
+                let line = finding.to_string();
+                writeln!(f, "  {}", line.strip_suffix(&format!("; {remedy}")).unwrap_or(&line))?;
+            }
+            if kind.len() > SHOWN_OF_A_KIND {
+                writeln!(f, "  … and {} more", kind.len() - SHOWN_OF_A_KIND)?;
+            }
+            writeln!(f, "  Fix: {}\n", one_line(remedy))?;
+        }
+        match self.findings.len() {
+            0 => f.write_str("No problems found."),
+            count => write!(f, "{}.", counted(count, "finding")),
+        }
+    }
+}

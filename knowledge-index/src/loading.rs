@@ -1,0 +1,181 @@
+//! Reading the text of chosen notes, within a token cap.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use foldhash::HashSet;
+use plaintext::{Text, Warning, one_line, path, printable};
+use serde::Serialize;
+
+use crate::wording::{counted, some_of};
+use crate::{Error, Index, Result};
+
+const CUT_MARK: &str = "[cut at the token limit]";
+
+/// Which of the listed notes to load.
+///
+/// It parses from `all`, `none`, or numbers from 1 and ranges, split by spaces or commas: `1, 3-5`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selection(Option<Vec<RangeInclusive<usize>>>);
+
+/// The text of some notes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The notes, in the order asked for.
+    pub files: Vec<LoadedNote>,
+    /// The notes that the cap left no room for.
+    pub left_out: Vec<String>,
+    /// What the notes cost, with the line that names each.
+    pub tokens: usize,
+    #[serde(skip)]
+    warnings: Vec<Warning>,
+}
+
+/// The text of one note.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LoadedNote {
+    /// The file, relative to the knowledge folder.
+    pub path: String,
+    /// Its content, frontmatter included.
+    pub text: String,
+    /// Whether the cap cut it short.
+    pub cut: bool,
+}
+
+impl Selection {
+    /// Every listed note.
+    pub fn all() -> Self {
+        Self(None)
+    }
+
+    /// The notes at these places in the list, counted from 1.
+    pub fn numbers(numbers: impl IntoIterator<Item = usize>) -> Self {
+        Self(Some(numbers.into_iter().map(|number| number..=number).collect()))
+    }
+
+    /// The chosen places in a list of `len`, counted from 0.
+    pub(crate) fn positions(&self, len: usize) -> Result<Vec<usize>> {
+        let Some(ranges) = &self.0 else { return Ok((0..len).collect()) };
+        let mut ends = ranges.iter().flat_map(|range| [*range.start(), *range.end()]);
+        if let Some(number) = ends.find(|number| !(1..=len).contains(number)) {
+            return Err(Error::BadSelection { item: number.to_string() });
+        }
+        let mut is_taken = vec![false; len];
+        let positions = ranges.iter().cloned().flatten().map(|number| number - 1);
+        Ok(positions.filter(|&at| !std::mem::replace(&mut is_taken[at], true)).collect())
+    }
+}
+
+impl FromStr for Selection {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let range = |item: &str| {
+            let (first, last) = item.split_once('-').unwrap_or((item, item));
+            let range = first.parse().ok().zip(last.parse().ok()).map(|(first, last)| first..=last);
+            range
+                .filter(|range| !range.is_empty())
+                .ok_or_else(|| Error::BadSelection { item: item.to_owned() })
+        };
+        let items =
+            text.split(|c: char| c == ',' || c.is_whitespace()).filter(|item| !item.is_empty());
+        match text.trim().to_lowercase().as_str() {
+            "all" => Ok(Self::all()),
+            "none" => Ok(Self::numbers([])),
+            _ => Ok(Self(Some(items.map(range).collect::<Result<_>>()?))),
+        }
+    }
+}
+
+impl Loaded {
+    /// The notes that could not be read, and why.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    pub(crate) fn read(
+        index: &Index,
+        paths: impl IntoIterator<Item: AsRef<str>>,
+        max_tokens: Option<usize>,
+    ) -> Self {
+        let (mut loaded, mut seen, mut is_full) = (Self::default(), HashSet::default(), false);
+        let counter = &index.0.options.tokens;
+        for path in paths {
+            let path = path.as_ref().to_owned();
+            if !seen.insert(path.clone()) {
+                continue;
+            }
+            if is_full {
+                loaded.left_out.push(path);
+                continue;
+            }
+            let Some(text) = read_note(index, &path, &mut loaded.warnings) else { continue };
+            let room = max_tokens.map_or(usize::MAX, |max| max - loaded.tokens);
+            let mut note = LoadedNote { path, text, cut: false };
+            let mut cost = counter.count(&note.to_string());
+            if cost > room {
+                is_full = true;
+                let whole = std::mem::take(&mut note.text);
+                note.cut = true;
+                let frame = counter.count(&note.to_string());
+                // One to spare, since the count of a whole can exceed those of its parts.
+                note.text = counter.cut(&whole, room.saturating_sub(frame + 1)).to_owned();
+                cost = counter.count(&note.to_string());
+                if note.text.is_empty() || cost > room {
+                    loaded.left_out.push(note.path);
+                    continue;
+                }
+            }
+            loaded.tokens += cost;
+            loaded.files.push(note);
+        }
+        loaded
+    }
+}
+
+fn read_note(index: &Index, path: &str, warnings: &mut Vec<Warning>) -> Option<String> {
+    let limit = index.0.options.limits().note_bytes;
+    let read = match &index.0.source {
+        _ if !path::is_note(path) => {
+            Err(Warning::new("not-a-note", path, "skipped: only Markdown notes are loaded"))
+        }
+        Some(source) => Text::read(&**source, path, limit, warnings)
+            .map_err(|error| Warning::skipped(path, &error)),
+        None => Ok(None),
+    };
+    let missing = || {
+        Warning::new(
+            "missing",
+            path,
+            "skipped: there is no such note; check the path, or rebuild the index",
+        )
+    };
+    read.and_then(|text| text.ok_or_else(missing))
+        .map_err(|warning| warnings.push(warning))
+        .ok()
+        .map(Text::into_string)
+}
+
+impl fmt::Display for LoadedNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "==> {} <==\n{}", one_line(&self.path), printable(self.text.trim_end()))?;
+        if self.cut {
+            writeln!(f, "{CUT_MARK}")?;
+        }
+        writeln!(f)
+    }
+}
+
+impl fmt::Display for Loaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.files.iter().try_for_each(|note| write!(f, "{note}"))?;
+        write!(f, "Loaded {}.", counted(self.files.len(), "knowledge file"))?;
+        if !self.left_out.is_empty() {
+            write!(f, " Left out by the token limit: {}.", some_of(&self.left_out, 5))?;
+        }
+        Ok(())
+    }
+}

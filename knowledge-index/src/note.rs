@@ -1,0 +1,118 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use foldhash::{HashSet, HashSetExt};
+use jiff::civil::Date;
+use plaintext::{one_line, path, words};
+use serde::Serialize;
+
+use crate::wording::listed;
+
+/// The index repeats a description under every tag, so one long line must not multiply.
+const DESCRIPTION_BYTES: usize = 1000;
+
+/// What the index knows of one note.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Note {
+    path: String,
+    description: String,
+    tags: Vec<String>,
+    hints: Vec<String>,
+    #[serde(skip)]
+    pub(crate) updated: Option<Date>,
+}
+
+impl Note {
+    /// A note without tags. The description is put on one line; a blank one becomes the file's name.
+    pub fn new(path: impl Into<String>, description: &str) -> Self {
+        let path = path.into();
+        let description = describe(&path, description).into_owned();
+        Self { path, description, tags: Vec::new(), hints: Vec::new(), updated: None }
+    }
+
+    /// Adds tags, in lower case. Blank and repeated ones are dropped.
+    #[must_use]
+    pub fn with_tags(mut self, tags: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.tags.extend(tags.into_iter().map(|tag| tag.as_ref().trim().to_lowercase()));
+        keep_distinct(&mut self.tags, words::fold);
+        self
+    }
+
+    /// Adds hint phrases. Blank and repeated ones are dropped.
+    #[must_use]
+    pub fn with_hints(mut self, hints: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.hints.extend(hints.into_iter().map(|hint| hint.as_ref().trim().to_owned()));
+        keep_distinct(&mut self.hints, |hint| hint.into());
+        self
+    }
+
+    /// The file, relative to the knowledge folder.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Its first `#` heading, else its title, else its file's name.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// Its tags, in lower case.
+    pub fn tags(&self) -> &[String] {
+        &self.tags
+    }
+
+    /// Its hint phrases.
+    pub fn hints(&self) -> &[String] {
+        &self.hints
+    }
+
+    /// The day of its last update, if the note was read from its file and gives one.
+    pub fn updated(&self) -> Option<Date> {
+        self.updated
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_note(f, &self.path, &self.description, &self.tags, [""; 0])
+    }
+}
+
+/// `path — description [tags] [hint: phrase]`, the line by which every list shows a note.
+pub(crate) fn write_note(
+    f: &mut fmt::Formatter<'_>,
+    path: &str,
+    description: &str,
+    tags: impl IntoIterator<Item: AsRef<str>>,
+    hints: impl IntoIterator<Item: AsRef<str>>,
+) -> fmt::Result {
+    write!(f, "{} — {}", one_line(path), one_line(description))?;
+    let tags = listed(tags);
+    if !tags.is_empty() {
+        write!(f, " [{tags}]")?;
+    }
+    hints.into_iter().try_for_each(|hint| write!(f, " [hint: {}]", one_line(hint.as_ref())))
+}
+
+fn describe<'a>(path: &'a str, description: &'a str) -> Cow<'a, str> {
+    let text = [description, path::stem(path), path]
+        .into_iter()
+        .map(str::trim)
+        .find(|text| !text.is_empty());
+    let line = one_line(text.unwrap_or_default());
+    if line.len() <= DESCRIPTION_BYTES {
+        return line;
+    }
+    format!("{}…", &line[..line.floor_char_boundary(DESCRIPTION_BYTES - '…'.len_utf8())]).into()
+}
+
+fn keep_distinct(items: &mut Vec<String>, key: fn(&str) -> Cow<'_, str>) {
+    items.retain(|item| !item.is_empty());
+    if items.len() > 1 {
+        let mut seen = HashSet::with_capacity(items.len());
+        let is_first = Vec::from_iter(items.iter().map(|item| seen.insert(key(item))));
+        drop(seen);
+        let mut is_first = is_first.into_iter();
+        items.retain(|_| is_first.next() == Some(true));
+    }
+}

@@ -1,0 +1,125 @@
+use std::fmt;
+use std::str::FromStr;
+
+use plaintext::{Limits, ReadOptions, TokenCounter};
+use serde::Serialize;
+
+use crate::{Config, Error};
+
+pub(crate) const DEFAULT_INDEX_FILE: &str = "index.md";
+
+/// How a knowledge folder is read.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) read: ReadOptions,
+    pub(crate) origin: Origin,
+    pub(crate) scope: Option<Scope>,
+    pub(crate) inline_tags: bool,
+    pub(crate) config: Option<Config>,
+    pub(crate) tokens: TokenCounter,
+    index_file: Option<String>,
+}
+
+/// What an [`Index`](crate::Index) is read from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// The index file alone. No note is opened.
+    #[default]
+    File,
+    /// The notes themselves, so that it is never out of date.
+    Live,
+    /// The index file if the folder has one, else the notes.
+    FileOrLive,
+}
+
+/// Which of a folder's notes are indexed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Scope {
+    /// Every note.
+    All,
+    /// `approaches/`, `decisions/`, `guides/`, `references/` and `projects/KEY/`, less README stubs.
+    Promoted,
+}
+
+impl Options {
+    /// The defaults: `index.md`, the scope that suits the folder, and tags from frontmatter only.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the limits, threads and progress reports.
+    #[must_use]
+    pub fn read(self, read: ReadOptions) -> Self {
+        Self { read, ..self }
+    }
+
+    /// Sets what an index is read from.
+    #[must_use]
+    pub fn origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Sets the scope. The default is [`Scope::Promoted`] for a folder with `aria-config.md`, or with
+    /// both `approaches/` and `decisions/`, and else [`Scope::All`].
+    #[must_use]
+    pub fn scope(self, scope: Scope) -> Self {
+        Self { scope: Some(scope), ..self }
+    }
+
+    /// Sets whether a `#tag` in a note's text counts.
+    #[must_use]
+    pub fn inline_tags(self, inline_tags: bool) -> Self {
+        Self { inline_tags, ..self }
+    }
+
+    /// Names the index file, for a folder where `index.md` is a page.
+    #[must_use]
+    pub fn index_file(self, path: impl Into<String>) -> Self {
+        let path = path.into();
+        Self { index_file: Some(plaintext::path::normalize(&path).unwrap_or(path)), ..self }
+    }
+
+    /// Sets the config to use if the folder has no `aria-config.md` of its own.
+    #[must_use]
+    pub fn config(self, config: Config) -> Self {
+        Self { config: Some(config), ..self }
+    }
+
+    /// Sets how the tokens of loaded notes are counted.
+    #[must_use]
+    pub fn token_counter(self, tokens: TokenCounter) -> Self {
+        Self { tokens, ..self }
+    }
+
+    pub(crate) fn index_path(&self) -> &str {
+        self.index_file.as_deref().unwrap_or(DEFAULT_INDEX_FILE)
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        self.read.get_limits()
+    }
+}
+
+impl FromStr for Scope {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name {
+            "all" => Ok(Self::All),
+            "promoted" => Ok(Self::Promoted),
+            _ => Err(Error::BadScope { name: name.to_owned() }),
+        }
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::All => "all",
+            Self::Promoted => "promoted",
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! The exact total and the best few notes: more terms matched, then more of them by tag, then path.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use super::Mode;
+use crate::catalog::{Id, NoteSet, ones};
+
+/// The notes of one term.
+pub(super) struct Postings<'a> {
+    pub(super) by_tag: Cow<'a, NoteSet>,
+    pub(super) by_hint: Cow<'a, NoteSet>,
+}
+
+pub(super) struct Ranking<'a> {
+    pub(super) mode: Mode,
+    pub(super) wanted: Vec<Postings<'a>>,
+    pub(super) excluded: Vec<Postings<'a>>,
+    pub(super) universe: usize,
+    pub(super) limit: usize,
+}
+
+impl Postings<'_> {
+    fn len_at_most(&self) -> usize {
+        self.by_tag.len() + self.by_hint.len()
+    }
+
+    fn contains(&self, note: Id) -> bool {
+        self.by_tag.contains(note) || self.by_hint.contains(note)
+    }
+
+    /// In the order of a query for this term alone.
+    fn notes(&self) -> impl Iterator<Item = Id> {
+        self.by_tag.iter().chain(self.by_hint.iter().filter(|&note| !self.by_tag.contains(note)))
+    }
+}
+
+impl Ranking<'_> {
+    /// The total, and the first notes in order.
+    pub(super) fn run(&self) -> (usize, Vec<Id>) {
+        if let ([term], []) = (&self.wanted[..], &self.excluded[..]) {
+            let total = term.len_at_most() - term.by_tag.shared_with(&term.by_hint);
+            let mut first = Vec::with_capacity(total.min(self.limit));
+            term.notes().take(total.min(self.limit)).for_each(|note| first.push(note));
+            return (total, first);
+        }
+        let rarest = self.wanted.iter().min_by_key(|term| term.len_at_most());
+        let sources = match self.mode {
+            Mode::And => rarest.map_or(&[][..], std::slice::from_ref),
+            Mode::Or => &self.wanted,
+        };
+        // Looking a note up costs about as much as passing over four words of bits.
+        if sources.iter().map(Postings::len_at_most).sum::<usize>() <= self.universe / 256 {
+            self.score_each(sources)
+        } else {
+            self.score_all()
+        }
+    }
+
+    /// Looks each note of `sources` up in every term.
+    fn score_each(&self, sources: &[Postings<'_>]) -> (usize, Vec<Id>) {
+        let needed = if self.mode == Mode::And { self.wanted.len() } else { 1 };
+        let score = |note| {
+            let matched = self.wanted.iter().filter(|term| term.contains(note)).count();
+            let is_match =
+                matched >= needed && !self.excluded.iter().any(|term| term.contains(note));
+            let by_tag = || self.wanted.iter().filter(|term| term.by_tag.contains(note)).count();
+            is_match.then(|| (Reverse((matched as u32, by_tag() as u32)), note))
+        };
+        let mut scored = Vec::from_iter(sources.iter().flat_map(Postings::notes).filter_map(score));
+        scored.sort();
+        scored.dedup();
+        (scored.len(), scored.iter().take(self.limit).map(|&(_, note)| note).collect())
+    }
+
+    /// Scores all notes at once, 64 to a word.
+    fn score_all(&self) -> (usize, Vec<Id>) {
+        let words = self.universe.div_ceil(64);
+        let mut matching = vec![if self.mode == Mode::And { u64::MAX } else { 0 }; words];
+        let (mut matched, mut by_tag) = (Counts::default(), Counts::default());
+        let has_hints = self.wanted.iter().any(|term| term.by_hint.len() > 0);
+        for term in &self.wanted {
+            let mut bits = vec![0; words];
+            term.by_tag.add_to(&mut bits);
+            if has_hints {
+                by_tag.add(bits.clone());
+                term.by_hint.add_to(&mut bits);
+            }
+            match self.mode {
+                Mode::And => combine(&mut matching, &bits, |all, term| all & term),
+                Mode::Or => {
+                    combine(&mut matching, &bits, |any, term| any | term);
+                    matched.add(bits);
+                }
+            }
+        }
+        for term in &self.excluded {
+            let mut bits = vec![0; words];
+            term.by_tag.add_to(&mut bits);
+            term.by_hint.add_to(&mut bits);
+            combine(&mut matching, &bits, |kept, term| kept & !term);
+        }
+        let total = matching.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+        let digits = Vec::from_iter(matched.digits.iter().rev().chain(by_tag.digits.iter().rev()));
+        let mut first = Vec::with_capacity(total.min(self.limit));
+        take_highest(matching, &digits, total.min(self.limit), &mut first);
+        (total, first)
+    }
+}
+
+/// A count for each note, held as one row of bits for each binary digit, the lowest first.
+#[derive(Default)]
+struct Counts {
+    digits: Vec<Vec<u64>>,
+    additions: usize,
+}
+
+impl Counts {
+    /// Adds one to the count of each note whose bit is set.
+    fn add(&mut self, mut carry: Vec<u64>) {
+        for digit in &mut self.digits {
+            for (digit, carry) in digit.iter_mut().zip(&mut carry) {
+                (*digit, *carry) = (*digit ^ *carry, *digit & *carry);
+            }
+        }
+        self.additions += 1;
+        if self.additions.is_power_of_two() {
+            self.digits.push(carry);
+        }
+    }
+}
+
+/// Fills `first` up to `limit` with the `notes` whose `digits`, the highest first, are greatest.
+fn take_highest(mut notes: Vec<u64>, digits: &[&Vec<u64>], limit: usize, first: &mut Vec<Id>) {
+    for (at, digit) in digits.iter().enumerate() {
+        if first.len() == limit {
+            return;
+        }
+        if notes.iter().zip(*digit).any(|(notes, digit)| notes & digit != 0) {
+            let higher = notes.iter().zip(*digit).map(|(notes, digit)| notes & digit).collect();
+            take_highest(higher, &digits[at + 1..], limit, first);
+            combine(&mut notes, digit, |notes, digit| notes & !digit);
+        }
+    }
+    first.extend(ones(&notes).take(limit - first.len()));
+}
+
+fn combine(target: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) {
+    target.iter_mut().zip(other).for_each(|(target, &other)| *target = operation(*target, other));
+}

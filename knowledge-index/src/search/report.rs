@@ -1,0 +1,143 @@
+//! How an answer is shown, and what is offered when it is empty.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use foldhash::HashSet;
+use plaintext::one_line;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::{Matches, Mode};
+use crate::wording::{counted, listed};
+
+const MOST_SUGGESTIONS: usize = 3;
+/// Each term is compared with every tag, so a very long query gets help with its start only.
+const MOST_TERMS_HELPED: usize = 8;
+const ALIASES_SHOWN: usize = 2;
+
+impl Matches {
+    /// When nothing matched, the tags and aliases spelled most like the terms that are none.
+    pub fn suggestions(&self) -> Vec<&str> {
+        if self.total() > 0 {
+            return Vec::new();
+        }
+        let tables = self.index.tables();
+        let (catalog, aliases) = (&tables.catalog, &tables.vocabulary.aliases);
+        let mut suggestions = Vec::new();
+        if let Some(tag) = catalog
+            .tag_keys
+            .find(&Vec::from_iter(self.terms.wanted().map(|term| term.key())).join(" "))
+        {
+            suggestions.extend(Some(catalog.tag_names.get(tag)).filter(|name| name.contains(' ')));
+        }
+        let unknown =
+            self.terms.wanted().filter(|term| catalog.tag_keys.find(term.key()).is_none());
+        for term in unknown.take(MOST_TERMS_HELPED) {
+            let keys = catalog.tag_keys.strings().iter();
+            let tags =
+                keys.map(|(tag, key)| (key, catalog.tag_names.get(tag), catalog.tagged(tag).len()));
+            let aliases = aliases.iter().map(|(key, alias)| (key.as_str(), alias.name.as_str(), 0));
+            let near =
+                |(key, name, notes)| Some((distance(term.key(), key)?, Reverse(notes), name));
+            let mut near = Vec::from_iter(tags.chain(aliases).filter_map(near));
+            near.sort_unstable();
+            suggestions.extend(near.iter().take(MOST_SUGGESTIONS).map(|&(.., name)| name));
+        }
+        let mut seen = HashSet::default();
+        suggestions.retain(|name| seen.insert(*name));
+        suggestions
+    }
+
+    /// `kubernetes (k8s, kube …)`, for each known tag.
+    fn known_tags(&self) -> Vec<String> {
+        let show = |(tag, aliases): (&str, Vec<&str>)| {
+            let more = if aliases.len() > ALIASES_SHOWN { " …" } else { "" };
+            match listed(aliases.iter().take(ALIASES_SHOWN)) {
+                none if none.is_empty() => tag.to_owned(),
+                aliases => format!("{tag} ({aliases}{more})"),
+            }
+        };
+        self.index.tables().vocabulary.known_with_aliases().into_iter().map(show).collect()
+    }
+
+    fn write_miss(&self, f: &mut fmt::Formatter<'_>, terms: &str) -> fmt::Result {
+        write!(f, "No files match tag(s): {terms}")?;
+        let quoted =
+            |name: &str| if name.contains(' ') { format!("\"{name}\"") } else { name.to_owned() };
+        let suggestions = listed(self.suggestions().into_iter().map(quoted));
+        if !suggestions.is_empty() {
+            write!(f, "\nDid you mean: {suggestions}?")?;
+        }
+        let known = listed(self.known_tags());
+        write!(f, "\n\nKnown tags: {}", if known.is_empty() { "(none)" } else { &known })?;
+        if !self.index.is_live() {
+            write!(f, "\nRun `orienteer notes index` to rebuild if you've recently added files.")?;
+        }
+        Ok(())
+    }
+}
+
+/// How unlike `term` a tag is, if it is near enough to suggest.
+fn distance(term: &str, tag: &str) -> Option<usize> {
+    const LONGEST: usize = 64;
+    let length = term.chars().count();
+    let allowed = (length / 3).min(2);
+    if length <= LONGEST && length.abs_diff(tag.chars().count()) <= allowed {
+        let edits = strsim::osa_distance(term, tag);
+        if edits <= allowed {
+            return Some(edits);
+        }
+    }
+    let is_part = tag.split(['-', '/', ' ', '_']).any(|part| part == term);
+    (is_part || (length >= 4 && tag.starts_with(term))).then_some(allowed + 1)
+}
+
+impl fmt::Display for Matches {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for resolution in self.resolved() {
+            writeln!(
+                f,
+                "Resolved `{}` → `{}`",
+                one_line(&resolution.alias),
+                one_line(&resolution.tag)
+            )?;
+        }
+        for expansion in self.expanded() {
+            writeln!(
+                f,
+                "Expanded `{}` to include: {}",
+                one_line(&expansion.project),
+                listed(&expansion.tags)
+            )?;
+        }
+        if self.mode() == Mode::Or && self.tags().skip(1).any(|term| term == "or") {
+            writeln!(f, "`or` was taken as a term; without AND, any one term is enough")?;
+        }
+        let excluded = self.excluded().map(|term| format!("NOT {term}"));
+        let terms = listed(self.tags().map(String::from).chain(excluded));
+        if self.total() == 0 {
+            return self.write_miss(f, &terms);
+        }
+        writeln!(f, "Found {} matching: {terms} ({})", counted(self.total(), "file"), self.mode())?;
+        self.files().zip(1..).try_for_each(|(file, number)| write!(f, "\n{number}. {file}"))?;
+        match self.total() - self.files().len() {
+            0 => Ok(()),
+            more => write!(f, "\n… and {more} more; narrow the query or raise the limit"),
+        }
+    }
+}
+
+impl Serialize for Matches {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Matches", 8)?;
+        object.serialize_field("mode", &self.mode())?;
+        object.serialize_field("tags", &Vec::from_iter(self.tags()))?;
+        object.serialize_field("excluded", &Vec::from_iter(self.excluded()))?;
+        object.serialize_field("resolved", self.resolved())?;
+        object.serialize_field("expanded", self.expanded())?;
+        object.serialize_field("total", &self.total())?;
+        object.serialize_field("files", &Vec::from_iter(self.files()))?;
+        object.serialize_field("suggestions", &self.suggestions())?;
+        object.end()
+    }
+}
