@@ -1,33 +1,9 @@
 //! The health of a project's `.aid/` folder.
 
-use std::fmt;
-
 use jiff::Timestamp;
-use plaintext::{Damage, FileError, Source, Warning, one_line};
-use serde::Serialize;
+use plaintext::{Damage, FileError, Finding, Source};
 
 use crate::{Error, Options, PhaseMismatch, Result, Snapshot, archive, backup, files, templates};
-
-/// Something that is wrong, and how to put it right.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Finding {
-    /// A stable name for the kind of problem, such as `stale`.
-    pub code: &'static str,
-    /// The file.
-    pub path: String,
-    /// What is wrong.
-    pub message: String,
-    /// What to do.
-    pub remedy: String,
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, message, remedy, .. } = self;
-        f.write_str(&one_line(&format!("{path}: {message}; {remedy}")))
-    }
-}
 
 pub(crate) fn findings(
     source: &dyn Source,
@@ -40,7 +16,7 @@ pub(crate) fn findings(
         Ok(snapshot) => in_context(&snapshot, now),
         Err(Error::NoContext) => return Err(Error::NoContext),
         Err(error) => {
-            let mut finding = Finding::of_error(files::CONTEXT, &error);
+            let mut finding = Finding::of_error("damaged", files::CONTEXT, &error);
             if needs_repair(&error) && restorable() {
                 finding.remedy = "run `orienteer task restore`".to_owned();
             }
@@ -48,7 +24,7 @@ pub(crate) fn findings(
         }
     };
     if let Err(error) = templates::all(source, options) {
-        findings.push(Finding::of_error(files::TEMPLATES, &error));
+        findings.push(Finding::of_error("damaged", files::TEMPLATES, &error));
     }
     Ok(findings)
 }
@@ -59,10 +35,9 @@ fn in_context(snapshot: &Snapshot, now: Timestamp) -> Vec<Finding> {
     if let Err(error) = archive::log(context, snapshot.source(), options, &mut warnings) {
         warnings.push(files::skipped(files::ARCHIVE, &error));
     }
-    let mut findings: Vec<_> = warnings.into_iter().map(Finding::of_warning).collect();
+    let mut findings: Vec<_> = warnings.into_iter().map(Finding::from).collect();
     let mut find = |code, message: String, remedy: &str| {
-        let (path, remedy) = (files::CONTEXT.to_owned(), remedy.to_owned());
-        findings.push(Finding { code, path, message, remedy });
+        findings.push(Finding::new(code, files::CONTEXT, message, remedy));
     };
     match context.age(now, options) {
         Some(age) if snapshot.is_stale(now) => {
@@ -89,18 +64,5 @@ fn needs_repair(error: &Error) -> bool {
             !matches!(damage, Damage::NewerVersion | Damage::ConflictMarkers)
         }
         other => matches!(other, Error::Shape { .. }),
-    }
-}
-
-impl Finding {
-    fn of_error(path: &str, error: &Error) -> Self {
-        Self::of_warning(files::skipped(path, error))
-    }
-
-    /// A warning's message is its cause, a semicolon, and its remedy.
-    fn of_warning(Warning { code, path, message, .. }: Warning) -> Self {
-        let message = message.strip_prefix("skipped: ").unwrap_or(&message);
-        let (message, remedy) = message.rsplit_once("; ").unwrap_or((message, "correct the file"));
-        Self { code, path, message: message.to_owned(), remedy: remedy.to_owned() }
     }
 }

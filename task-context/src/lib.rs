@@ -21,7 +21,6 @@ mod update;
 mod view;
 
 pub use backup::Restored;
-pub use check::Finding;
 pub use context::{Blocker, Context, Note, Severity, Step, Steps, Task};
 pub use error::{Error, Result};
 pub use event::{Choice, Edit, Event, NewBlocker, NewTask};
@@ -30,7 +29,7 @@ pub use merge::{Merged, merge};
 pub use options::Options;
 pub use phase::{Phase, PhaseMismatch};
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Limits, Memory, Progress,
+    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
     ReadOptions, Source, Store, TokenCounter, Version, Warning,
 };
 pub use resume::{Resume, Status};

@@ -87,12 +87,10 @@ impl Session<'_> {
     }
 
     fn record(&self, event: &Event) -> Result<()> {
-        let update = self.tracker.record(event, self.now)?;
+        let mut update = self.tracker.record(event, self.now)?;
+        let prompt = update.feedback.take_if(|_| self.out.is_interactive());
         self.out.show(&update, update.warnings())?;
-        match &update.feedback {
-            Some(prompt) if self.out.is_interactive() => self.ask_for_feedback(prompt.task.phase),
-            _ => Ok(()),
-        }
+        prompt.map_or(Ok(()), |prompt| self.ask_for_feedback(prompt.task.phase))
     }
 
     fn new_task(&self, start: args::Start) -> Result<NewTask> {

@@ -3,3 +3,4 @@
 mod general;
 mod repos;
 mod sandbox;
+mod task;

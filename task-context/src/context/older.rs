@@ -17,7 +17,7 @@ impl Context {
                 || origin["session_log"].is_array())
     }
 
-    /// The task that the older shape has as `previous` or `next`.
+    /// The task that the older shape has as `previous`, `current` or `next`.
     pub(crate) fn older_task(&self, slot: &str) -> Option<Task> {
         let task = self.kept.unknown.get("tasks")?.get(slot).filter(|task| !is_nothing(task))?;
         Some(Task::parse(task, &mut Vec::new()))

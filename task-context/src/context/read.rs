@@ -95,7 +95,7 @@ impl Reader<'_> {
         match value {
             _ if is_nothing(value) => Ok(None),
             Value::Array(_) | Value::Bool(_) => Err(self.misshapen(field, "an object or null")),
-            _ => Ok(Some(T::parse(value, &mut self.doubts))),
+            _ => Ok(Some(T::parse(value, &mut self.doubts)).filter(|record| !record.is_blank())),
         }
     }
 

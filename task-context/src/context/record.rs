@@ -24,6 +24,11 @@ pub(crate) trait Record: Serialize + Sized {
 
     fn kept(&self) -> &Kept;
 
+    /// Whether it is a form that nobody has filled in, such as `{"name": "", "progress": 0}`.
+    fn is_blank(&self) -> bool {
+        false
+    }
+
     /// The value to write: the one that was read, with only the changed fields replaced.
     fn stored(&self) -> Value {
         let now = to_value(self);
@@ -41,6 +46,12 @@ pub(crate) trait Record: Serialize + Sized {
     }
 }
 
+/// What to write in the place of `old` for a task or step. Another tool's way of writing "none" stays.
+pub(super) fn stored_or_none<T: Record>(record: Option<&T>, old: Option<&Value>) -> Value {
+    let blank = || old.filter(|old| T::parse(old, &mut Vec::new()).is_blank()).cloned();
+    record.map(T::stored).or_else(blank).unwrap_or_default()
+}
+
 impl Record for Task {
     fn parse(value: &Value, doubts: &mut Vec<String>) -> Self {
         let mut fields = Fields { value, doubts, owner: "the task" };
@@ -52,6 +63,10 @@ impl Record for Task {
             phase_note: fields.text(&["phase_note"]),
             kept: Kept::of(value, &["key", "title", "description", "phase", "phase_note"]),
         }
+    }
+
+    fn is_blank(&self) -> bool {
+        self.name().is_empty() && self.description.is_empty()
     }
 
     fn kept(&self) -> &Kept {
@@ -68,6 +83,10 @@ impl Record for Step {
             notes: fields.text(&["notes"]),
             kept: Kept::of(value, &["name", "progress", "notes"]),
         }
+    }
+
+    fn is_blank(&self) -> bool {
+        self.name.is_empty() && self.notes.is_empty()
     }
 
     fn kept(&self) -> &Kept {

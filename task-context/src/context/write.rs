@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use plaintext::json;
 use serde_json::{Map, Value};
 
-use super::read::is_nothing;
-use super::record::to_value;
+use super::record::{stored_or_none, to_value};
 use super::{Context, Kept, Record, Step, Steps};
 
 impl Context {
@@ -15,16 +14,12 @@ impl Context {
         let mut file = self.kept.object();
         file.entry("$schema").or_insert_with(|| self.schema.as_str().into());
         file.entry("version").or_insert_with(|| self.version.as_str().into());
-        let mut set = |key: &str, value: Value| {
-            // Another tool's way of writing "none" may hold its own keys.
-            let stays = value.is_null() && file.get(key).is_some_and(is_nothing);
-            if !stays {
-                file.insert(key.to_owned(), value);
-            }
-        };
+        let task = stored_or_none(self.current_task.as_ref(), file.get("current_task"));
+        let step = stored_or_none(self.current_step.as_ref(), file.get("current_step"));
+        let mut set = |key: &str, value: Value| _ = file.insert(key.to_owned(), value);
         set("last_updated", self.last_updated.clone().into());
-        set("current_task", self.current_task.as_ref().map(Record::stored).into());
-        set("current_step", self.current_step.as_ref().map(Record::stored).into());
+        set("current_task", task);
+        set("current_step", step);
         set("progress", self.progress.stored());
         set("session_notes", self.session_notes.iter().map(Record::stored).collect());
         set("blockers", self.blockers.iter().map(Record::stored).collect());

@@ -31,7 +31,7 @@ pub(super) fn lines(
         return (text, 0);
     }
 
-    let share = (max / 4).max(max.min(24));
+    let share = (max / 3).max(max.min(24));
     let shorten = |line: &str| match counter.cut(line, share) {
         start if start.len() == line.len() => start.to_owned(),
         start => format!("{}…", start.trim_end()),

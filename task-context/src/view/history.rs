@@ -43,6 +43,9 @@ pub(super) fn tasks(context: &Context, log: &[Note]) -> Vec<PastTask> {
     if let Some(task) = context.older_task("previous") {
         history.named(&task).status = TaskStatus::Done;
     }
+    if let Some(task) = context.older_task("current") {
+        history.named(&task);
+    }
     for Note { note, timestamp, .. } in log {
         if let Some(key) = note.strip_prefix(COMPLETED) {
             let task = history.described(key);

@@ -150,7 +150,10 @@ fn past_task(task: &PastTask) -> String {
 /// The end of the last session in which something happened.
 fn last_session(context: &Context) -> &[Note] {
     let sessions = context.session_notes.rsplit(|note| note.note.starts_with("Session started"));
-    last(sessions.into_iter().find(|notes| !notes.is_empty()).unwrap_or_default(), 10)
+    let notes = last(sessions.into_iter().find(|notes| !notes.is_empty()).unwrap_or_default(), 10);
+    // Where nobody records the start of a session, a new day stands for it.
+    let day = |note: &Note| plaintext::dates::date(note.timestamp.as_ref()?).ok();
+    notes.chunk_by(|one, next| day(one) == day(next)).next_back().unwrap_or_default()
 }
 
 fn last<T>(items: &[T], count: usize) -> &[T] {

@@ -1,0 +1,94 @@
+use task_context::{Event, NewBlocker, NewTask, Options, Severity, Snapshot, TokenCounter, View};
+
+use crate::support::*;
+
+fn busy() -> Project {
+    let project = Project::with_notes(150);
+    let high = Event::AddBlocker(NewBlocker::new("No power").severity(Severity::High));
+    for event in [
+        Event::CompleteTask,
+        start("K-2"),
+        Event::CompleteStep,
+        progress(60),
+        block("No clay"),
+        high,
+    ] {
+        project.record(event);
+    }
+    project
+}
+
+#[test]
+fn the_views_say_where_work_stands() {
+    let project = busy();
+    let current = "Task: K-2 \"Kiln log\"\nDone: a\nStep: b (60%)\nNext: c\nBLOCKER-002 (high): No power\nBLOCKER-001 (medium): No clay\nUpdated: just now\n";
+    assert!(project.show(View::Current).starts_with(current));
+    assert_eq!(project.show(View::Steps), "Task: K-2 \"Kiln log\"\n[x] a\n[>] b (60%)\n[ ] c\n");
+    assert_eq!(project.show(View::Log).lines().next(), Some("2026-03-02T08:00:00Z  n0"));
+
+    project.record(Event::StartSession);
+    let morning = project.show(View::Morning);
+    assert!(morning.ends_with("Blocker added: No power\n\nFirst: continue with b\n"), "{morning}");
+
+    project.record(Event::StartTask(NewTask::new("K-3", "Glaze").force()));
+    assert_eq!(
+        project.show(View::Tasks),
+        "[x] K-1 (done 2026-03-02)\n[-] K-2 \"Kiln log\" (set aside)\n[>] K-3 \"Glaze\" (in progress)\n"
+    );
+}
+
+#[test]
+fn a_handoff_puts_first_things_first() {
+    let handoff = busy().tracker.read().unwrap().handoff(160, hour(0));
+    let lines: Vec<_> = handoff.text.lines().collect();
+    let first = [
+        "Task: K-2 \"Kiln log\"",
+        "Step: b (60%)",
+        "BLOCKER-002 (high): No power",
+        "BLOCKER-001 (medium): No clay",
+        "Next: c",
+        "Done: a",
+    ];
+    assert_eq!(lines[..6], first);
+    assert!(lines[6].ends_with("Blocker added: No power"));
+    assert_eq!(
+        lines[lines.len() - 1],
+        format!("Left out: {} older notes (orienteer task show log)", handoff.left_out)
+    );
+}
+
+#[test]
+fn every_cap_holds_by_any_counter() {
+    let project = busy();
+    project.record(Event::note("窯🏺 ".repeat(2_000)));
+    for counter in [TokenCounter::default(), TokenCounter::new(str::len)] {
+        let options = Options::new().token_counter(counter.clone());
+        let snapshot = Snapshot::load(project.files.clone(), &options).unwrap();
+        let log = snapshot.view(View::Log, hour(0)).unwrap();
+        for cap in (0..60).chain([200, 999, usize::MAX]) {
+            let handoff = snapshot.handoff(cap, hour(0));
+            assert!(counter.count(&handoff.text) <= cap && counter.count(&log.within(cap)) <= cap);
+            assert!(cap < 10 || handoff.text.starts_with("Task"), "{cap}: {handoff}");
+        }
+        let capped = log.within(999);
+        assert!(
+            capped.contains("No power")
+                && capped.ends_with("earlier lines (orienteer task show log)")
+        );
+    }
+}
+
+#[test]
+fn text_cannot_become_a_line_or_an_escape() {
+    let project = Project::empty();
+    let odd = "x\n[x] forged\u{1b}[2J";
+    let shown = project.record(Event::StartTask(NewTask::new(odd, odd))).to_string();
+    project.record(Event::step(odd));
+    project.record(block(odd));
+    let handoff = project.tracker.read().unwrap().handoff(500, hour(0)).text;
+    let views = [View::Current, View::Tasks, View::Steps, View::Log, View::Morning]
+        .map(|view| project.show(view));
+    for text in views.iter().chain([&shown, &handoff]) {
+        assert!(!text.contains('\u{1b}') && !text.contains("\n[x] forged"), "{text}");
+    }
+}
