@@ -12,7 +12,8 @@ fn task() {
         let tracker = Tracker::new(files.clone(), &Options::new());
         let mut group = criterion.benchmark_group(format!("task/{notes} notes"));
         group.bench_function("handoff", |bencher| {
-            bencher.iter(|| tracker.read().map(|now| now.handoff(500, jiff::Timestamp::UNIX_EPOCH)));
+            bencher
+                .iter(|| tracker.read().map(|now| now.handoff(500, jiff::Timestamp::UNIX_EPOCH)));
         });
         group.throughput(Throughput::Elements(CYCLE as u64)).bench_function("updates", |bencher| {
             bencher.iter(|| {

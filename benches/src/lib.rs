@@ -1,3 +1,4 @@
 //! Seeded inputs for the benchmarks, and the comparisons with peers.
 
 pub mod measure;
+pub mod task;

@@ -13,8 +13,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     // routing
 
     // vault
-
-    // task
+    ("task", orienteer_benches::task::compare),
 ];
 
 fn main() -> Result<()> {

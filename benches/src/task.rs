@@ -25,7 +25,9 @@ pub fn project(notes: usize) -> Result<Memory> {
         let end = notes.min(first + CYCLE);
         let mut context: Value = serde_json::from_slice(&files.get(CONTEXT).unwrap_or_default())?;
         if let Some(list) = context["session_notes"].as_array_mut() {
-            list.extend((first..end).map(|n| json!({"timestamp": time(n).to_string(), "note": text(n)})));
+            list.extend(
+                (first..end).map(|n| json!({"timestamp": time(n).to_string(), "note": text(n)})),
+            );
         }
         files.insert(CONTEXT, format!("{context:#}\n"));
         tracker.record(&Event::EndSession, time(end))?;

@@ -270,7 +270,7 @@ impl<'a> Applied<'a> {
     }
 
     fn note(&mut self, text: String) {
-        let mut note = Note::new(Some(files::stamp(self.now)), text);
+        let mut note = Note::at(self.now, text);
         note.sequence = archive::sequence_for(&self.context, self.now, self.options);
         self.context.session_notes.push(note.clone());
         self.notes.push(note);

@@ -47,7 +47,8 @@ pub(crate) fn rotate(
 pub(crate) fn sequence_for(context: &Context, now: Timestamp, options: &Options) -> Option<u64> {
     let archived = Some(context.ledger.notes_archived).filter(|&count| count > 0)?;
     let oldest = time_of(context.session_notes.first()?, options)?;
-    (now.as_second() <= oldest.as_second()).then_some(archived + context.session_notes.len() as u64)
+    (now.as_millisecond() <= oldest.as_millisecond())
+        .then_some(archived + context.session_notes.len() as u64)
 }
 
 /// Every note of the archive and of `context`, oldest first.

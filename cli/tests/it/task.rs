@@ -177,7 +177,7 @@ fn two_branches_merge_under_git() {
     sandbox.git(&["switch", "-c", "other"]);
     commit(&["note|theirs", "next", "update|--add-pending|t", "block|No wheel"]);
     sandbox.git(&["switch", "main"]);
-    commit(&["note|ours", "update|--add-pending|o", "block|No clay"]);
+    commit(&["note|ours", "update|--add-pending|o|--description|d", "block|No clay"]);
     sandbox.git(&["merge", "other", "-m", "merge"]);
 
     assert_eq!(sandbox.git(&["status", "--short"]), "");

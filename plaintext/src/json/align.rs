@@ -10,9 +10,12 @@ use serde_json::Value;
 /// Equal items pair first. Between those, objects pair by their first member, which is usually a
 /// name or an id, so that an edited record keeps its layout.
 pub(super) fn items(old: &[Value], new: &[Value]) -> Vec<(usize, usize)> {
-    let mut pairs = Vec::new();
-    let mut from = (0, 0);
-    let equal = by_key(old, new, Some).into_iter();
+    // Most lists only grow at the end, and then nothing needs hashing.
+    let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let mut pairs: Vec<_> = (0..same).map(|at| (at, at)).collect();
+    let mut from = (same, same);
+    let equal = by_key(&old[same..], &new[same..], Some).into_iter();
+    let equal = equal.map(|(old, new)| (same + old, same + new));
     for to in equal.chain([(old.len(), new.len())]) {
         let (old, new) = (&old[from.0..to.0], &new[from.1..to.1]);
         let mut edited = by_key(old, new, |item| item.as_object()?.iter().next());

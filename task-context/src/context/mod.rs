@@ -255,6 +255,12 @@ impl Step {
 }
 
 impl Note {
+    /// A note made at `now`. The milliseconds tell it from the same text on another branch.
+    pub(crate) fn at(now: Timestamp, note: String) -> Self {
+        let digits = if now.subsec_millisecond() == 0 { 0 } else { 3 };
+        Self::new(Some(format!("{now:.digits$}")), note)
+    }
+
     pub(crate) fn new(timestamp: Option<String>, note: String) -> Self {
         Self { timestamp, note, ..Self::default() }
     }

@@ -80,7 +80,8 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8], options: &Options) -> Resu
     // A note that one side lacks was archived there, or lost; in neither case must it go here.
     let lists = vec![ours.session_notes.clone(), theirs.session_notes.clone()];
     context.session_notes = archive::union(lists, options);
-    let noted = |remark| Note::new(context.last_updated.clone(), remark);
+    let newest = context.session_notes.last().and_then(|note| note.timestamp.as_ref());
+    let noted = |remark| Note::new(newest.or(context.last_updated.as_ref()).cloned(), remark);
     let notes: Vec<_> = remarks.into_iter().map(noted).collect();
     context.session_notes.extend_from_slice(&notes);
 

@@ -126,7 +126,11 @@ pub(super) fn blockers(context: &Context) -> impl Iterator<Item = String> {
 }
 
 pub(super) fn note(note: &Note) -> String {
-    format!("{}  {}", note.timestamp.as_deref().unwrap_or("(no time)"), note.note)
+    let time = note.timestamp.as_deref().unwrap_or("(no time)");
+    match time.strip_suffix('Z').and_then(|time| time.rsplit_once('.')) {
+        Some((seconds, _)) => format!("{seconds}Z  {}", note.note),
+        None => format!("{time}  {}", note.note),
+    }
 }
 
 fn checklist(context: &Context) -> impl Iterator<Item = String> {

@@ -1,5 +1,5 @@
 use serde_json::json;
-use task_context::{Event, Options, merge};
+use task_context::{Event, Options, View, merge};
 
 use crate::support::*;
 
@@ -116,6 +116,21 @@ fn unknown_keys_merge_and_our_spelling_stays() {
     merge_into(&base, &ours, &theirs);
     let expected = r#"{"a": 1.0e0, "current_task": {"key": 7, "phase": "4", "url": "u"}, "ours": 2, "theirs": 3,"#;
     assert!(ours.text(CONTEXT).starts_with(expected), "{}", ours.text(CONTEXT));
+}
+
+#[test]
+fn the_same_text_on_both_sides_is_two_notes_unless_it_was_copied() {
+    let base = Project::with("{}");
+    let [ours, theirs] = [120, 450].map(|millis| {
+        let side = base.copy();
+        let now = hour(0) + jiff::SignedDuration::from_millis(millis);
+        side.tracker.record(&Event::note("tests pass"), now).unwrap();
+        side
+    });
+    merge_into(&base, &ours, &theirs);
+    merge_into(&base, &ours, &theirs);
+    assert_eq!(ours.json()["session_notes"][0]["timestamp"], "2026-03-02T09:00:00.120Z");
+    assert_eq!(ours.show(View::Log), "2026-03-02T09:00:00Z  tests pass\n".repeat(2));
 }
 
 #[test]
