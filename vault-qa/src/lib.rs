@@ -1,1 +1,31 @@
-//! Answer questions from an Obsidian vault within a strict read and token budget.
+#![doc = include_str!("../README.md")]
+
+mod answer;
+mod error;
+mod extractive;
+mod files;
+mod health;
+mod inquiry;
+mod judge;
+mod links;
+mod options;
+mod page;
+mod question;
+mod search;
+mod vault;
+mod worktrees;
+
+pub use answer::{Answer, Passage, Read, Status};
+pub use error::{Error, Result};
+pub use extractive::Extractive;
+pub use files::Stage;
+pub use inquiry::Inquiry;
+pub use judge::{Insight, Judge, JudgeError, Verdict};
+pub use links::link_to;
+pub use options::{Budget, Leads, Options};
+pub use plaintext::{
+    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
+    ReadOptions, Source, Store, TokenCounter, Version, Warning,
+};
+pub use question::Question;
+pub use vault::Vault;

@@ -39,6 +39,7 @@ pub fn fold_into(text: &str, folded: &mut String) {
             'ß' | 'ẞ' => folded.push_str("ss"),
             // Unicode keeps a combining dot here, which nobody types in a query.
             'İ' => folded.push('i'),
+            '\u{307}' if folded.ends_with('i') => {}
             'ς' => folded.push('σ'),
             'µ' => folded.push('μ'),
             'ſ' => folded.push('s'),
@@ -80,6 +81,7 @@ mod tests {
             ("ΟΔΟΣ", "οδος"),
             ("ГЛИНА Ё", "глина ё"),
             ("İznik", "iznik"),
+            ("i\u{307}znik", "iznik"),
             ("ﬁring", "Firing"),
             ("か\u{3099}ま", "がま"),
         ] {

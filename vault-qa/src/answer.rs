@@ -1,0 +1,160 @@
+use std::fmt;
+
+use plaintext::{TokenCounter, Warning, one_line};
+use serde::{Serialize, Serializer};
+
+use crate::{Insight, Stage};
+
+/// The end of an inquiry, with its evidence.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// Whether the vault answered.
+    pub status: Status,
+    /// The answer in Markdown, or what is known short of one.
+    #[serde(rename = "answer")]
+    pub text: String,
+    /// How sure the judge is that `text` answers the question, from 0 to 1.
+    #[serde(serialize_with = "to_thousandths")]
+    pub confidence: f32,
+    /// The files that `text` rests on.
+    pub citations: Vec<String>,
+    /// Every file that was read, in order.
+    pub reads: Vec<Read>,
+    /// The tokens of all reads.
+    pub tokens: usize,
+    /// What else would help, when the question is not answered.
+    pub needs: Vec<String>,
+    /// The best few files, best first, read or not.
+    pub leads: Vec<String>,
+    /// What the judge was handed, best first.
+    pub passages: Vec<Passage>,
+    /// What is worth writing back.
+    pub insights: Vec<Insight>,
+    /// Trouble with files that this inquiry opened. See also [`Vault::warnings`](crate::Vault::warnings).
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
+}
+
+/// Whether the vault answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// It did.
+    Answered,
+    /// Not within the budget.
+    NeedsDeepSession,
+}
+
+/// A file of which some text was handed to the judge.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Read {
+    /// The file.
+    pub path: String,
+    /// Its place in the chain.
+    pub stage: Stage,
+    /// The tokens of its passages and their headings.
+    pub tokens: usize,
+    /// Why it was read, in a few words.
+    pub why: String,
+    /// Its passages, best first.
+    #[serde(skip)]
+    pub passages: Vec<Passage>,
+}
+
+/// Neighbouring sentences of a file, exactly as they are written.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Passage {
+    /// The file.
+    pub path: String,
+    /// The first and last line, from 1.
+    pub lines: [usize; 2],
+    /// The heading above it, or `""`.
+    pub heading: String,
+    /// The text.
+    pub text: String,
+    /// Whether its first or last line has more text than is here.
+    pub cut: bool,
+    #[serde(skip)]
+    pub(crate) score: f32,
+}
+
+impl Answer {
+    /// The passages as text for a model, best first, in at most `max_tokens`.
+    ///
+    /// It ends with what was left out and, for a question that is not answered, what is needed.
+    pub fn evidence(&self, max_tokens: usize, counter: &TokenCounter) -> String {
+        let render = |shown: usize, with_needs: bool| {
+            let mut parts = vec![match self.status {
+                Status::Answered => format!("Likely answered (confidence {:.2}).", self.confidence),
+                Status::NeedsDeepSession => "The vault may not answer this.".to_owned(),
+            }];
+            parts.extend(self.passages[..shown].iter().map(Passage::to_string));
+            if let left @ 1.. = self.passages.len() - shown {
+                parts.push(format!("Passages left out: {left}. Allow more tokens to see them."));
+            }
+            parts.extend(
+                self.needs.iter().filter(|_| with_needs).map(|need| format!("Needs: {need}")),
+            );
+            parts.join("\n\n")
+        };
+        let all = self.passages.len();
+        let fitting = (all.min(1)..=all).rev().map(|shown| render(shown, true));
+        fitting.into_iter().find(|text| counter.count(text) <= max_tokens).unwrap_or_else(|| {
+            const MARK: &str = "… (cut; allow more tokens)";
+            let text = render(all.min(1), false);
+            if counter.count(&text) <= max_tokens {
+                return text;
+            }
+            let start = counter.cut(&text, max_tokens.saturating_sub(counter.count(MARK) + 1));
+            counter.cut(&format!("{start}{MARK}"), max_tokens).to_owned()
+        })
+    }
+}
+
+fn to_thousandths<S: Serializer>(value: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64((f64::from(*value) * 1e3).round() / 1e3)
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n", self.text)?;
+        writeln!(f, "Status: {} (confidence {:.2})", self.status, self.confidence)?;
+        let files = if self.reads.len() == 1 { "file" } else { "files" };
+        write!(f, "Sources: {} {files}, {} tokens", self.reads.len(), self.tokens)?;
+        for read in &self.reads {
+            write!(f, "\n- {} — {}", one_line(&read.path), read.why)?;
+        }
+        if !self.needs.is_empty() {
+            f.write_str("\nNeeds:")?;
+        }
+        self.needs.iter().try_for_each(|need| write!(f, "\n- {}", one_line(need)))
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Answered => "answered",
+            Self::NeedsDeepSession => "needs-deep-session",
+        })
+    }
+}
+
+/// A line such as `wiki/kiln.md:12-14 (Cooling)`, then the text.
+impl fmt::Display for Passage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [first, last] = self.lines;
+        write!(f, "{}:{first}", one_line(&self.path))?;
+        if last != first {
+            write!(f, "-{last}")?;
+        }
+        if !self.heading.is_empty() {
+            write!(f, " ({})", self.heading)?;
+        }
+        write!(f, "{}\n{}", if self.cut { " [cut]" } else { "" }, self.text)
+    }
+}

@@ -1,0 +1,74 @@
+//! Insights that a writer has already marked as such.
+
+use plaintext::words;
+
+use super::quote::{Quote, in_words};
+use crate::Insight;
+use crate::files::{CONTRACTS, PITFALLS};
+use crate::inquiry::Reading;
+use crate::page::Form;
+
+#[derive(Clone, Copy)]
+enum Mark {
+    Pitfall,
+    Contract,
+}
+
+/// An insight, if the quote's paragraph starts as `Warning:` or `> [!danger]` or `**Contract**` do.
+pub(super) fn marked_in(reading: &Reading, quote: &Quote) -> Option<Insight> {
+    let page = &*reading.step.lead.page;
+    let all = &page.layout().sentences;
+    let (first, last) = (*quote.sentences.start(), *quote.sentences.end());
+    let is_text = |at: usize| matches!(all[at].form, Form::Prose | Form::Item);
+    if [PITFALLS, CONTRACTS].contains(&page.path())
+        || reading.cut_at.is_some()
+        || !(first..=last).all(is_text)
+    {
+        return None;
+    }
+    let opening = (0..=first).rev().find(|&at| all[at].starts_block)?;
+    let (mark, _) = split_mark(page.text_of(opening))?;
+    let text = &page.body()[all[first].range().start..all[last].range().end];
+    let claim = in_words(split_mark(text).map_or(text, |(_, rest)| rest));
+    if claim.is_empty() {
+        return None;
+    }
+    Some(match mark {
+        Mark::Pitfall => Insight::pitfall(claim),
+        Mark::Contract => {
+            let heading = page.layout().heading_of(first);
+            let name =
+                if heading.is_empty() { plaintext::path::stem(page.path()) } else { heading };
+            let split = [" Otherwise", " otherwise", " or else", " Breaks if"]
+                .iter()
+                .find_map(|word| claim.split_once(word));
+            let (rule, breaks_if) = split.unwrap_or((&claim, "The source does not say."));
+            Insight::contract(
+                name,
+                rule.trim_end_matches([',', ';']),
+                breaks_if.trim_start_matches([',', ':', ' ']),
+            )
+        }
+    })
+}
+
+/// The mark at the start of `text`, and what follows it.
+fn split_mark(text: &str) -> Option<(Mark, &str)> {
+    let rest = text.trim_start_matches(|c: char| !c.is_alphabetic() && c != '⚠');
+    if let Some(rest) =
+        rest.strip_prefix('⚠').map(|rest| rest.trim_start_matches(['\u{fe0f}', ' ']))
+    {
+        return split_mark(rest).or(Some((Mark::Pitfall, rest)));
+    }
+    let (word, rest) = rest.split_at(rest.find(|c: char| !c.is_alphabetic())?);
+    let mark = match &*words::fold(word) {
+        "warning" | "caution" | "danger" | "gotcha" | "pitfall" | "警告" | "注意" | "陷阱" => {
+            Mark::Pitfall
+        }
+        "contract" | "invariant" | "契约" | "契約" => Mark::Contract,
+        _ => return None,
+    };
+    // "Warning lights are red" is about warnings, and is not one.
+    let ends_mark = [':', '：', ']', '*', '!'];
+    rest.starts_with(ends_mark).then(|| (mark, rest.trim_start_matches(ends_mark).trim_start()))
+}

@@ -1,0 +1,65 @@
+//! The judge that needs no model.
+
+mod confidence;
+mod insight;
+mod quote;
+
+use crate::{Inquiry, Judge, JudgeError, Verdict, link_to};
+use quote::Quote;
+
+/// The default judge. It quotes the sentences that best cover the question, and says so.
+///
+/// It weighs words and does not understand them: it never rephrases, infers or combines pages.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extractive {
+    threshold: f32,
+}
+
+const THRESHOLD: f32 = 0.6;
+
+impl Default for Extractive {
+    fn default() -> Self {
+        Self { threshold: THRESHOLD }
+    }
+}
+
+impl Extractive {
+    /// The judge with its default threshold.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the confidence at which it answers. Higher gives fewer answers, and fewer wrong ones.
+    #[must_use]
+    pub fn threshold(mut self, confidence: f32) -> Self {
+        self.threshold = confidence;
+        self
+    }
+}
+
+impl Judge for Extractive {
+    fn judge(&mut self, inquiry: &Inquiry) -> Result<Verdict, JudgeError> {
+        let rated = inquiry
+            .readings
+            .iter()
+            .rev()
+            .map(|reading| (confidence::of(reading, inquiry), reading));
+        let Some((confidence, reading)) = rated.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return Ok(Verdict::read_on(""));
+        };
+        let (path, quote) = (reading.step.lead.page.path(), Quote::new(reading));
+        let lines = match quote.lines {
+            [first, last] if first == last => format!("line {first}"),
+            [first, last] => format!("lines {first}-{last}"),
+        };
+        let text = format!("{}\n\nQuoted from {}, {lines}.", quote.markdown, link_to(path));
+        let verdict = if confidence >= self.threshold {
+            insight::marked_in(reading, &quote)
+                .into_iter()
+                .fold(Verdict::answered(text), Verdict::insight)
+        } else {
+            Verdict::read_on(format!("No confident answer. The closest text is:\n\n{text}"))
+        };
+        Ok(verdict.cite(path).confidence(confidence))
+    }
+}

@@ -1,0 +1,94 @@
+//! What is wrong with a vault.
+
+use plaintext::frontmatter::Frontmatter;
+use plaintext::{Finding, markdown, path, read_each, walk, words};
+
+use crate::files::{ENTRY_FILES, QUESTIONS};
+use crate::links::Resolver;
+use crate::{Result, Vault};
+
+impl Vault {
+    /// Looks for missing files (`missing-file`), dead links in `memory/` and `wiki/` (`dead-link`),
+    /// questions that wait (`pending-question`) and files that cannot be read.
+    ///
+    /// It reads the files as they are now.
+    pub fn check(&self) -> Result<Vec<Finding>> {
+        let (source, read) = (self.source(), &self.options().read);
+        let mut warnings = self.warnings().to_vec();
+        let mut findings = Vec::new();
+        for file in ENTRY_FILES.into_iter().filter(|file| self.files().position(file).is_none()) {
+            let message = "it is missing, and question notes need it";
+            findings.push(Finding::new(
+                "missing-file",
+                file,
+                message,
+                "run `orienteer vault init`",
+            ));
+        }
+
+        // A link may lead to any file of the project, or to a question in a folder that git ignores.
+        let mut all = walk::files(source, "", read, |_| true, &mut Vec::new())?;
+        all.extend(
+            walk::files(source, QUESTIONS, read, |_| true, &mut Vec::new()).unwrap_or_default(),
+        );
+        all.extend_from_slice(self.files().paths());
+        all.sort();
+        all.dedup();
+        let is_ours =
+            |file: &&String| ["memory/", "wiki/"].iter().any(|folder| file.starts_with(folder));
+        let notes: Vec<_> = all.iter().filter(is_ours).filter(|file| path::is_note(file)).collect();
+        let resolver = Resolver::default();
+        let found = read_each(source, &notes, read, &mut warnings, |_, text, warnings| {
+            let (file, text) = (text.path(), text.as_str());
+            let frontmatter = Frontmatter::parse(file, text, read.get_limits(), warnings);
+            let is_live = |target: &str| {
+                let is_there = |place: String| {
+                    source.exists(&place).unwrap_or(false)
+                        || source.list(&place).is_ok_and(|in_it| !in_it.is_empty())
+                };
+                resolver.resolve(&all, file, target).is_some()
+                    || ["", path::parent(file)]
+                        .into_iter()
+                        .map(|folder| path::join(folder, target))
+                        .any(is_there)
+            };
+            let mut findings = dead_links(file, text, frontmatter.body_start(), is_live);
+            findings.extend(pending(file, &frontmatter));
+            findings
+        })?;
+        findings.extend(found.into_iter().flatten().flatten());
+        warnings.sort();
+        warnings.dedup();
+        findings.extend(warnings.into_iter().map(Finding::from));
+        Ok(findings)
+    }
+}
+
+fn dead_links(
+    file: &str,
+    text: &str,
+    body_start: usize,
+    is_live: impl Fn(&str) -> bool,
+) -> Vec<Finding> {
+    let (mut line, mut counted) = (1, 0);
+    let dead =
+        markdown::links(&text[body_start..]).into_iter().filter(|link| !is_live(&link.target));
+    dead.map(|link| {
+        let at = (body_start + link.range.start).max(counted);
+        line += plaintext::line_of(&text[counted..], at - counted) - 1;
+        counted = at;
+        let message = format!("the link to `{}` leads nowhere", link.target);
+        Finding::new("dead-link", file, message, "correct the link, or write the page")
+            .at_line(line)
+    })
+    .collect()
+}
+
+fn pending(file: &str, frontmatter: &Frontmatter<'_>) -> Option<Finding> {
+    let is_pending = path::is_within(file, QUESTIONS)
+        && path::stem(file) != "_index"
+        && words::fold(&frontmatter.string("status")?) == "pending";
+    let remedy = "run `orienteer vault answer --pending`";
+    is_pending
+        .then(|| Finding::new("pending-question", file, "the question has no answer yet", remedy))
+}

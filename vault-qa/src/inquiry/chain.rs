@@ -1,0 +1,99 @@
+//! Which of the ranked pages are read, and in what order.
+
+use std::collections::VecDeque;
+
+use super::{Step, has_own_content, margin};
+use crate::search::{Lead, Query};
+use crate::{Budget, Stage};
+
+#[derive(Clone, Debug)]
+pub(super) struct Chain {
+    /// Best first.
+    leads: Vec<Lead>,
+    /// The positions of those still to be read, in the order of the chain.
+    plan: VecDeque<usize>,
+}
+
+/// A file is read ahead of the best lead only with this share of its score.
+const STRONG: f32 = 0.8;
+/// Below this share, reading a file would be guessing.
+const FAIR: f32 = 0.6;
+const FAIR_SPEC: f32 = 0.3;
+/// With fewer tokens than this for each, it is better to read fewer files.
+const USEFUL_TOKENS: usize = 120;
+
+impl Chain {
+    pub(super) fn new(leads: Vec<Lead>, query: &Query, budget: Budget) -> Self {
+        let stage = |lead: usize| leads[lead].page.stage();
+        let share = |lead: usize| leads[lead].score / leads[0].score;
+        let is_asked_spec = |lead: usize| stage(lead) == Stage::Spec && query.is_about_requirements;
+        let mut plan: Vec<usize> = Vec::new();
+        for lead in 0..leads.len() {
+            let floor = match stage(lead) {
+                Stage::Spec if is_asked_spec(lead) => FAIR_SPEC,
+                Stage::Hub | Stage::Wiki | Stage::Doc => FAIR,
+                _ => STRONG,
+            };
+            let has_room = match stage(lead) {
+                stage_now if is_page(stage_now) => {
+                    plan.iter().filter(|&&at| is_page(stage(at))).count() < budget.pages
+                }
+                stage_now => plan.iter().all(|&at| stage(at) != stage_now),
+            };
+            if has_room && share(lead) >= floor {
+                plan.push(lead);
+            }
+        }
+        // Where the reads do not go round, the weakest leads give way, but not a spec that was asked for.
+        plan.sort_by_key(|&lead| (lead > 0, !is_asked_spec(lead)));
+        plan.truncate(budget.reads.min((budget.tokens / USEFUL_TOKENS).max(1)));
+        plan.sort_by_key(|&lead| match stage(lead) {
+            Stage::Hub | Stage::Wiki | Stage::Doc
+                if share(lead) < STRONG && stage(0) == Stage::Spec =>
+            {
+                (Stage::Spec, lead)
+            }
+            Stage::Hub | Stage::Wiki if share(lead) < STRONG => (Stage::Doc, lead),
+            Stage::Hub => (Stage::Wiki, lead),
+            stage => (stage, lead),
+        });
+        Self { leads, plan: plan.into() }
+    }
+
+    pub(super) fn next(&mut self) -> Option<Step> {
+        let claim = |lead: &usize| match self.leads[*lead].page.stage() {
+            _ if *lead == 0 => 3.0,
+            Stage::Wiki | Stage::Doc | Stage::Spec => 2.0,
+            _ => 1.0,
+        };
+        let part = claim(self.plan.front()?) / self.plan.iter().map(claim).sum::<f32>();
+        let at = self.plan.pop_front()?;
+        let lead = self.leads[at].clone();
+        // The bridge and the hot page repeat what other pages say, which casts no doubt on those.
+        let is_rival = |(other, lead): &(usize, &Lead)| {
+            *other != at && lead.page.stage() > Stage::Hot && has_own_content(lead.page.stage())
+        };
+        let rival =
+            self.leads.iter().enumerate().find(is_rival).map_or(0.0, |(_, rival)| rival.score);
+        Some(Step {
+            margin: margin(lead.score, rival),
+            part,
+            is_page: is_page(lead.page.stage()),
+            lead,
+        })
+    }
+
+    /// The best paths, each with whether it is worth reading.
+    pub(super) fn leads(&self, most: usize) -> Vec<(String, bool)> {
+        let is_fair = |lead: &Lead| lead.score >= FAIR * self.leads[0].score;
+        self.leads
+            .iter()
+            .take(most)
+            .map(|lead| (lead.page.path().to_owned(), is_fair(lead)))
+            .collect()
+    }
+}
+
+fn is_page(stage: Stage) -> bool {
+    matches!(stage, Stage::Hub | Stage::Wiki | Stage::Doc)
+}

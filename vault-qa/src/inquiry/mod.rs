@@ -1,0 +1,227 @@
+//! One question's way through the chain. Only this module hands out text, so the budget is here.
+
+mod chain;
+mod needs;
+mod passages;
+mod trail;
+
+use plaintext::Warning;
+
+pub(crate) use passages::Reading;
+
+use crate::judge::Decision;
+use crate::search::{Lead, Query, Ranking, Weights};
+use crate::{
+    Answer, Budget, Error, Judge, Leads, Passage, Question, Read, Result, Stage, Status, Vault,
+    Verdict,
+};
+use chain::Chain;
+use trail::Trail;
+
+/// A question being answered: read, decide, and read on or submit.
+///
+/// It owns all that it needs, so it can be kept across an `.await` or sent to another thread.
+///
+/// ```
+/// use vault_qa::{Memory, Options, Status, Vault, Verdict};
+///
+/// let files = Memory::new().with("kiln.md", "# Kiln\n\nThe kiln cools for 14 hours.");
+/// let mut inquiry = Vault::load(files, &Options::new())?.inquire("How long does the kiln cool?")?;
+/// let mut verdict = Verdict::stop("");
+/// while let Some(read) = inquiry.read_next() {
+///     // Here a host would show `read.passages` to its model.
+///     if read.passages[0].text.contains("14 hours") {
+///         verdict = Verdict::answered("For 14 hours.").cite(&read.path);
+///         break;
+///     }
+/// }
+/// assert_eq!(inquiry.submit(verdict)?.status, Status::Answered);
+/// # Ok::<(), vault_qa::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Inquiry {
+    vault: Vault,
+    question: Question,
+    /// What is left of the budget.
+    left: Budget,
+    pub(crate) query: Query,
+    pub(crate) weights: Weights,
+    route: Route,
+    reads: Vec<Read>,
+    /// For each read, what the extractive judge needs to know of it.
+    pub(crate) readings: Vec<Reading>,
+    warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Debug)]
+enum Route {
+    Ranked(Chain),
+    Links(Trail),
+}
+
+/// A file that a route wants read.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub(crate) lead: Lead,
+    /// How far it is ahead of the best other page, as a share of the higher score.
+    pub(crate) margin: f32,
+    /// The part of the remaining tokens that it may take.
+    part: f32,
+    is_page: bool,
+}
+
+const LEADS_SHOWN: usize = 5;
+
+impl Inquiry {
+    pub(crate) fn new(vault: Vault, question: Question, budget: Budget) -> Result<Self> {
+        let limits = vault.options().read.get_limits();
+        for text in [question.text(), question.context(), &question.tags().join(" ")] {
+            limits.check_query(text)?;
+        }
+        if question.text().trim().is_empty() {
+            return Err(Error::EmptyQuestion);
+        }
+        let (query, mut warnings) = (Query::new(&question), Vec::new());
+        let (weights, route) = match vault.options().leads {
+            Leads::Ranked => {
+                let Ranking { weights, leads } = Ranking::new(&vault, &query, &mut warnings)?;
+                (weights, Route::Ranked(Chain::new(leads, &query, budget)))
+            }
+            Leads::Links => {
+                let (weights, trail) = Trail::new(&vault, &query, budget);
+                (weights, Route::Links(trail))
+            }
+        };
+        let (reads, readings) = Default::default();
+        Ok(Self { vault, question, left: budget, query, weights, route, reads, readings, warnings })
+    }
+
+    /// What was asked.
+    pub fn question(&self) -> &Question {
+        &self.question
+    }
+
+    /// The reads so far, in order.
+    pub fn reads(&self) -> &[Read] {
+        &self.reads
+    }
+
+    /// The passages of all reads so far, best first.
+    pub fn passages(&self) -> Vec<&Passage> {
+        let mut passages: Vec<_> = self.reads.iter().flat_map(|read| &read.passages).collect();
+        passages.sort_by(|a, b| b.score.total_cmp(&a.score));
+        passages
+    }
+
+    /// Follows the next lead. `None` when there is none, or the budget is spent.
+    pub fn read_next(&mut self) -> Option<&Read> {
+        while self.left.reads > 0 && self.left.tokens > 0 {
+            let step = match &mut self.route {
+                Route::Ranked(chain) => chain.next(),
+                Route::Links(trail) => trail.next(
+                    &self.vault,
+                    &self.query,
+                    &self.weights,
+                    self.left,
+                    &mut self.warnings,
+                ),
+            }?;
+            if step.is_page && self.left.pages == 0 {
+                continue;
+            }
+            let allowance = passages::allowance(self.left.tokens, step.part).min(self.left.tokens);
+            let is_page = step.is_page;
+            let counter = &self.vault.options().counter;
+            let Some((reading, read)) =
+                passages::read(step, &self.query, &self.weights, allowance, counter)
+            else {
+                continue;
+            };
+            self.left.reads -= 1;
+            self.left.pages -= usize::from(is_page);
+            self.left.tokens -= read.tokens;
+            self.readings.push(reading);
+            self.reads.push(read);
+            return self.reads.last();
+        }
+        None
+    }
+
+    /// Follows every lead that the budget allows, for a host that would rather call its model once.
+    pub fn read_all(&mut self) -> &[Read] {
+        while self.read_next().is_some() {}
+        &self.reads
+    }
+
+    /// Reads on until `judge` has enough, stops, or runs out of leads.
+    pub fn run(mut self, judge: &mut (impl Judge + ?Sized)) -> Result<Answer> {
+        let mut verdict = Verdict::read_on("");
+        let mut is_unjudged = !self.reads.is_empty();
+        while verdict.decision == Decision::ReadOn
+            && (std::mem::take(&mut is_unjudged) || self.read_next().is_some())
+        {
+            verdict = judge.judge(&self).map_err(Error::Judge)?;
+        }
+        self.submit(verdict)
+    }
+
+    /// Makes the answer. Any verdict but [`Verdict::answered`] gives `needs-deep-session`.
+    ///
+    /// A verdict that is refused leaves the inquiry as it was, to be corrected and submitted again.
+    pub fn submit(&self, verdict: Verdict) -> Result<Answer> {
+        let Verdict { decision, mut text, confidence, citations: cited, mut needs, mut insights } =
+            verdict;
+        let mut citations = Vec::new();
+        for path in cited {
+            if !self.reads.iter().any(|read| read.path == path) {
+                return Err(Error::UnreadCitation { path });
+            }
+            if !citations.contains(&path) {
+                citations.push(path);
+            }
+        }
+        let leads = match &self.route {
+            Route::Ranked(chain) => chain.leads(LEADS_SHOWN),
+            Route::Links(trail) => trail.leads(&self.vault, LEADS_SHOWN),
+        };
+        let is_blank = text.trim().is_empty();
+        let status = if decision == Decision::Enough {
+            if is_blank || citations.is_empty() {
+                return Err(Error::Unsupported);
+            }
+            needs.clear();
+            Status::Answered
+        } else {
+            if is_blank {
+                "Nothing that was read answers this.".clone_into(&mut text);
+            }
+            needs.retain(|need| !need.trim().is_empty());
+            needs.extend(needs::of(self, &leads));
+            insights.clear();
+            Status::NeedsDeepSession
+        };
+        Ok(Answer {
+            status,
+            text,
+            confidence,
+            citations,
+            tokens: self.reads.iter().map(|read| read.tokens).sum(),
+            passages: self.passages().into_iter().cloned().collect(),
+            reads: self.reads.clone(),
+            needs,
+            leads: leads.into_iter().map(|(path, _)| path).collect(),
+            insights,
+            warnings: self.warnings.clone(),
+        })
+    }
+}
+
+/// How far `score` is ahead of `rival`, from -1 to 1.
+fn margin(score: f32, rival: f32) -> f32 {
+    (score - rival) / score.max(rival).max(f32::MIN_POSITIVE)
+}
+
+/// Whether a stage is read for what it says itself, and not as a way to other pages.
+fn has_own_content(stage: Stage) -> bool {
+    !matches!(stage, Stage::Index | Stage::Hub)
+}

@@ -1,0 +1,222 @@
+//! Choosing the sentences of a page that are worth their tokens.
+
+use std::ops::Range;
+
+use plaintext::TokenCounter;
+
+use super::Step;
+use crate::page::{Form, Page};
+use crate::search::{Focus, Query, Weights};
+use crate::{Passage, Read};
+
+/// A read from the inside.
+#[derive(Clone, Debug)]
+pub(crate) struct Reading {
+    pub(crate) step: Step,
+    /// The sentences that were handed out, best first, with their scores.
+    pub(crate) chosen: Vec<(usize, f32)>,
+    /// Where the first of them was cut to fit, if it was.
+    pub(crate) cut_at: Option<usize>,
+    /// How far the sentence that covers most of the question covers each term.
+    pub(crate) cover: Vec<f32>,
+    /// How strongly the page holds each term anywhere.
+    pub(crate) on_page: Vec<f32>,
+}
+
+/// More of one file than this seldom adds an answer. A large budget raises it.
+const READ_TOKENS: f32 = 700.0;
+const CHARS_A_TOKEN: f32 = 2.4;
+/// A sentence with less than this share of the best one's score is left out.
+const WORTH_READING: f32 = 0.3;
+/// An answer often stands just after or before the sentence that has the question's words.
+const NEXT_SENTENCE: f32 = 0.8;
+const PREVIOUS_SENTENCE: f32 = 0.7;
+/// How much less a term counts in a page that is full of it.
+const COMMON_HERE: f32 = 0.7;
+const HAS_NUMBER: f32 = 1.15;
+
+pub(super) fn allowance(tokens_left: usize, part: f32) -> usize {
+    let left = tokens_left as f32;
+    (left * part).ceil().min(READ_TOKENS.max(left / 3.0)) as usize
+}
+
+/// The best passages of a step's page in at most `allowance` tokens, if it has any.
+pub(super) fn read(
+    step: Step,
+    query: &Query,
+    weights: &Weights,
+    allowance: usize,
+    counter: &TokenCounter,
+) -> Option<(Reading, Read)> {
+    let page = &*step.lead.page;
+    let focus = Focus::new(page, &step.lead.hits, query, weights);
+    let scores = sentence_scores(page, &focus, query, weights);
+    let mut chosen = choose(page, &scores, allowance, counter);
+    let mut cut_at = None;
+    // A tokenizer may count sentences together as more than it counts them apart.
+    let (passages, tokens) = loop {
+        let mut passages = join(page, &chosen, step.lead.score);
+        if let ([only], [(sentence, _)]) = (&mut passages[..], &chosen[..]) {
+            cut_at = shorten(only, allowance, counter)
+                .map(|len| page.layout().sentences[*sentence].range().start + len);
+        }
+        let tokens = passages
+            .iter()
+            .map(|p| counter.count(&p.heading).saturating_add(counter.count(&p.text)));
+        let tokens = tokens.fold(0, usize::saturating_add);
+        if passages.first()?.text.is_empty() {
+            return None;
+        }
+        if tokens <= allowance {
+            break (passages, tokens);
+        }
+        chosen.truncate(chosen.len() - chosen.len().div_ceil(16));
+    };
+
+    let on_page: Vec<f32> = (0..query.terms.len()).map(|term| focus.on_page(term)).collect();
+    let cover = focus.cover_of(chosen[0].0);
+    let stage = page.stage();
+    let matched = query.words(|term| cover[term] >= 0.5);
+    let why = match matched[..matched.len().min(5)].join(", ") {
+        words if words.is_empty() => stage.to_string(),
+        words => format!("{stage}, on {words}"),
+    };
+    let read = Read { path: page.path().to_owned(), stage, tokens, why, passages };
+    Some((Reading { step, chosen, cut_at, cover, on_page }, read))
+}
+
+impl Reading {
+    pub(super) fn is_whole(&self) -> bool {
+        let sentences = &self.step.lead.page.layout().sentences;
+        self.cut_at.is_none()
+            && sentences.iter().filter(|s| s.form != Form::Heading).count() == self.chosen.len()
+    }
+}
+
+fn sentence_scores(page: &Page, focus: &Focus<'_>, query: &Query, weights: &Weights) -> Vec<f32> {
+    let sentences = &page.layout().sentences;
+    let scale = (sentences.len() as f32 + 8.0).ln();
+    let here = |(term, share): (usize, &f32)| {
+        share * (1.0 - COMMON_HERE * (focus.spread_of(term).max(1) as f32).ln() / scale)
+    };
+    let mut own = focus.scores(&weights.shares.iter().enumerate().map(here).collect::<Vec<_>>());
+    if query.asks_for_number {
+        let floor = own.iter().copied().fold(0.0, f32::max) / HAS_NUMBER;
+        for (at, score) in own.iter_mut().enumerate().filter(|(_, score)| **score >= floor) {
+            if page.text_of(at).bytes().skip(2).any(|byte| byte.is_ascii_digit()) {
+                *score *= HAS_NUMBER;
+            }
+        }
+    }
+    let mut scores = own.clone();
+    for at in 1..sentences.len() {
+        let (before, sentence) = (&sentences[at - 1], &sentences[at]);
+        let is_introduced = sentence.parent() == Some(at - 1);
+        let bond = if is_introduced { 1.0 } else { sentence.bond };
+        scores[at] =
+            scores[at].max(scores[at - 1] * NEXT_SENTENCE * bond * f32::from(sentence.worth > 0.0));
+        scores[at - 1] = scores[at - 1]
+            .max(own[at] * PREVIOUS_SENTENCE * sentence.bond * f32::from(before.worth > 0.0));
+    }
+    // A row means little without its table's header.
+    for (at, sentence) in sentences.iter().enumerate().filter(|(_, s)| s.form == Form::TableRow) {
+        if let Some(head) =
+            sentence.parent().filter(|&head| sentences[head].form == Form::TableHead)
+        {
+            scores[head] = scores[head].max(own[at] * 0.99);
+        }
+    }
+    scores
+}
+
+/// The best sentences that fit, best first. The very best is taken even if it must be cut.
+fn choose(
+    page: &Page,
+    scores: &[f32],
+    allowance: usize,
+    counter: &TokenCounter,
+) -> Vec<(usize, f32)> {
+    let floor = WORTH_READING * scores.iter().copied().fold(0.0, f32::max);
+    let mut ranked: Vec<_> =
+        scores.iter().copied().enumerate().filter(|(_, score)| *score > floor).collect();
+    let better = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    if ranked.len() > allowance / 8 + 1 {
+        ranked.select_nth_unstable_by(allowance / 8, better);
+        ranked.truncate(allowance / 8 + 1);
+    }
+    ranked.sort_unstable_by(better);
+
+    let mut is_chosen = vec![false; scores.len() + 2];
+    let (mut tokens, mut chars) =
+        (allowance, (allowance as f32 * CHARS_A_TOKEN).max(READ_TOKENS) as usize);
+    let mut misses = 0;
+    let mut chosen = Vec::new();
+    for (at, score) in ranked {
+        let (text, stands_alone) = (page.text_of(at), !is_chosen[at] && !is_chosen[at + 2]);
+        let joint = if stands_alone { counter.count(page.layout().heading_of(at)) } else { 1 };
+        let (cost, len) = (counter.count(text).saturating_add(joint), text.chars().count());
+        if chosen.is_empty() || cost <= tokens && len <= chars {
+            (tokens, chars) = (tokens.saturating_sub(cost), chars.saturating_sub(len));
+            is_chosen[at + 1] = true;
+            chosen.push((at, score));
+        } else if misses == 2 {
+            break;
+        } else {
+            misses += 1;
+        }
+    }
+    chosen
+}
+
+/// Neighbouring sentences as passages, best first.
+fn join(page: &Page, chosen: &[(usize, f32)], page_score: f32) -> Vec<Passage> {
+    let (body, layout) = (page.body(), page.layout());
+    let range = |sentence: usize| layout.sentences[sentence].range();
+    let mut in_order = chosen.to_vec();
+    in_order.sort_unstable_by_key(|(sentence, _)| *sentence);
+    let are_joined = |a: &(usize, f32), b: &(usize, f32)| {
+        b.0 == a.0 + 1 && {
+            let gap = &body[range(a.0).end..range(b.0).start];
+            gap.len() <= 80 && !gap.contains(['%', '<', '`', '~'])
+        }
+    };
+    let passage = |run: &[(usize, f32)]| {
+        let span = range(run[0].0).start..range(run[run.len() - 1].0).end;
+        Passage {
+            path: page.path().to_owned(),
+            lines: page.lines(span.clone()),
+            heading: layout.heading_of(run[0].0).to_owned(),
+            text: body[span.clone()].to_owned(),
+            cut: is_part_of_lines(body, span),
+            score: page_score
+                * run.iter().map(|(_, score)| score / chosen[0].1).fold(0.0, f32::max),
+        }
+    };
+    let mut passages: Vec<_> = in_order.chunk_by(are_joined).map(passage).collect();
+    passages.sort_by(|a, b| b.score.total_cmp(&a.score));
+    passages
+}
+
+fn is_part_of_lines(body: &str, span: Range<usize>) -> bool {
+    let is_text = |c: Option<char>| c.is_some_and(|c| c != '\n' && c != '\r');
+    let is_margin = [' ', '\t', '>'];
+    is_text(body[..span.start].trim_end_matches(is_margin).chars().next_back())
+        || is_text(body[span.end..].trim_start_matches(is_margin).chars().next())
+}
+
+/// Makes a passage fit by dropping its heading and then its end. Returns its length if it was cut.
+fn shorten(passage: &mut Passage, allowance: usize, counter: &TokenCounter) -> Option<usize> {
+    if counter.count(&passage.heading).saturating_add(counter.count(&passage.text)) <= allowance {
+        return None;
+    }
+    passage.heading.clear();
+    let fits = counter.cut(&passage.text, allowance);
+    if fits.len() == passage.text.len() {
+        return None;
+    }
+    let len = fits.rfind(' ').filter(|space| *space > fits.len() / 2).unwrap_or(fits.len());
+    passage.text.truncate(len);
+    passage.lines[1] = passage.lines[0] + passage.text.matches('\n').count();
+    passage.cut = true;
+    Some(len)
+}

@@ -1,0 +1,175 @@
+//! Leads from the index, its hubs and file names alone.
+
+use std::collections::BTreeMap;
+
+use plaintext::{Warning, path};
+
+use super::{Step, has_own_content, margin};
+use crate::files::ENTRY_FILES;
+use crate::page::{Page, name_of};
+use crate::search::{Count, Lead, Query, Scanner, Weights};
+use crate::{Budget, Stage, Vault};
+
+#[derive(Clone, Debug)]
+pub(super) struct Trail {
+    /// How many more files may be opened. A file that turns out to hold nothing counts too.
+    opens_left: usize,
+    entry_files_tried: usize,
+    /// How well each file's name fits the question.
+    names: Vec<f32>,
+    /// The files that links have led to, and how well what the links say fits.
+    known: BTreeMap<usize, f32>,
+    opened: Vec<usize>,
+}
+
+/// A hub promises a little less than the best name below it, so a direct link to that page wins.
+const THROUGH_HUB: f32 = 0.95;
+/// The share of the question that the bridge or hot page must hold to be worth a judge's time.
+const MENTION: f32 = 0.4;
+
+impl Trail {
+    pub(super) fn new(vault: &Vault, query: &Query, budget: Budget) -> (Weights, Self) {
+        let scanner = Scanner::new(&query.probes);
+        let held: Vec<_> =
+            vault.paths().iter().map(|path| scanner.probes_in(name_of(path))).collect();
+        let mut counts = vec![Vec::new(); query.probes.len()];
+        for (probes, file) in held.iter().zip(0..) {
+            probes
+                .iter()
+                .for_each(|&probe| counts[probe].push(Count { file, count: 1, in_label: true }));
+        }
+        let mut weights = Weights::new(query, &counts, &vec![1; held.len()]);
+        // That no file is named after a word does not show that the vault lacks it.
+        weights.is_lacking.fill(false);
+        let names: Vec<f32> = held.iter().map(|probes| weights.share_of(query, probes)).collect();
+        let specs = vault.files().specs().iter().filter(|_| query.is_about_requirements);
+        let known = specs.map(|&spec| (spec, names[spec])).collect();
+        (
+            weights,
+            Self {
+                opens_left: budget.reads,
+                entry_files_tried: 0,
+                names,
+                known,
+                opened: Vec::new(),
+            },
+        )
+    }
+
+    pub(super) fn next(
+        &mut self,
+        vault: &Vault,
+        query: &Query,
+        weights: &Weights,
+        left: Budget,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Step> {
+        let scanner = Scanner::new(&query.probes);
+        while self.opens_left > 0 {
+            let file = self.choose(vault, left)?;
+            self.opens_left -= 1;
+            self.opened.push(file);
+            let Some(page) = vault.read_page(file, warnings) else { continue };
+            let stage = page.stage();
+            if !has_own_content(stage) {
+                self.learn_links(vault, &page, &scanner, query, weights);
+            }
+            let hits = scanner.hits(&page);
+            let lead = Lead::new(page, hits, 0.0, query, weights);
+            let (floor, part) = match stage {
+                Stage::Bridge | Stage::Hot => (MENTION, 0.12),
+                Stage::Index | Stage::Hub => (0.0, 0.08),
+                _ => (0.0, if self.opens_left == 0 { 1.0 } else { 0.6 }),
+            };
+            if lead.score > floor {
+                let rivals = self.ranked(vault).into_iter().filter(|(other, _)| *other != file);
+                let rival = rivals.map(|(_, fit)| fit).next().unwrap_or(0.0);
+                let margin = self.known.get(&file).map_or(0.0, |fit| margin(*fit, rival));
+                return Some(Step {
+                    lead,
+                    margin,
+                    part,
+                    is_page: matches!(stage, Stage::Wiki | Stage::Doc),
+                });
+            }
+        }
+        None
+    }
+
+    fn choose(&mut self, vault: &Vault, left: Budget) -> Option<usize> {
+        while let Some(entry) = ENTRY_FILES.get(self.entry_files_tried) {
+            self.entry_files_tried += 1;
+            if let Some(file) = vault.files().position(entry) {
+                return Some(file);
+            }
+        }
+        let stage = |file: usize| Stage::of(&vault.paths()[file]);
+        let can_follow = |&(&file, &fit): &(&usize, &f32)| {
+            !self.opened.contains(&file)
+                && match stage(file) {
+                    // With nothing else to go by, a hub is still worth a look.
+                    Stage::Hub => self.opens_left > 1 && left.pages > 0,
+                    Stage::Wiki | Stage::Doc => fit > 0.0 && left.pages > 0,
+                    _ => fit > 0.0,
+                }
+        };
+        // Of hubs that promise the same, the deepest is nearest to the page.
+        let depth = |file: usize| vault.paths()[file].matches('/').count();
+        let best = self.known.iter().filter(can_follow).max_by(|a, b| {
+            a.1.total_cmp(b.1).then(depth(*a.0).cmp(&depth(*b.0))).then(b.0.cmp(a.0))
+        });
+        best.map(|(file, _)| *file)
+    }
+
+    fn learn_links(
+        &mut self,
+        vault: &Vault,
+        page: &Page,
+        scanner: &Scanner<'_>,
+        query: &Query,
+        weights: &Weights,
+    ) {
+        let is_hub = |file: &usize| Stage::of(&vault.paths()[*file]) == Stage::Hub;
+        let below = |hub: usize| vault.files().below(path::parent(&vault.paths()[hub]));
+        for entry in page.link_entries(vault) {
+            let said =
+                format!("{} {}", &page.body()[entry.text], name_of(&vault.paths()[entry.file]));
+            let fit = weights.share_of(query, &scanner.probes_in(&said));
+            if is_hub(&entry.file) && !self.known.contains_key(&entry.file) {
+                // Going straight to a nested hub leaves a read for the page that it lists.
+                for hub in below(entry.file).filter(is_hub) {
+                    let best_below = self.names[below(hub)].iter().copied().fold(0.0, f32::max);
+                    self.known.insert(hub, THROUGH_HUB * best_below);
+                }
+            }
+            let known = self.known.entry(entry.file).or_default();
+            *known = known.max(fit);
+        }
+    }
+
+    /// The known pages that fit at all, best first.
+    fn ranked(&self, vault: &Vault) -> Vec<(usize, f32)> {
+        let is_lead = |(file, fit): &(usize, f32)| {
+            *fit > 0.0 && has_own_content(Stage::of(&vault.paths()[*file]))
+        };
+        let mut ranked: Vec<_> =
+            self.known.iter().map(|(file, fit)| (*file, *fit)).filter(is_lead).collect();
+        ranked.sort_by(|a, b| {
+            b.1.total_cmp(&a.1).then(self.opened.contains(&b.0).cmp(&self.opened.contains(&a.0)))
+        });
+        ranked
+    }
+
+    /// The best paths, each with whether it is worth reading. Before the index, those opened.
+    pub(super) fn leads(&self, vault: &Vault, most: usize) -> Vec<(String, bool)> {
+        let mut files: Vec<usize> = self.ranked(vault).into_iter().map(|(file, _)| file).collect();
+        if self.entry_files_tried < ENTRY_FILES.len() {
+            files = self.opened.iter().rev().copied().collect();
+        }
+        files
+            .into_iter()
+            .take(most)
+            .map(|file| (vault.paths()[file].clone(), !self.opened.contains(&file)))
+            .collect()
+    }
+}

@@ -1,0 +1,171 @@
+use std::fmt;
+use std::str::FromStr;
+
+use plaintext::{ReadOptions, TokenCounter};
+
+use crate::Error;
+
+/// How a [`Vault`](crate::Vault) is loaded and asked.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) read: ReadOptions,
+    pub(crate) budget: Budget,
+    pub(crate) leads: Leads,
+    pub(crate) counter: TokenCounter,
+    pub(crate) preload: bool,
+    pub(crate) folders: Vec<String>,
+    pub(crate) active_changes: Option<Vec<(String, String)>>,
+}
+
+/// The most that one question may hand to its judge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub(crate) reads: usize,
+    pub(crate) pages: usize,
+    pub(crate) tokens: usize,
+}
+
+/// Where an inquiry learns which pages to read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Leads {
+    /// From a local ranking of all pages, which costs a model nothing.
+    #[default]
+    Ranked,
+    /// From the index, its hubs and file names alone. No more pages are opened than the budget has
+    /// reads, which suits a source where opening is dear.
+    Links,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            read: ReadOptions::new(),
+            budget: Budget::new(),
+            leads: Leads::Ranked,
+            counter: TokenCounter::default(),
+            preload: true,
+            folders: Vec::new(),
+            active_changes: None,
+        }
+    }
+}
+
+impl Options {
+    /// Ranked leads from preloaded pages, within the default [`Budget`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets limits, threads and progress.
+    #[must_use]
+    pub fn read(mut self, read: ReadOptions) -> Self {
+        self.read = read;
+        self
+    }
+
+    /// Sets the budget of each question.
+    #[must_use]
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = budget;
+        self
+    }
+
+    /// Sets where leads come from.
+    #[must_use]
+    pub fn leads(mut self, leads: Leads) -> Self {
+        self.leads = leads;
+        self
+    }
+
+    /// Counts tokens with the host's tokenizer instead of the estimate.
+    #[must_use]
+    pub fn token_counter(mut self, counter: TokenCounter) -> Self {
+        self.counter = counter;
+        self
+    }
+
+    /// Whether loading reads and indexes every page, as it does by default.
+    ///
+    /// Without that, loading only lists the files, and each question scans them for its own words.
+    /// The answers are the same; it is much faster for one question, and slower for many.
+    #[must_use]
+    pub fn preload(mut self, preload: bool) -> Self {
+        self.preload = preload;
+        self
+    }
+
+    /// Searches this folder of the project too, as docs. `""` is the whole project.
+    #[must_use]
+    pub fn folder(mut self, folder: impl Into<String>) -> Self {
+        self.folders.push(folder.into());
+        self
+    }
+
+    /// Gives the active changes, each as its name and its worktree's root-relative path, so that
+    /// `openspec/config.yaml` is not read. None at all means that there is no isolation.
+    #[must_use]
+    pub fn active_changes(
+        mut self,
+        changes: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Self {
+        let owned = changes.into_iter().map(|(name, worktree)| (name.into(), worktree.into()));
+        self.active_changes = Some(owned.collect());
+        self
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { reads: 5, pages: 2, tokens: 2_000 }
+    }
+}
+
+impl Budget {
+    /// 5 reads, of which 2 are pages, and 2,000 tokens.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets how many files may be read.
+    #[must_use]
+    pub fn reads(mut self, reads: usize) -> Self {
+        self.reads = reads;
+        self
+    }
+
+    /// Sets how many of those may be wiki pages or docs.
+    #[must_use]
+    pub fn pages(mut self, pages: usize) -> Self {
+        self.pages = pages;
+        self
+    }
+
+    /// Sets how many tokens all passages may have together, with their headings.
+    #[must_use]
+    pub fn tokens(mut self, tokens: usize) -> Self {
+        self.tokens = tokens;
+        self
+    }
+}
+
+impl FromStr for Leads {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "ranked" => Ok(Self::Ranked),
+            "links" => Ok(Self::Links),
+            _ => Err(Error::UnknownLeads { name: name.to_owned() }),
+        }
+    }
+}
+
+impl fmt::Display for Leads {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ranked => "ranked",
+            Self::Links => "links",
+        })
+    }
+}

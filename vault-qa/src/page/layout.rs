@@ -1,0 +1,183 @@
+//! A page as a list of sentences, each tied to its neighbours and to what introduces it.
+
+use std::ops::Range;
+
+use plaintext::markdown::{self, BlockKind};
+
+use super::sentences;
+
+pub(crate) struct Layout {
+    pub(crate) sentences: Vec<Sentence>,
+    /// The text of each heading, by its sentence.
+    headings: Vec<(u32, Box<str>)>,
+    /// For each stretch of the body, the first sentence that ends after its start.
+    shortcuts: Vec<u32>,
+}
+
+/// A sentence, heading, table row or line of code.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sentence {
+    start: u32,
+    end: u32,
+    /// The heading, table header or list introduction above it; `u32::MAX` if none.
+    parent: u32,
+    /// How much of the sense of what precedes it carries over to it.
+    pub(crate) bond: f32,
+    /// How much of that is left at its end.
+    pub(crate) fade: f32,
+    /// How likely text of its kind and length is to be an answer, up to 1.
+    pub(crate) worth: f32,
+    pub(crate) form: Form,
+    pub(crate) starts_block: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Heading,
+    Prose,
+    Item,
+    TableHead,
+    TableRow,
+    Code,
+    /// Little more than a link: it names a topic and says nothing about it.
+    Pointer,
+}
+
+const STRETCH: usize = 64;
+
+const PARAGRAPH_BOND: f32 = 0.8;
+const ITEM_BOND: f32 = 0.6;
+const ROW_BOND: f32 = 0.2;
+/// The bytes over which a nearby term loses half its worth.
+const HALF_LIFE: f32 = 600.0;
+/// A long sentence holds more terms by chance.
+const LONG_SENTENCE: f32 = 0.1;
+const CODE_WORTH: f32 = 0.8;
+const POINTER_WORTH: f32 = 0.5;
+
+impl Layout {
+    pub(super) fn new(body: &str) -> Self {
+        let mut sentences: Vec<Sentence> = Vec::new();
+        let mut headings = Vec::new();
+        // What is open above the next block: headings by level, then introductions by depth.
+        let mut open: Vec<(usize, u32)> = Vec::new();
+        for block in markdown::blocks(body) {
+            let text = &body[block.range.clone()];
+            let (form, bond, depth) = match block.kind {
+                BlockKind::Heading(level) => (Form::Heading, 0.0, usize::from(level)),
+                BlockKind::Item(depth) => (Form::Item, ITEM_BOND, 10 + usize::from(depth)),
+                BlockKind::TableHead => (Form::TableHead, PARAGRAPH_BOND, 300),
+                BlockKind::TableRow => (Form::TableRow, ROW_BOND, 301),
+                BlockKind::Code | BlockKind::Html => (Form::Code, PARAGRAPH_BOND, 300),
+                _ => (Form::Prose, PARAGRAPH_BOND, 10),
+            };
+            while open.pop_if(|(above, _)| *above >= depth).is_some() {}
+            let parent = open.last().map_or(u32::MAX, |(_, parent)| *parent);
+            let first = sentences.len();
+            let mut add = |range: Range<usize>| {
+                let piece = &text[range.clone()];
+                let is_fence =
+                    form == Form::Code && (piece.starts_with("```") || piece.starts_with("~~~"));
+                if !is_fence && (form == Form::Code || piece.contains(char::is_alphanumeric)) {
+                    let starts_block = sentences.len() == first;
+                    let bond = if starts_block { bond } else { 1.0 };
+                    let start = block.range.start + range.start;
+                    sentences.push(Sentence {
+                        parent,
+                        bond,
+                        starts_block,
+                        ..Sentence::new(piece, start, form)
+                    });
+                }
+            };
+            match form {
+                Form::Prose | Form::Item => sentences::of_prose(text).for_each(&mut add),
+                Form::Code => sentences::of_lines(text).for_each(&mut add),
+                _ => sentences::of_whole(text).for_each(&mut add),
+            }
+            if sentences.len() == first {
+                continue;
+            }
+            let last = sentences.len() as u32 - 1;
+            match form {
+                Form::Heading => {
+                    headings.push((last, heading_text(&body[sentences[first].range()])));
+                    open.push((depth, last));
+                }
+                Form::TableHead | Form::Item => open.push((depth, last)),
+                Form::Prose if text.ends_with([':', '：']) || text.ends_with("**") => {
+                    open.push((depth, last))
+                }
+                _ => {}
+            }
+        }
+        sentences.shrink_to_fit();
+        let first_after =
+            |stretch| sentences.partition_point(|s| s.end as usize <= stretch * STRETCH) as u32;
+        let shortcuts = (0..=body.len() / STRETCH).map(first_after).collect();
+        Self { sentences, headings, shortcuts }
+    }
+
+    /// The sentence that holds an offset. Comments and fences are in none.
+    #[inline]
+    pub(crate) fn sentence_at(&self, at: u32) -> Option<u32> {
+        let first = *self.shortcuts.get(at as usize / STRETCH)?;
+        let found = self.sentences[first as usize..].iter().zip(first..).find(|(s, _)| s.end > at);
+        found.filter(|(sentence, _)| sentence.start <= at).map(|(_, number)| number)
+    }
+
+    /// The nearest heading above a sentence, or `""`.
+    pub(crate) fn heading_of(&self, sentence: usize) -> &str {
+        let after = self.headings.partition_point(|(at, _)| *at as usize <= sentence);
+        self.headings[..after].last().map_or("", |(_, text)| text)
+    }
+}
+
+impl Sentence {
+    fn new(text: &str, start: usize, form: Form) -> Self {
+        let form = if matches!(form, Form::Prose | Form::Item) && is_pointer(text) {
+            Form::Pointer
+        } else {
+            form
+        };
+        let worth = match form {
+            Form::Heading => 0.0,
+            Form::Code | Form::TableHead => CODE_WORTH,
+            Form::Pointer => POINTER_WORTH,
+            _ => 1.0,
+        };
+        Self {
+            start: start as u32,
+            end: (start + text.len()) as u32,
+            parent: u32::MAX,
+            bond: 1.0,
+            fade: HALF_LIFE / (HALF_LIFE + text.len() as f32),
+            worth: worth / (1.0 + LONG_SENTENCE * text.len() as f32 / HALF_LIFE),
+            form,
+            starts_block: false,
+        }
+    }
+
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    #[inline]
+    pub(crate) fn parent(&self) -> Option<usize> {
+        (self.parent != u32::MAX).then_some(self.parent as usize)
+    }
+}
+
+fn heading_text(line: &str) -> Box<str> {
+    const MAX_CHARS: usize = 80;
+    plaintext::one_line(&markdown::plain(line)).chars().take(MAX_CHARS).collect()
+}
+
+/// Whether the text ends with a link, and has next to nothing before it or says "see".
+fn is_pointer(text: &str) -> bool {
+    let text = text.trim_end_matches(['.', '\\', ' ', '*']);
+    let Some((before, _)) = text.split_once('[') else { return false };
+    let ends_with_link = text.ends_with("]]") || text.ends_with(')') && text.contains("](");
+    let mut words = before.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+    ends_with_link && (words.next_back().is_none_or(|word| word.eq_ignore_ascii_case("see")))
+}

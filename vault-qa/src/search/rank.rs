@@ -1,0 +1,179 @@
+use std::sync::Arc;
+
+use plaintext::{Warning, read_each};
+
+use super::{Count, Focus, Hit, IN_LABEL, Query, Scanner, Weights};
+use crate::files::{BRIDGE, HOT, INDEX, Stage};
+use crate::page::Page;
+use crate::{Result, Vault};
+
+/// The pages that may answer a question, best first.
+#[derive(Clone, Debug)]
+pub(crate) struct Ranking {
+    pub(crate) weights: Weights,
+    pub(crate) leads: Vec<Lead>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Lead {
+    pub(crate) page: Arc<Page>,
+    pub(crate) hits: Vec<Hit>,
+    pub(crate) score: f32,
+}
+
+/// How many pages are looked at sentence by sentence.
+const SHORTLIST: f32 = 16.0;
+/// A page with less than this share of the best page's count-based score is not looked at.
+const SHORTLIST_FLOOR: f32 = 0.4;
+const WHOLE_PAGE: f32 = 0.7;
+const LABEL: f32 = 0.1;
+/// Favours the files on the present state of work, and specs when requirements are asked for.
+const PREFERRED: f32 = 1.1;
+
+impl Ranking {
+    pub(crate) fn new(vault: &Vault, query: &Query, warnings: &mut Vec<Warning>) -> Result<Self> {
+        if let Some(loaded) = vault.loaded() {
+            let lookup = loaded.index.look_up(&query.probes);
+            let counts = lookup.counts();
+            let open = |file: usize| Some((loaded.pages[file].clone()?, lookup.hits(file)));
+            let (weights, leads) = rank(vault, query, counts, &loaded.sizes, open);
+            return Ok(Self { weights, leads });
+        }
+        let scanner = Scanner::new(&query.probes);
+        let (counts, sizes) = count_by_scanning(vault, &scanner, query.probes.len(), warnings)?;
+        let open = |file: usize| {
+            // The scan has reported whatever is wrong with the file.
+            let page = vault.read_page(file, &mut Vec::new())?;
+            let hits = scanner.hits(&page);
+            Some((page, hits))
+        };
+        let (weights, leads) = rank(vault, query, counts, &sizes, open);
+        Ok(Self { weights, leads })
+    }
+}
+
+impl Lead {
+    /// Scores a page by its best sentence, its label and `page_score`.
+    pub(crate) fn new(
+        page: Arc<Page>,
+        hits: Vec<Hit>,
+        page_score: f32,
+        query: &Query,
+        weights: &Weights,
+    ) -> Self {
+        let focus = Focus::new(&page, &hits, query, weights);
+        let best = focus.scores(&weights.shares).into_iter().fold(0.0, f32::max);
+        let label: f32 =
+            focus.in_label.iter().zip(&weights.shares).map(|(held, share)| held * share).sum();
+        let preference = match page.stage() {
+            Stage::Bridge | Stage::Hot => PREFERRED,
+            Stage::Spec if query.is_about_requirements => PREFERRED,
+            _ => 1.0,
+        };
+        let score = (best + WHOLE_PAGE * page_score + LABEL * label) * preference;
+        Self { score: if best > 0.0 { score } else { 0.0 }, page, hits }
+    }
+}
+
+fn rank(
+    vault: &Vault,
+    query: &Query,
+    mut counts: Vec<Vec<Count>>,
+    sizes: &[u32],
+    open: impl Fn(usize) -> Option<(Arc<Page>, Vec<Hit>)>,
+) -> (Weights, Vec<Lead>) {
+    let index = vault.files().position(INDEX).and_then(&open);
+    let described = index.map_or(Vec::new(), |(page, hits)| descriptions(vault, &page, &hits));
+    for described in described.chunk_by(|a, b| a.0 == b.0) {
+        let counts = &mut counts[described[0].0 as usize];
+        let mut is_counted = vec![false; described.len()];
+        for count in counts.iter_mut() {
+            if let Ok(found) = described.binary_search_by_key(&count.file, |(_, file)| *file) {
+                (count.in_label, is_counted[found]) = (true, true);
+            }
+        }
+        let uncounted = described.iter().zip(is_counted).filter(|(_, is_counted)| !is_counted);
+        counts.extend(uncounted.map(|(&(_, file), _)| Count { file, count: 1, in_label: true }));
+    }
+    let weights = Weights::new(query, &counts, sizes);
+    let scores = weights.page_scores(query, &counts, sizes);
+
+    let lead = |file: usize| {
+        let (page, mut hits) = open(file)?;
+        for &(probe, _) in described.iter().filter(|(_, target)| *target as usize == file) {
+            let hit = Hit { probe, at: IN_LABEL };
+            hits.insert(hits.partition_point(|other| *other < hit), hit);
+        }
+        Some(Lead::new(page, hits, scores[file], query, &weights)).filter(|lead| lead.score > 0.0)
+    };
+    let mut leads: Vec<Lead> =
+        shortlist(vault, query, &scores).into_iter().filter_map(lead).collect();
+    leads.sort_by(|a, b| b.score.total_cmp(&a.score));
+    (weights, leads)
+}
+
+/// What the index says of a page counts as its title does: the probes and files, sorted.
+fn descriptions(vault: &Vault, index: &Page, hits: &[Hit]) -> Vec<(u32, u32)> {
+    if hits.is_empty() {
+        return Vec::new();
+    }
+    let entries = vault.index_entries(index);
+    let target = |hit: &Hit| {
+        let entry =
+            entries.get(entries.partition_point(|entry| entry.text.end <= hit.at as usize))?;
+        entry.text.contains(&(hit.at as usize)).then_some((hit.probe, entry.file as u32))
+    };
+    let mut described: Vec<_> = hits.iter().filter_map(target).collect();
+    described.sort_unstable();
+    described.dedup();
+    described
+}
+
+/// The best files by their counts, and those that a stage of the chain would otherwise miss.
+fn shortlist(vault: &Vault, query: &Query, scores: &[f32]) -> Vec<usize> {
+    let floor = SHORTLIST_FLOOR * scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    let better = |a: &usize, b: &usize| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b));
+    let mut files: Vec<usize> = (0..scores.len()).filter(|&file| scores[file] >= floor).collect();
+    if files.len() > SHORTLIST as usize {
+        files.select_nth_unstable_by(SHORTLIST as usize, better);
+        files.truncate(SHORTLIST as usize);
+    }
+    let has_hits = |file: &usize| scores[*file] > 0.0;
+    files.extend(
+        [BRIDGE, HOT].into_iter().filter_map(|path| vault.files().position(path)).filter(has_hits),
+    );
+    if query.is_about_requirements {
+        files.extend(vault.files().specs().iter().copied().filter(has_hits).min_by(better));
+    }
+    files.sort_unstable();
+    files.dedup();
+    files
+}
+
+/// Reads every file and keeps only its size and counts.
+fn count_by_scanning(
+    vault: &Vault,
+    scanner: &Scanner<'_>,
+    probes: usize,
+    warnings: &mut Vec<Warning>,
+) -> Result<(Vec<Vec<Count>>, Vec<u32>)> {
+    let read = &vault.options().read;
+    let scanned =
+        read_each(vault.source(), vault.paths(), read, warnings, |file, text, warnings| {
+            let page = Page::new(text, read.get_limits(), warnings)?;
+            let mut counts = vec![Count { file: file as u32, count: 0, in_label: false }; probes];
+            scanner.scan_page(&page, |hit| {
+                counts[hit.probe as usize].count += 1;
+                counts[hit.probe as usize].in_label |= hit.at == IN_LABEL;
+            });
+            let found: Vec<_> =
+                (0_u32..).zip(counts).filter(|(_, count)| count.count > 0).collect();
+            Some((page.size() as u32, found))
+        })?;
+    let (mut counts, mut sizes) = (vec![Vec::new(); probes], Vec::with_capacity(scanned.len()));
+    for (size, found) in scanned.into_iter().map(|found| found.flatten().unwrap_or_default()) {
+        sizes.push(size);
+        found.into_iter().for_each(|(probe, count)| counts[probe as usize].push(count));
+    }
+    Ok((counts, sizes))
+}
