@@ -6,6 +6,7 @@ mod project;
 mod repos;
 mod settings;
 mod task;
+mod vault;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -41,7 +42,9 @@ enum Command {
     #[command(subcommand)]
     Repos(repos::Command),
 
-    // vault
+    /// Answer questions from the project's vault, in few tokens
+    #[command(subcommand)]
+    Vault(vault::Command),
     /// Track the current task, its steps, blockers and notes
     #[command(subcommand)]
     Task(task::Command),
@@ -70,7 +73,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Notes(command) => notes::run(command, &project()?, out),
         Command::Repos(command) => repos::run(command, &project()?, out),
 
-        // vault
+        Command::Vault(command) => vault::run(command, &project()?, out),
         Command::Task(command) => task::run(command, &project()?, out),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,5 +1,7 @@
 //! Quality on labelled data. No evaluation writes to its data.
 
+mod qa;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,8 +13,8 @@ pub(crate) enum Eval {
     // notes
 
     // routing
-
-    // qa
+    /// Ranking, passages and answers on labelled questions
+    Qa(qa::Args),
 }
 
 #[derive(clap::Args)]
@@ -30,8 +32,7 @@ impl Eval {
             // notes
 
             // routing
-
-            // qa
+            Self::Qa(args) => qa::run(&args),
         }
     }
 }

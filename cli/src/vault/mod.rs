@@ -1,0 +1,50 @@
+//! `orienteer vault`.
+
+mod ask;
+
+use anyhow::{Context, Result};
+use vault_qa::{Budget, Leads, Options};
+
+use crate::output::{Outcome, Output};
+use crate::project::{self, Project};
+use crate::settings::{self, Settings};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Answer a question from the vault, and write nothing
+    Ask(ask::Args),
+}
+
+pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
+    match command {
+        Command::Ask(args) => ask::run(args, project, out),
+    }
+}
+
+/// How a question is looked up.
+#[derive(clap::Args, Default)]
+pub(crate) struct Retrieval {
+    /// The most tokens that one question may read [default: 2000]
+    #[arg(long, value_name = "N")]
+    tokens: Option<usize>,
+    /// Rank all pages, or follow only the index and its hubs [default: ranked]
+    #[arg(long, value_name = "ranked|links")]
+    leads: Option<Leads>,
+    /// Search this folder of the project too; `.` is all of it
+    #[arg(long, value_name = "DIR")]
+    include: Vec<String>,
+}
+
+impl Retrieval {
+    /// These flags, then the project's settings, then the defaults.
+    pub(crate) fn options(&self, settings: &Settings) -> Result<Options> {
+        let configured =
+            settings.leads.as_deref().map(str::parse).transpose().context(settings::FILE)?;
+        let tokens = self.tokens.or(settings.vault_tokens);
+        let options = Options::new()
+            .read(project::all_cores())
+            .leads(self.leads.or(configured).unwrap_or_default())
+            .budget(tokens.map_or(Budget::new(), |tokens| Budget::new().tokens(tokens)));
+        Ok(self.include.iter().fold(options, Options::folder))
+    }
+}
