@@ -10,6 +10,12 @@ pub enum Error {
     /// The workspace has no registry.
     #[error("Registry not found. Run `orienteer repos scan` first.")]
     NoRegistry,
+    /// A scan found no folder to register.
+    #[error(
+        "no repos found: each folder directly inside the workspace is one; if they lie deeper, \
+         set `discovery.root` in .repo-orchestrator/config.json"
+    )]
+    NoRepos,
     /// A file is well-formed, but does not hold what its name promises.
     #[error("{} {reason}", one_line(path))]
     Invalid {

@@ -13,6 +13,8 @@ mod impact;
 mod layout;
 mod learn;
 mod options;
+#[cfg(feature = "owners")]
+mod owners;
 mod points;
 #[cfg(feature = "scan")]
 mod profile;
@@ -21,6 +23,8 @@ mod registry;
 mod repo;
 mod router;
 mod routing;
+#[cfg(feature = "scan")]
+mod scan;
 mod staleness;
 mod synonyms;
 mod tokens;
@@ -34,6 +38,8 @@ pub use graph::Graph;
 pub use impact::{Affected, Impact};
 pub use learn::{Commit, Learning, Ticket};
 pub use options::Options;
+#[cfg(feature = "owners")]
+pub use owners::{OwnerRule, Owners, Ownership, codeowners};
 pub use plaintext::{
     Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
     ReadOptions, Source, Store, Version, Warning,
@@ -44,4 +50,6 @@ pub use repo::{
 };
 pub use router::Router;
 pub use routing::{Candidate, Evidence, EvidenceKind, QuestionKind, Routing, Scoring, Verdict};
+#[cfg(feature = "scan")]
+pub use scan::{RepoStatus, Scan, ScannedRepo};
 pub use synonyms::Synonyms;

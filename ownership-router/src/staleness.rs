@@ -35,6 +35,16 @@ impl Router {
     }
 
     /// What the repo's files say, if they can.
+    #[cfg(feature = "scan")]
+    fn has_drifted(&self, repo: &Repo, warnings: &mut Vec<Warning>) -> Option<bool> {
+        let options = Some(self.options()).filter(|options| options.compare_fingerprints)?;
+        crate::scan::has_drifted(self.source(), repo, options).unwrap_or_else(|error| {
+            warnings.push(Warning::skipped(&repo.path, &error));
+            None
+        })
+    }
+
+    #[cfg(not(feature = "scan"))]
     fn has_drifted(&self, _: &Repo, _: &mut Vec<Warning>) -> Option<bool> {
         None
     }

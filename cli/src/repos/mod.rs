@@ -2,7 +2,9 @@
 
 mod git;
 mod learn;
+mod owner;
 mod route;
+mod scan;
 
 use anyhow::Result;
 use ownership_router::{Error, Options, Router};
@@ -12,10 +14,14 @@ use crate::project::{self, Project};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Build or refresh the registry from the repos themselves
+    Scan(scan::Args),
     /// Find the repo that owns a question or ticket
     Route(route::Args),
     /// Learn from past tickets or commits, for this machine only
     Learn(learn::Args),
+    /// Name the repo and teams that own a path
+    Owner(owner::Args),
     /// List what depends on a repo, endpoint, event, table or claim
     Impact {
         /// Such as auth, "POST /login", order.created or users.id
@@ -40,6 +46,8 @@ pub(crate) enum Format {
 
 pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
     match command {
+        Command::Scan(args) => scan::run(args, project, out),
+        Command::Owner(args) => owner::run(args, project, out),
         Command::Route(args) => route::run(args, project, out),
         Command::Learn(args) => learn::run(args, project, out),
         Command::Impact { name } => impact(&name.join(" "), project, out),

@@ -1,0 +1,25 @@
+//! `orienteer repos scan`.
+
+use anyhow::Result;
+use ownership_router::{Options, Scan};
+
+use crate::output::{Outcome, Output};
+use crate::project::{self, Project};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Write nothing, and exit with 1 if a scan would change something
+    #[arg(long)]
+    check: bool,
+}
+
+pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
+    let options = Options::new().read(out.with_progress(project::all_cores(), "Scanning"));
+    let now = project::now()?.timestamp();
+    let scan = match args.check {
+        true => Scan::plan(&project.disk, now, &options)?,
+        false => Scan::run(&project.disk, now, &options)?,
+    };
+    out.show(&scan, scan.warnings())?;
+    Ok(Outcome::done_if(!args.check || scan.changes().is_empty()))
+}

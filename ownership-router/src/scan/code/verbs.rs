@@ -1,0 +1,230 @@
+//! What the web frameworks call things.
+
+use super::chain::Link;
+use super::routers::{RouterId, Routers};
+use super::scopes;
+use super::tokens::Span;
+use super::{File, Language};
+use crate::scan::endpoint::{self, ANY};
+
+/// What a call does to a router.
+#[derive(Clone, Copy)]
+pub(super) enum Verb {
+    /// Makes one.
+    Create,
+    /// Adds a route for the method in its name.
+    Method(&'static str),
+    /// The same, as a Rust attribute on the handler.
+    Attribute(&'static str),
+    /// Adds a route whose methods are given apart, or else are this one.
+    Handle(&'static str),
+    /// Gives a router below a prefix.
+    Group,
+    /// Puts other routers below a prefix.
+    Mount,
+    /// Django's `path`: a route, or a mount.
+    Include,
+    /// Adds the usual routes of a collection.
+    Resource,
+    /// Sets a prefix for every route of the application.
+    GlobalPrefix,
+    Other,
+}
+
+pub(super) fn may_declare_routes(file: &File<'_>) -> bool {
+    use Language::*;
+    match file.language {
+        Kotlin => file.text.contains("io.ktor.") && file.text.contains("routing"),
+        Java => ["io.javalin", "io.vertx"].iter().any(|package| file.text.contains(package)),
+        language => matches!(language, JavaScript | TypeScript | Python | Go | Rust | CSharp | Php),
+    }
+}
+
+/// `previous` is the link before `name`, and `start` is where their chain starts.
+pub(super) fn classify(file: &File<'_>, previous: &str, name: &str, start: usize) -> Verb {
+    use Language::*;
+    let before = |steps| file.tokens.before(start, steps);
+    let method = |name: &str| {
+        endpoint::method(name).or(matches!(name, "all" | "All" | "any" | "Any").then_some(ANY))
+    };
+    let or_method = |name| method(name).map_or(Verb::Other, Verb::Method);
+    match (file.language, previous, name) {
+        (JavaScript | TypeScript, _, name) => match name {
+            "express" | "Router" | "PromiseRouter" | "KoaRouter" | "Hono" | "OpenAPIHono"
+            | "Elysia" | "fastify" | "Fastify" | "createServer" => Verb::Create,
+            "route" | "basePath" | "group" => Verb::Group,
+            "use" | "register" => Verb::Mount,
+            "setGlobalPrefix" => Verb::GlobalPrefix,
+            "del" => Verb::Method("DELETE"),
+            name => or_method(name),
+        },
+        (Python, previous, name) => match name {
+            "Flask" | "Quart" | "Blueprint" | "FastAPI" | "APIRouter" | "DefaultRouter"
+            | "SimpleRouter" => Verb::Create,
+            "route" | "api_route" | "websocket" if before(1) == "@" => Verb::Handle("GET"),
+            "add_url_rule" | "add_api_route" => Verb::Handle("GET"),
+            "add_resource" | "add_route" => Verb::Handle(ANY),
+            "include_router" | "register_blueprint" | "mount" | "add_subapp" => Verb::Mount,
+            "path" | "re_path" | "url"
+                if previous.is_empty()
+                    && matches!(before(1), "[" | "," | "(")
+                    && file.relative.contains("urls") =>
+            {
+                Verb::Include
+            }
+            "register" => Verb::Resource,
+            name if before(1) == "@" && !previous.is_empty() || previous == "web" => {
+                or_method(name)
+            }
+            name => name.strip_prefix("add_").map_or(Verb::Other, or_method),
+        },
+        (Go, "gin", "Default" | "New")
+        | (Go, "echo" | "fiber" | "httprouter", "New")
+        | (Go, _, "NewRouter" | "NewServeMux" | "NewMux") => Verb::Create,
+        (Go, _, "Group" | "Route" | "PathPrefix" | "Path" | "Party") => Verb::Group,
+        (Go, _, "Mount") => Verb::Mount,
+        (Go, _, "Handle" | "HandleFunc" | "Handler" | "HandlerFunc" | "Method" | "MethodFunc") => {
+            Verb::Handle(ANY)
+        }
+        (Rust, "Router" | "App" | "Route" | "OpenApiRouter", "new") | (Rust, "rocket", "build") => {
+            Verb::Create
+        }
+        (Rust, "web" | "", "scope" | "resource") => Verb::Group,
+        (Rust, _, "route" | "at") => Verb::Handle(ANY),
+        (Rust, _, "nest" | "merge" | "service" | "configure" | "mount") => Verb::Mount,
+        (Rust, _, name) if (before(2), before(1)) == ("#", "[") => {
+            method(name).map_or(Verb::Other, Verb::Attribute)
+        }
+        (Rust, ..) => Verb::Other,
+        (CSharp, _, "MapGroup") => Verb::Group,
+        (CSharp, _, "MapMethods" | "MapHealthChecks") => Verb::Handle("GET"),
+        (CSharp, _, name) => name.strip_prefix("Map").map_or(Verb::Other, or_method),
+        (Php, _, "group" | "prefix") | (Kotlin, "", "route") => Verb::Group,
+        (Php, "Route", "match") => Verb::Handle(ANY),
+        (Php, _, "resource" | "apiResource") => Verb::Resource,
+        (Go | Php | Java, _, name) | (Kotlin, "", name) => or_method(name),
+        _ => Verb::Other,
+    }
+}
+
+pub(super) fn is_router_name(name: &str) -> bool {
+    let ends_with = |ending: &str| {
+        name.len()
+            .checked_sub(ending.len())
+            .and_then(|at| name.get(at..))
+            .is_some_and(|end| end.eq_ignore_ascii_case(ending))
+    };
+    matches!(name, "app" | "$app" | "server" | "fastify" | "Route")
+        || ["router", "routes", "mux"].into_iter().any(ends_with)
+}
+
+pub(super) fn is_client_name(name: &str) -> bool {
+    matches!(
+        name,
+        "axios" | "ky" | "got" | "request" | "supertest" | "superagent" | "nock" | "http" | "https"
+    )
+}
+
+pub(super) fn is_request(parameter: &str) -> bool {
+    matches!(
+        parameter.trim_start_matches('_'),
+        "req" | "request" | "ctx" | "c" | "err" | "error" | "w"
+    )
+}
+
+/// Whether a call of a method declares a route, whatever it is called on.
+pub(super) fn is_unmistakable(
+    file: &File<'_>,
+    link: &Link<'_>,
+    chain: &[Link<'_>],
+    arguments: &[Span],
+) -> bool {
+    match file.language {
+        Language::Python | Language::CSharp => true,
+        Language::Kotlin => link.block.is_some(),
+        Language::Go => arguments.len() > 1 && !link.name.contains(char::is_lowercase),
+        Language::Java => file.text.contains("io.vertx") && is_router_name(chain[0].name),
+        language => {
+            let handler =
+                arguments.last().and_then(|last| scopes::closure(&file.tokens, last.start));
+            let first = handler.map_or("", |(parameters, _)| file.tokens.code(parameters.start));
+            language.is_javascript() && is_request(first) && !first.starts_with("err")
+        }
+    }
+}
+
+/// The method in `"GET"`, `http.MethodGet` or `RequestMethod.GET`, as a template.
+pub(super) fn method_in(value: &str) -> Option<&'static str> {
+    endpoint::method(
+        value.trim_start_matches("${").trim_end_matches('}').trim_start_matches("Method"),
+    )
+}
+
+/// The methods that the arguments of `link`, or a `Methods` link near it, name.
+pub(super) fn methods_of(
+    file: &File<'_>,
+    link: &Link<'_>,
+    chain: &[Link<'_>],
+) -> Vec<&'static str> {
+    let (tokens, arguments) = (&file.tokens, link.arguments.clone().unwrap_or_default());
+    if file.language == Language::Rust {
+        let calls = tokens.level(arguments).filter(|&at| tokens.is(at + 1, "("));
+        return calls.filter_map(|at| endpoint::method(tokens.code(at))).collect();
+    }
+    let listing = chain
+        .iter()
+        .take(16)
+        .find(|link| link.name == "Methods")
+        .and_then(|link| link.arguments.clone());
+    let lists: Vec<_> = match tokens.named(arguments.clone(), &["methods"]) {
+        Some(list) => vec![list],
+        None => tokens.positional(listing.unwrap_or(arguments)).take(8).collect(),
+    };
+    let values = lists.into_iter().flat_map(|list| tokens.values(list));
+    // A handler may well be called `get` or `Delete`.
+    let is_handler = |value: &String| value.starts_with("${") && !value.starts_with("${Method");
+    values.filter(|value| !is_handler(value)).filter_map(|value| method_in(&value)).collect()
+}
+
+/// Laravel's `resource` and `apiResource`, and a viewset of Django REST framework.
+pub(super) fn add_resource(
+    file: &File<'_>,
+    routers: &mut Routers,
+    parent: RouterId,
+    path: &str,
+    link: &Link<'_>,
+    chain: &[Link<'_>],
+) {
+    let line = file.tokens.line(link.at);
+    let collection = routers.add_child(parent, path.replace('.', "/{id}/"));
+    if file.language == Language::Python {
+        return ["", "{pk}"]
+            .into_iter()
+            .for_each(|path| routers.add_route(collection, ANY, path, line));
+    }
+    let listed = |name| {
+        let arguments = chain.iter().take(16).find(|link| link.name == name)?.arguments.clone()?;
+        Some(arguments.take(32).filter_map(|at| file.tokens.string(at)).collect::<Vec<_>>())
+    };
+    let (only, except) = (listed("only"), listed("except").unwrap_or_default());
+    // Laravel's `create` is the form, and its `store` is what Rails calls `create`.
+    let is_wanted = |names: &[&str]| {
+        let name = if names[0] == "create" { "store" } else { names[0] };
+        only.as_ref().is_none_or(|only| only.contains(&name))
+            && !except.contains(&name)
+            && name != "new"
+            && (name != "edit" || link.name == "resource")
+    };
+    routers.add_resource(collection, "{id}", is_wanted, line);
+}
+
+/// Where the `#[cfg(test)]` item that starts at `at` ends.
+pub(super) fn test_module_end(file: &File<'_>, at: usize) -> Option<usize> {
+    let tokens = &file.tokens;
+    let is_test = file.language == Language::Rust
+        && ["#", "[", "cfg", "(", "test", ")", "]", "mod"]
+            .iter()
+            .zip(at..)
+            .all(|(code, at)| tokens.is(at, code));
+    is_test.then(|| tokens.next(at + 9))
+}

@@ -1,0 +1,86 @@
+//! What the files of one repo say, before it is compared with the others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+#[derive(Debug, Default)]
+pub(super) struct Facts {
+    /// How many source files each language has. A manifest alone counts as none.
+    pub(super) languages: BTreeMap<&'static str, usize>,
+    pub(super) frameworks: BTreeSet<&'static str>,
+    /// The opening of the README.
+    pub(super) introduction: Option<String>,
+    /// The first description in a manifest, the catalog or an API definition.
+    pub(super) description: Option<String>,
+    /// Candidates for `owns`, with their weight.
+    pub(super) words: HashMap<String, u32>,
+    pub(super) endpoints: Vec<Declared>,
+    pub(super) emits: Vec<Declared>,
+    pub(super) consumes: Vec<Declared>,
+    pub(super) env_vars: BTreeSet<String>,
+    /// The gRPC services that its proto files define, whoever serves them.
+    pub(super) rpc_services: BTreeMap<String, Vec<Declared>>,
+    /// The names by which others can reach it.
+    pub(super) offers: BTreeSet<Link>,
+    /// The names by which it reaches others, each with the first file that does.
+    pub(super) needs: BTreeMap<Link, String>,
+    pub(super) workloads: Vec<Workload>,
+    /// Its files that a newcomer should open first, and why.
+    pub(super) key_files: BTreeMap<String, &'static str>,
+}
+
+/// An endpoint or event, and where it is declared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Declared {
+    pub(super) name: String,
+    pub(super) file: String,
+    pub(super) line: Option<usize>,
+}
+
+/// A name that joins two repos when one offers it and the other needs it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Link {
+    /// A catalog component.
+    Component(String),
+    /// A catalog API.
+    Api(String),
+    /// A gRPC service, by its short name.
+    Rpc(String),
+    /// A package, by ecosystem and name.
+    Package(&'static str, String),
+    /// A Go module, or a package inside one.
+    GoPath(String),
+    /// A path in the workspace.
+    Folder(String),
+    Host(String),
+    Event(String),
+}
+
+/// A service in a Compose file or a Kubernetes manifest. It may stand for any repo.
+#[derive(Debug)]
+pub(super) struct Workload {
+    pub(super) name: String,
+    /// Where its image is built from.
+    pub(super) folder: Option<String>,
+    pub(super) hosts: Vec<String>,
+    pub(super) file: String,
+}
+
+impl Facts {
+    pub(super) fn need(&mut self, link: Link, file: &str) {
+        self.needs.entry(link).or_insert_with(|| file.to_owned());
+    }
+
+    pub(super) fn describe(&mut self, description: &str) {
+        if self.description.is_none() && !description.trim().is_empty() {
+            self.description = Some(description.trim().to_owned());
+        }
+    }
+}
+
+impl Declared {
+    pub(super) fn new(name: impl Into<String>, file: &str, line: Option<usize>) -> Self {
+        Self { name: name.into(), file: file.to_owned(), line }
+    }
+}

@@ -1,0 +1,115 @@
+//! Which files of a repo a scan reads, and as what.
+
+use plaintext::{FileError, ReadOptions, Source, Warning, path, walk};
+
+use super::code::Language;
+use crate::owners::catalog;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum FileKind {
+    Readme,
+    Doc,
+    Manifest,
+    Catalog,
+    Proto,
+    /// YAML or JSON, which may turn out to be an API definition or a deployment.
+    Data,
+    /// Settings, which may name the hosts of other repos.
+    Config,
+    Code(Language),
+}
+
+/// Folders of other people's work, and of build output.
+#[rustfmt::skip]
+const FOREIGN: [&str; 15] = [
+    "vendor", "vendored", "third_party", "third-party", "thirdparty", "bower_components", "dist",
+    "target", "obj", "venv", "site-packages", "__pycache__", "deps", "_build", "coverage",
+];
+/// Folders whose routes and manifests are not the repo's own.
+#[rustfmt::skip]
+const NOT_PRODUCTION: [&str; 17] = [
+    "test", "tests", "__tests__", "testdata", "testing", "e2e", "cypress", "fixtures",
+    "__fixtures__", "mock", "mocks", "__mocks__", "example", "examples", "sample", "samples",
+    "benches",
+];
+#[rustfmt::skip]
+const BOILERPLATE: [&str; 12] = [
+    "changelog", "changes", "history", "license", "licence", "notice", "copying", "contributing",
+    "code_of_conduct", "security", "authors", "maintainers",
+];
+
+/// The files to read, shallowest first, by their path in the workspace.
+pub(super) fn list(
+    source: &dyn Source,
+    folder: &str,
+    options: &ReadOptions,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<(String, FileKind)>, FileError> {
+    let kind = |path: &str| kind(inside(folder, path));
+    let paths = walk::files(source, folder, options, |path| kind(path).is_some(), warnings)?;
+    let mut files: Vec<_> =
+        paths.into_iter().filter_map(|path| kind(&path).map(|kind| (path, kind))).collect();
+    files.sort_by_cached_key(|(path, _)| path.matches('/').count());
+    Ok(files)
+}
+
+/// `path` relative to `folder`, which holds it.
+pub(super) fn inside<'a>(folder: &str, path: &'a str) -> &'a str {
+    path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/')
+}
+
+fn kind(path: &str) -> Option<FileKind> {
+    let written = path::file_name(path);
+    let name = written.to_ascii_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    // Below a source root, or among routes, a folder's name is the author's own word.
+    let is_layout = |folder: &&str| !matches!(*folder, "java" | "kotlin" | "scala" | "api");
+    let folders = || path::parent(path).split('/').take_while(is_layout);
+    if folders().any(|folder| FOREIGN.contains(&folder)) {
+        return None;
+    }
+    let is_prose = path::is_note(&name) || matches!(extension, "mdx" | "rst" | "adoc");
+    if stem == "readme" && (is_prose || matches!(extension, "" | "txt")) {
+        return Some(if path.contains('/') { FileKind::Doc } else { FileKind::Readme });
+    }
+    if is_prose {
+        let is_nested_topic = path.contains('/') && matches!(stem, "security" | "history");
+        return (is_nested_topic || !BOILERPLATE.contains(&stem)).then_some(FileKind::Doc);
+    }
+    if folders().any(|folder| NOT_PRODUCTION.contains(&folder) || folder.ends_with("Tests")) {
+        return None;
+    }
+    Some(match extension {
+        _ if super::read::manifest::is_manifest(&name) => FileKind::Manifest,
+        _ if catalog::FILE_NAMES.contains(&&*name) => FileKind::Catalog,
+        "proto" => FileKind::Proto,
+        _ if is_config(&name, extension) => FileKind::Config,
+        "yaml" | "yml" | "json" if !stem.ends_with("lock") => FileKind::Data,
+        _ if is_test_or_generated(path::stem(written)) => return None,
+        _ => FileKind::Code(Language::of_extension(extension)?),
+    })
+}
+
+fn is_config(name: &str, extension: &str) -> bool {
+    let first = name.split(['.', '-', '_']).next().unwrap_or_default();
+    match extension {
+        "yaml" | "yml" | "json" | "toml" | "properties" | "ini" => {
+            ["application", "bootstrap", "appsettings", "config", "settings", "default"]
+                .contains(&first)
+        }
+        "conf" => true,
+        // A real `.env` holds secrets, and differs from one machine to the next.
+        "example" | "sample" | "template" => name.contains(".env") || name.contains(".conf"),
+        _ => name == "dockerfile",
+    }
+}
+
+#[rustfmt::skip]
+fn is_test_or_generated(stem: &str) -> bool {
+    const ENDINGS: [&str; 17] = [
+        "_test", ".test", "_spec", ".spec", "-spec", "Test", "Tests", ".stories", ".min", ".d",
+        ".pb", "_pb", "_pb2", "_pb2_grpc", ".pb.gw", "Grpc", ".bundle",
+    ];
+    stem.starts_with("test_") || stem == "conftest" || stem == "tests"
+        || ENDINGS.iter().any(|ending| stem.ends_with(ending))
+}

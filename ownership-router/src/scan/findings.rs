@@ -1,0 +1,190 @@
+//! From the facts of every repo to the entry that each would have if nobody edited anything.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use plaintext::{Limits, Source, Text, Warning, one_line};
+
+use super::endpoint;
+use super::facts::{Declared, Facts};
+use super::files::FileKind;
+use super::keywords::{self, Weight};
+use super::links::{self, Dependencies};
+use super::read::{Reader, catalog, data};
+use crate::discovery::Folder;
+use crate::owners::catalog::split_reference;
+use crate::owners::lookup::Lookup;
+use crate::repo::MAX_DECLARED;
+use crate::{Repo, Result};
+
+const LONGEST_PURPOSE: usize = 600;
+
+pub(super) struct Finding {
+    /// Without `providesTo`, which also depends on people's edits.
+    pub(super) repo: Repo,
+    pub(super) folder: String,
+    pub(super) purpose: String,
+    pub(super) endpoints: Vec<Declared>,
+    pub(super) emits: Vec<Declared>,
+    pub(super) consumes: Vec<Declared>,
+    pub(super) dependencies: Dependencies,
+    pub(super) key_files: BTreeMap<String, &'static str>,
+}
+
+pub(super) fn join(
+    source: &dyn Source,
+    limits: &Limits,
+    folders: &[Folder],
+    mut facts: Vec<Facts>,
+    fingerprints: Vec<String>,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Finding>> {
+    let mut lookup = Lookup::new(source, limits);
+    if let Some(shared) = lookup.catalog_in("") {
+        for (folder, facts) in folders.iter().zip(&mut facts) {
+            let Some(entity) = shared.component(&folder.name) else { continue };
+            catalog::add_links(facts, entity, &shared.file);
+            entity.values("metadata", "description").for_each(|text| facts.describe(text));
+        }
+    }
+    links::assign_rpc_services(folders, &mut facts);
+    facts.iter_mut().for_each(tidy);
+    let root = read_root(source, limits, warnings)?;
+    let dependencies = links::dependencies(folders, &facts, &root);
+    let owns = keywords::choose(folders, &facts);
+
+    let mut findings = Vec::new();
+    let parts = folders.iter().zip(facts).zip(fingerprints).zip(dependencies.into_iter().zip(owns));
+    for (((folder, mut facts), fingerprint), (dependencies, owns)) in parts {
+        let mut names = |key: &str, declared: &mut Vec<Declared>| {
+            warnings.extend(keep_the_best(declared, key, folder));
+            declared.iter().map(|declared| declared.name.clone()).collect()
+        };
+        let mut repo = Repo {
+            path: format!("./{}", folder.path),
+            languages: main_languages(&facts),
+            frameworks: facts.frameworks.iter().map(|name| (*name).to_owned()).collect(),
+            owns,
+            endpoints: names("endpoints", &mut facts.endpoints),
+            emits: names("emitted events", &mut facts.emits),
+            consumes: names("consumed events", &mut facts.consumes),
+            depends_on: dependencies.keys().cloned().collect(),
+            fingerprint,
+            ..Repo::new(&folder.name)
+        };
+        repo.owner.team = team(folder, &mut lookup);
+        repo.config_contracts.env_vars = facts.env_vars.into_iter().take(MAX_DECLARED).collect();
+        findings.push(Finding {
+            repo,
+            folder: folder.path.clone(),
+            purpose: shorten(&facts.introduction.or(facts.description).unwrap_or_default()),
+            endpoints: facts.endpoints,
+            emits: facts.emits,
+            consumes: facts.consumes,
+            dependencies,
+            key_files: facts.key_files,
+        });
+    }
+    warnings.append(&mut lookup.warnings);
+    Ok(findings)
+}
+
+/// The Compose files and the Go module that lie beside the repos.
+fn read_root(source: &dyn Source, limits: &Limits, warnings: &mut Vec<Warning>) -> Result<Facts> {
+    let mut reader = Reader::new(source, "", limits);
+    let files = source.list("")?.into_iter().filter(|entry| entry.is_file());
+    let mut names: Vec<_> = files.map(|entry| entry.name).collect();
+    names.sort_unstable();
+    for name in names.iter().filter(|name| *name == "go.mod" || data::is_compose_file(name)) {
+        let kind = if name == "go.mod" { FileKind::Manifest } else { FileKind::Data };
+        let text = Text::read(source, name, limits.note_bytes, warnings);
+        let read = text.and_then(|text| text.map_or(Ok(()), |text| reader.read(text, kind)));
+        warnings.extend(read.err().map(|error| Warning::skipped(name, &error)));
+    }
+    Ok(reader.facts)
+}
+
+/// Sorts what is declared, drops repeats, and lets the rest count towards the keywords.
+fn tidy(facts: &mut Facts) {
+    let mut words = String::new();
+    for declared in [&mut facts.endpoints, &mut facts.emits, &mut facts.consumes] {
+        // Of two declarations of one thing, that in the source is the better place to look.
+        declared.sort_by_key(|declared| declared.line.is_none());
+        let mut seen = HashSet::default();
+        declared.retain(|declared| {
+            let name = &declared.name;
+            !name.is_empty() && one_line(name.trim()) == *name && seen.insert(endpoint::shape(name))
+        });
+        declared.sort_by(|a, b| path_then_method(&a.name).cmp(&path_then_method(&b.name)));
+        let segments =
+            declared.iter().flat_map(|declared| path_then_method(&declared.name).0.split('/'));
+        words.extend(segments.filter(|segment| !segment.starts_with('{')).flat_map(|s| [s, " "]));
+    }
+    keywords::weigh(facts, &words, Weight::Heading);
+}
+
+fn path_then_method(endpoint: &str) -> (&str, &str) {
+    endpoint.split_once(' ').map_or((endpoint, ""), |(method, path)| (path, method))
+}
+
+/// A path also answers for its prefixes, so past the limit one method of each path comes first.
+fn keep_the_best(declared: &mut Vec<Declared>, key: &str, folder: &Folder) -> Option<Warning> {
+    let found = Some(declared.len()).filter(|found| *found > MAX_DECLARED)?;
+    let mut seen = HashSet::default();
+    let rank = |(index, declared): (usize, &Declared)| {
+        let path = path_then_method(&declared.name).0;
+        (!seen.insert(path.to_owned()), path.matches('/').count(), index)
+    };
+    let mut ranks: Vec<_> = declared.iter().enumerate().map(rank).collect();
+    ranks.sort_unstable();
+    let mut kept: Vec<_> = ranks[..MAX_DECLARED].iter().map(|rank| rank.2).collect();
+    kept.sort_unstable();
+    *declared = kept.into_iter().map(|index| declared[index].clone()).collect();
+    let message =
+        format!("has {found} {key}; the registry takes {MAX_DECLARED}, so the rest are left out");
+    Some(Warning::new("too-many-items", &folder.path, message))
+}
+
+/// Most used first, without those of a stray script.
+fn main_languages(facts: &Facts) -> Vec<String> {
+    let most = facts.languages.values().copied().max().unwrap_or(0);
+    let mut main: Vec<_> =
+        facts.languages.iter().filter(|(_, files)| **files * 10 >= most).collect();
+    main.sort_by_key(|(_, files)| Reverse(**files));
+    main.into_iter().map(|(name, _)| (*name).to_owned()).collect()
+}
+
+/// The owner of the repo's own catalog entity, or else the code owners of its folder.
+fn team(folder: &Folder, lookup: &mut Lookup<'_>) -> Option<String> {
+    let listed = lookup.catalog_owner(&folder.path, &folder.name);
+    let is_named = lookup.catalog_in("").is_some_and(|all| all.component(&folder.name).is_some());
+    let is_own =
+        listed.as_ref().is_some_and(|rule| is_named || rule.file.starts_with(&folder.path));
+    let rules = lookup.codeowners(&format!("{}/", folder.path), &folder.path);
+    let rules = rules.unwrap_or_else(|error| {
+        lookup.warnings.push(Warning::new("damaged", "", format!("skipped: {error}")));
+        Vec::new()
+    });
+    let teams: Vec<&str> = match &listed {
+        Some(rule) if is_own || rules.is_empty() => {
+            rule.owners.iter().map(|owner| split_reference(owner).1).collect()
+        }
+        _ => rules.iter().flat_map(|rule| &rule.owners).map(String::as_str).collect(),
+    };
+    let mut seen = HashSet::default();
+    let teams: Vec<_> =
+        teams.into_iter().filter(|team| seen.insert(*team)).take(MAX_DECLARED).collect();
+    Some(one_line(&teams.join(", ")).trim().to_owned()).filter(|teams| !teams.is_empty())
+}
+
+/// Cuts at the end of a sentence if there is one.
+fn shorten(text: &str) -> String {
+    let text = one_line(text);
+    let kept = &text[..text.floor_char_boundary(LONGEST_PURPOSE)];
+    match kept.rfind(". ") {
+        _ if kept.len() == text.len() => kept.to_owned(),
+        Some(end) => kept[..=end].to_owned(),
+        None => format!("{kept}…"),
+    }
+}

@@ -1,0 +1,72 @@
+//! A hash of the files that a scan reads, to notice when they change.
+
+use std::fmt::Write;
+
+use plaintext::{FileError, Source};
+use sha2::{Digest, Sha256};
+
+use super::files;
+use crate::{Options, Repo};
+
+const PREFIX: &str = "sha256:";
+/// The digits that come from the files. The other 16 come from these, and mark the value as ours.
+const OWN_DIGITS: usize = 48;
+
+#[derive(Default)]
+pub(super) struct Fingerprint(Sha256);
+
+/// Whether the repo's files changed since its scan. `None` if another tool wrote its fingerprint.
+pub(crate) fn has_drifted(
+    source: &dyn Source,
+    repo: &Repo,
+    options: &Options,
+) -> Result<Option<bool>, FileError> {
+    let own = repo.fingerprint.strip_prefix(PREFIX).and_then(|digits| digits.get(..OWN_DIGITS));
+    let (Some(folder), true) = (repo.folder(), own.is_some_and(|d| marked(d) == repo.fingerprint))
+    else {
+        return Ok(None);
+    };
+    let mut fingerprint = Fingerprint::default();
+    for (path, _) in files::list(source, &folder, &options.read.nested(), &mut Vec::new())? {
+        if let Ok(Some(bytes)) = source.read(&path, options.limits().note_bytes) {
+            fingerprint.add(files::inside(&folder, &path), &bytes);
+        }
+    }
+    Ok(Some(fingerprint.finish() != repo.fingerprint))
+}
+
+/// Enough of a hash to tell whether a text that we wrote is still as we wrote it.
+pub(super) fn of_text(text: &str) -> String {
+    let mut fingerprint = Fingerprint::default();
+    fingerprint.add("", text.as_bytes());
+    hex(&fingerprint.0.finalize()[..8])
+}
+
+impl Fingerprint {
+    /// Carriage returns are left out, so that checkouts on Windows and Unix agree.
+    pub(super) fn add(&mut self, path: &str, bytes: &[u8]) {
+        self.0.update(path);
+        self.0.update([0]);
+        let (mut start, mut length) = (0, 0);
+        for end in memchr::memchr_iter(b'\r', bytes).chain([bytes.len()]) {
+            self.0.update(&bytes[start..end]);
+            (start, length) = (end + 1, length + (end - start) as u64);
+        }
+        self.0.update(length.to_le_bytes());
+    }
+
+    pub(super) fn finish(self) -> String {
+        marked(&hex(&self.0.finalize()[..OWN_DIGITS / 2]))
+    }
+}
+
+fn marked(digits: &str) -> String {
+    format!("{PREFIX}{digits}{}", of_text(&format!("ownership-router {digits}")))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::new(), |mut hex, byte| {
+        _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}

@@ -1,0 +1,146 @@
+//! Choosing the few words that each repo `owns`.
+
+use foldhash::{HashMap, HashSet};
+use plaintext::words::{self, Kind};
+
+use super::facts::Facts;
+use crate::discovery::Folder;
+
+/// The `points` model divides a score by the number of keywords, so each must earn its place, and
+/// every repo should have as many.
+const KEYWORDS: usize = 6;
+
+/// Where a word stands, as what it adds to the word's weight.
+#[derive(Clone, Copy)]
+pub(super) enum Weight {
+    Mention = 1,
+    /// In a heading, an endpoint or an event.
+    Heading = 3,
+    /// In the title, the opening paragraph or a description.
+    Purpose = 5,
+    /// A tag or keyword that the authors chose.
+    Label = 12,
+}
+
+/// Words that any repo could use of itself.
+const GENERIC: &str = "\
+    about add admin allow already also always api app application automatic available backend \
+    base based basic build call change check client code com command common component config \
+    configuration configure contain core create current data default define delete demo \
+    dependency describe description detail dev developer development different directory doc \
+    docker document documentation enable endpoint ensure environment etc every example exist \
+    feature file find first folder follow found framework function general get getting github \
+    guide handle health healthz help http https implement implementation include index info \
+    information install installation instead internal introduction json keep lib library license \
+    like list live liveness livez local locally main make manage metric microservice module must \
+    name need new node note npm one option optional org overview package page ping plugin port \
+    possible post prerequisite project provide put read readiness readme ready readyz repo \
+    repository request require requirement response responsible return run running sample see \
+    send serve server service set setting setup show simple source specific src start started \
+    status step support system take test tool two type update url usage use used using value \
+    variable version via want way well within without work write www yaml yarn";
+
+pub(super) fn weigh(facts: &mut Facts, text: &str, weight: Weight) {
+    for piece in text.split_whitespace().filter(|piece| !piece.contains("://")) {
+        words::each(piece, |word| {
+            let is_word = match word.kind {
+                Kind::Plain | Kind::Part => (3..=24).contains(&word.text.len()),
+                kind => kind == Kind::Pair,
+            };
+            if is_word && word.text.starts_with(char::is_alphabetic) {
+                match facts.words.get_mut(word.text) {
+                    Some(total) => *total = total.saturating_add(weight as u32),
+                    None => _ = facts.words.insert(word.text.to_owned(), weight as u32),
+                }
+            }
+        });
+    }
+}
+
+/// Each repo's keywords: the words of its name, then those that it uses more than any other repo.
+pub(super) fn choose(repos: &[Folder], facts: &[Facts]) -> Vec<Vec<String>> {
+    let generic: HashSet<&str> = GENERIC.split(' ').map(root).collect();
+    let is_topic = |word: &str| !words::is_stop_word(word) && !generic.contains(root(word));
+    let topics: Vec<_> = facts.iter().map(|facts| Topic::all(facts, is_topic)).collect();
+    let mut usage = HashMap::<&str, Usage>::default();
+    for (root, topic) in topics.iter().flatten() {
+        let usage = usage.entry(root).or_default();
+        usage.repos += 1;
+        usage.most = usage.most.max(topic.prominence);
+    }
+    for word in repos.iter().flat_map(|repo| repo.name.split('-')) {
+        usage.entry(root(word)).or_default().names += 1;
+    }
+    let choose = |(repo, topics): (&Folder, &HashMap<&str, Topic<'_>>)| {
+        // A word in the names of many repos, such as the company's, tells none of them apart.
+        let is_telling = |word: &&str| {
+            is_topic(word) && word.len() > 1 && usage[root(word)].names <= 2.max(repos.len() / 4)
+        };
+        let mut ranked: Vec<_> = topics
+            .iter()
+            .map(|(root, topic)| (&usage[root], topic))
+            .filter(|(usage, topic)| usage.names == 0 && topic.prominence == usage.most)
+            .filter(|(usage, _)| usage.repos <= 2.max(repos.len() / 2))
+            .map(|(usage, topic)| {
+                let rarity = (1.0 + repos.len() as f64 / usage.repos as f64).log2();
+                (f64::from(topic.weight).sqrt() * rarity, topic.spelling)
+            })
+            .collect();
+        ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+        let mut seen = HashSet::default();
+        let named = repo.name.split('-').filter(is_telling).filter(|word| seen.insert(root(word)));
+        let mut owns: Vec<&str> = named.collect();
+        if owns.is_empty() {
+            owns.push(&repo.name);
+        }
+        owns.extend(ranked.into_iter().map(|(_, word)| word));
+        owns.into_iter().take(KEYWORDS).map(str::to_owned).collect()
+    };
+    repos.iter().zip(&topics).map(choose).collect()
+}
+
+/// The forms of one word in one repo.
+struct Topic<'a> {
+    /// The most used of them, and its weight.
+    spelling: &'a str,
+    spelling_weight: u32,
+    weight: u32,
+    /// The weight, less the advantage of a repo that writes more about everything.
+    prominence: u64,
+}
+
+#[derive(Default)]
+struct Usage {
+    repos: usize,
+    names: usize,
+    most: u64,
+}
+
+impl<'a> Topic<'a> {
+    fn all(facts: &'a Facts, is_topic: impl Fn(&str) -> bool) -> HashMap<&'a str, Self> {
+        let mut topics = HashMap::<&str, Self>::default();
+        let mut total = 0;
+        for (word, &weight) in facts.words.iter().filter(|(word, _)| is_topic(word)) {
+            let new = Self { spelling: word, spelling_weight: 0, weight: 0, prominence: 0 };
+            let topic = topics.entry(root(word)).or_insert(new);
+            if (weight, topic.spelling) > (topic.spelling_weight, word) {
+                (topic.spelling, topic.spelling_weight) = (word, weight);
+            }
+            topic.weight = topic.weight.saturating_add(weight);
+            total += u64::from(weight);
+        }
+        for topic in topics.values_mut() {
+            topic.prominence = (u64::from(topic.weight) << 16) / (total + 100).isqrt();
+        }
+        topics
+    }
+}
+
+/// `word` less its ending, so that `firing`, `fires` and `fired` take one place between them.
+fn root(word: &str) -> &str {
+    let stripped = ["ies", "ing", "ed", "es", "s", "e", "y"].iter().filter_map(|ending| {
+        word.strip_suffix(ending)
+            .filter(|root| root.len() >= 3 && !(*ending == "s" && root.ends_with('s')))
+    });
+    stripped.into_iter().next().unwrap_or(word)
+}

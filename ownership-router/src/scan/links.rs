@@ -1,0 +1,204 @@
+//! Joining the repos: who serves each gRPC service, and who needs whom.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use plaintext::path;
+
+use super::facts::{Facts, Link};
+use crate::discovery::{Folder, slug};
+
+/// The repos that one repo needs, each with how that is known.
+pub(super) type Dependencies = BTreeMap<String, String>;
+
+/// An event that more repos emit says little about who needs whom, and would join all to all.
+const MOST_EMITTERS: usize = 8;
+
+/// Gives the methods of each gRPC service to the repos that implement it. If none is seen to, they
+/// go to the repo that holds the definition and does not call it.
+pub(super) fn assign_rpc_services(repos: &[Folder], facts: &mut [Facts]) {
+    let mut holders = BTreeMap::<String, Vec<usize>>::new();
+    for (index, facts) in facts.iter().enumerate() {
+        facts
+            .rpc_services
+            .keys()
+            .for_each(|name| holders.entry(name.clone()).or_default().push(index));
+    }
+    let mut implementers = HashMap::<String, Vec<usize>>::default();
+    for (index, link) in offers(facts) {
+        if let Link::Rpc(name) = link {
+            implementers.entry(name.clone()).or_default().push(index);
+        }
+    }
+    for (name, holders) in holders {
+        let link = Link::Rpc(name.clone());
+        let servers = implementers.remove(&name).unwrap_or_else(|| {
+            let mut silent = holders.clone();
+            silent.retain(|&index| !facts[index].needs.contains_key(&link));
+            if silent.len() > 1 {
+                silent.retain(|&index| loose(&repos[index].name) == loose(&name));
+            }
+            silent
+        });
+        for server in servers {
+            let own = facts[server].rpc_services.get(&name);
+            let methods = own.unwrap_or_else(|| &facts[holders[0]].rpc_services[&name]).clone();
+            facts[server].endpoints.extend(methods);
+            facts[server].offers.insert(link.clone());
+        }
+    }
+}
+
+/// The dependencies of each repo. `root` holds what the files beside the repos say.
+pub(super) fn dependencies(repos: &[Folder], facts: &[Facts], root: &Facts) -> Vec<Dependencies> {
+    let mut index = Index::new(repos, facts, root);
+    let workloads: Vec<_> = facts.iter().chain([root]).flat_map(|facts| &facts.workloads).collect();
+    for workload in &workloads {
+        if let Some(repo) = workload.folder.as_deref().and_then(|folder| index.holder_of(folder)) {
+            index.hosts.entry(compact(&workload.name)).or_insert(Some(repo));
+        }
+    }
+    let mut all = vec![Dependencies::new(); repos.len()];
+    let mut add = |from: usize, link: &Link, file: &str| {
+        let mut names: Vec<_> =
+            index.resolve(link, from).map(|to| repos[to].name.clone()).collect();
+        // The catalog states a dependency outright, even on a repo that is not here.
+        if let (Link::Component(name), true) = (link, names.is_empty()) {
+            names.push(slug(name));
+        }
+        for name in names.into_iter().filter(|name| !name.is_empty() && *name != repos[from].name) {
+            all[from].entry(name).or_insert_with(|| format!("{} in {file}", link.describe()));
+        }
+    };
+    for (from, facts) in facts.iter().enumerate() {
+        facts.needs.iter().for_each(|(link, file)| add(from, link, file));
+        for event in &facts.consumes {
+            add(from, &Link::Event(event.name.clone()), &event.file);
+        }
+    }
+    for workload in workloads {
+        let built = workload.folder.as_deref().and_then(|folder| index.holder_of(folder));
+        let Some(from) = built.or_else(|| index.host(&workload.name)) else { continue };
+        workload.hosts.iter().for_each(|host| add(from, &Link::Host(host.clone()), &workload.file));
+    }
+    all
+}
+
+/// `None` stands for a name that several repos have.
+type Unique = HashMap<String, Option<usize>>;
+
+struct Index {
+    offered: HashMap<Link, Vec<usize>>,
+    hosts: Unique,
+    loose_hosts: Unique,
+}
+
+impl Index {
+    fn new(repos: &[Folder], facts: &[Facts], root: &Facts) -> Self {
+        let (offered, hosts, loose_hosts) = Default::default();
+        let mut this = Self { offered, hosts, loose_hosts };
+        for (index, repo) in repos.iter().enumerate() {
+            this.offer(Link::Folder(repo.path.clone()), index);
+            this.offer(Link::Host(repo.name.clone()), index);
+            for link in &root.offers {
+                if let Link::GoPath(module) = link {
+                    this.offer(Link::GoPath(path::join(module, &repo.path)), index);
+                }
+            }
+            facts[index].offers.iter().for_each(|link| this.offer(link.clone(), index));
+            for event in &facts[index].emits {
+                this.offer(Link::Event(event.name.clone()), index);
+            }
+        }
+        // A folder's own name beats what another repo calls itself.
+        for (index, repo) in repos.iter().enumerate() {
+            this.offered.insert(Link::Component(repo.name.clone()), vec![index]);
+        }
+        this
+    }
+
+    fn offer(&mut self, link: Link, repo: usize) {
+        if let Link::Host(name) | Link::Component(name) = &link {
+            for (table, key) in
+                [(&mut self.hosts, compact(name)), (&mut self.loose_hosts, loose(name))]
+            {
+                let known = table.entry(key).or_insert(Some(repo));
+                *known = known.filter(|known| *known == repo);
+            }
+        }
+        let repos = self.offered.entry(link).or_default();
+        if repos.last() != Some(&repo) {
+            repos.push(repo);
+        }
+    }
+
+    /// The repos that `link` leads to from the repo `from`. An ambiguous name leads to none.
+    fn resolve(&self, link: &Link, from: usize) -> impl Iterator<Item = usize> {
+        let offered = self.offered.get(link).map_or(&[][..], Vec::as_slice);
+        let only = match link {
+            Link::Event(_) => None,
+            Link::Host(name) => self.host(name),
+            Link::Folder(path) => self.holder_of(path),
+            Link::GoPath(path) => self.nearest(path, Link::GoPath),
+            Link::Component(name) => sole(offered).or_else(|| *self.hosts.get(&compact(name))?),
+            _ => sole(offered),
+        };
+        let is_event = matches!(link, Link::Event(_))
+            && offered.len() <= MOST_EMITTERS
+            && !offered.contains(&from);
+        offered.iter().copied().take_while(move |_| is_event).chain(only)
+    }
+
+    fn host(&self, name: &str) -> Option<usize> {
+        *self.hosts.get(&compact(name)).or_else(|| self.loose_hosts.get(&loose(name)))?
+    }
+
+    fn holder_of(&self, path: &str) -> Option<usize> {
+        self.nearest(path, Link::Folder)
+    }
+
+    /// The repo that offers `path`, or else the longest prefix of it.
+    fn nearest(&self, path: &str, link: fn(String) -> Link) -> Option<usize> {
+        let ends = path.match_indices('/').map(|(end, _)| end).take(32).chain([path.len()]);
+        let offers = ends.filter_map(|end| self.offered.get(&link(path[..end].to_owned())));
+        sole(offers.last()?)
+    }
+}
+
+impl Link {
+    fn describe(&self) -> String {
+        match self {
+            Self::Component(name) => format!("component {name}"),
+            Self::Api(name) => format!("API {name}"),
+            Self::Rpc(name) => format!("gRPC service {name}"),
+            Self::Package(_, name) | Self::GoPath(name) => format!("package {name}"),
+            Self::Folder(path) => format!("path {path}"),
+            Self::Host(name) => format!("host {name}"),
+            Self::Event(name) => format!("event {name}"),
+        }
+    }
+}
+
+fn offers(facts: &[Facts]) -> impl Iterator<Item = (usize, &Link)> {
+    let numbered = facts.iter().enumerate();
+    numbered.flat_map(|(index, facts)| facts.offers.iter().map(move |link| (index, link)))
+}
+
+fn sole(repos: &[usize]) -> Option<usize> {
+    repos.first().copied().filter(|_| repos.len() == 1)
+}
+
+/// `Cart_Service` and `cart-service` alike.
+fn compact(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+/// `cart-service`, `CART_API` and `carts` alike.
+fn loose(name: &str) -> String {
+    let name = compact(name);
+    let endings = ["grpc", "http", "api", "service", "svc", "server", "s"];
+    let core = endings.iter().fold(&*name, |name, ending| {
+        name.strip_suffix(ending).filter(|rest| rest.len() > 2).unwrap_or(name)
+    });
+    core.to_owned()
+}

@@ -1,0 +1,43 @@
+//! What a catalog entity says about its repo, apart from the owner.
+
+use plaintext::{FileError, Text};
+
+use super::{Reader, data};
+use crate::owners::catalog::{self, Entity, split_reference};
+use crate::scan::facts::{Facts, Link};
+
+pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
+    let entities = catalog::parse(file, reader.limits)?;
+    for entity in entities.iter().filter(|entity| entity.is("component") || entity.is("api")) {
+        let first = |key| entity.values("metadata", key).next().unwrap_or_default();
+        let tags: Vec<_> = entity.values("metadata", "tags").collect();
+        let names = format!("{} {}", entity.name(), first("title"));
+        reader.describe(&names, first("description"), &tags);
+        add_links(&mut reader.facts, entity, file.path());
+    }
+    let definitions = entities.iter().flat_map(|entity| entity.values("spec", "definition"));
+    for definition in definitions {
+        data::read(reader, &Text::decode(file.path(), definition, &mut Vec::new())?)?;
+    }
+    Ok(())
+}
+
+pub(in crate::scan) fn add_links(facts: &mut Facts, entity: &Entity, file: &str) {
+    let name = |reference: &str| {
+        split_reference(reference).1.rsplit('/').next().unwrap_or_default().to_lowercase()
+    };
+    let own = name(entity.name());
+    facts.offers.insert(if entity.is("api") { Link::Api(own) } else { Link::Component(own) });
+    facts.offers.extend(entity.values("spec", "providesApis").map(|api| Link::Api(name(api))));
+    for api in entity.values("spec", "consumesApis") {
+        facts.need(Link::Api(name(api)), file);
+    }
+    for reference in entity.values("spec", "dependsOn") {
+        match split_reference(reference).0.map(str::to_lowercase).as_deref() {
+            None | Some("component") => facts.need(Link::Component(name(reference)), file),
+            Some("api") => facts.need(Link::Api(name(reference)), file),
+            // A resource counts only if a repo has its name.
+            Some(_) => facts.need(Link::Host(name(reference)), file),
+        }
+    }
+}

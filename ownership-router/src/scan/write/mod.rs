@@ -1,0 +1,188 @@
+//! Merging what a scan found into the registry and the files beside it.
+
+mod context;
+mod entry;
+mod merge;
+mod state;
+mod summary;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+use jiff::Timestamp;
+use plaintext::{Changes, Limits, Source, Text, Warning, json, words};
+use serde_json::{Value, json};
+
+use super::findings::Finding;
+use super::{RepoStatus, ScannedRepo};
+use crate::discovery::{self, Folder};
+use crate::layout::REGISTRY;
+use crate::{Error, Repo, Result, registry};
+use entry::{Draft, Files};
+use merge::Fields;
+use state::State;
+
+/// The registry as a scan finds it.
+pub(super) struct Registry<'a> {
+    source: &'a dyn Source,
+    limits: &'a Limits,
+    text: Option<Text>,
+    repos: Vec<Repo>,
+    state: State,
+}
+
+impl<'a> Registry<'a> {
+    pub(super) fn read(
+        source: &'a dyn Source,
+        limits: &'a Limits,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self> {
+        let file = registry::read(source, limits, warnings)?;
+        let (text, repos) = file.map_or((None, Vec::new()), |file| (Some(file.text), file.repos));
+        Ok(Self { source, limits, text, repos, state: State::read(source, limits, warnings)? })
+    }
+
+    /// The folders to scan: those that discovery finds, and those that someone registered elsewhere.
+    pub(super) fn folders_to_scan(&self, warnings: &mut Vec<Warning>) -> Result<Vec<Folder>> {
+        let discovered = discovery::folders(self.source, self.limits, warnings)?;
+        let paths: HashSet<&str> = discovered.iter().map(|folder| &*folder.path).collect();
+        let mut folders = Vec::new();
+        for repo in &self.repos {
+            let Some(path) = repo.folder() else { continue };
+            let record = self.state.repos.get(&repo.name);
+            let is_chosen = repo.user_edited || record.is_none_or(|record| record.adopted);
+            let exists = || self.source.list(&path).is_ok_and(|entries| !entries.is_empty());
+            if paths.contains(&*path) || (is_chosen && exists()) {
+                folders.push(Folder { name: repo.name.clone(), path });
+            }
+        }
+        let names: HashSet<_> = folders.iter().map(|f| words::fold(&f.name).into_owned()).collect();
+        let holders = |path: &'_ str| {
+            let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+            ends.map(|end| path[..end].to_owned()).collect::<Vec<_>>()
+        };
+        let taken: HashSet<_> = folders.iter().flat_map(|folder| holders(&folder.path)).collect();
+        let spelling: HashMap<_, _> =
+            self.repos.iter().map(|r| (words::fold(&r.name), &r.name)).collect();
+        for folder in discovered.into_iter().filter(|folder| !taken.contains(&folder.path)) {
+            if names.contains(&folder.name) {
+                let message = format!(
+                    "skipped: another folder is registered as `{}`; rename one",
+                    folder.name
+                );
+                warnings.push(Warning::new("duplicate-repo", folder.path, message));
+            } else {
+                // An entry whose folder has moved follows it.
+                let name = spelling.get(&*folder.name).map_or(folder.name, |name| (*name).clone());
+                folders.push(Folder { name, path: folder.path });
+            }
+        }
+        if folders.is_empty() && self.repos.is_empty() {
+            return Err(Error::NoRepos);
+        }
+        Ok(folders)
+    }
+
+    /// Adds the writes to `changes`. The record of the scan goes last: until it is written, a scan
+    /// that was cut short is simply made again.
+    pub(super) fn merge(
+        mut self,
+        findings: &[Finding],
+        now: Timestamp,
+        changes: &mut Changes,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Vec<ScannedRepo>> {
+        let now = Value::from(format!("{now:.0}"));
+        let document = self.text.as_ref().map(|text| json::Document::parse(text, self.limits));
+        let document = document.transpose()?;
+        let empty = json!({"version": 1, "generatedAt": "", "repos": []});
+        let old = document.as_ref().map_or(&empty, json::Document::value);
+        let mut entries = json::list(&old["repos"]).to_vec();
+        let positions = positions(&entries);
+        let mut files = Files { source: self.source, limits: self.limits, changes, warnings };
+
+        let mut unmatched: HashMap<_, _> =
+            self.repos.drain(..).map(|r| (r.name.clone(), r)).collect();
+        let mut drafts = Vec::new();
+        for finding in findings {
+            let name = &finding.repo.name;
+            let (registered, record) = (unmatched.remove(name), self.state.repos.remove(name));
+            drafts.push(Draft::new(finding, registered, record, &mut files));
+        }
+        let mut dependents = HashMap::<String, BTreeSet<String>>::default();
+        for draft in &drafts {
+            for needed in json::strings(&draft.depends_on()) {
+                dependents.entry(needed.into_owned()).or_default().insert(draft.old.name.clone());
+            }
+        }
+
+        let (mut results, mut records) = (BTreeMap::new(), BTreeMap::new());
+        for draft in drafts {
+            let name = draft.old.name.clone();
+            let known = positions.get(&name).copied();
+            let before = known.and_then(|at| entries[at].as_object().cloned());
+            let mut entry = before.clone().unwrap_or_else(|| merge::entry_of(&draft.old));
+            let provides_to = dependents.remove(&name).into_iter().flatten().collect();
+            let (mut repo, record) = draft.finish(&mut entry, provides_to, &mut files)?;
+            let (status, changed) = compare(before.as_ref(), &entry);
+            if status != RepoStatus::Unchanged {
+                entry.insert("lastIndexed".into(), now.clone());
+                repo.last_indexed = now.as_str().unwrap_or_default().to_owned();
+            }
+            let at = known.unwrap_or(entries.len());
+            entries.splice(at..at + usize::from(known.is_some()), [entry.into()]);
+            results.insert((false, at), ScannedRepo { status, changed, repo });
+            records.insert(name, record);
+        }
+
+        let mut unmatched: Vec<_> = unmatched.into_values().collect();
+        unmatched.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        for repo in unmatched {
+            let Some(&at) = positions.get(&repo.name) else { continue };
+            let record = self.state.repos.remove(&repo.name);
+            // With no repo left, the workspace is more likely not checked out than emptied.
+            let is_removed = record.as_ref().is_some_and(|record| {
+                !findings.is_empty() && files.remove_if_unedited(&repo, &entries[at], record)
+            });
+            if !is_removed {
+                let message = format!(
+                    "`{}` is kept as it is: {} is missing or excluded; correct its `path` or delete the entry",
+                    repo.name, repo.path
+                );
+                files.warnings.push(Warning::new("missing-folder", REGISTRY, message));
+                records.extend(record.map(|record| (repo.name.clone(), record)));
+            }
+            let status = if is_removed { RepoStatus::Removed } else { RepoStatus::Unchanged };
+            results.insert((is_removed, at), ScannedRepo { status, changed: Vec::new(), repo });
+        }
+
+        let kept =
+            entries.into_iter().enumerate().filter(|(at, _)| !results.contains_key(&(true, *at)));
+        let mut new = old.clone();
+        new["repos"] = kept.map(|(_, entry)| entry).collect();
+        if new != *old {
+            new["version"] = old.get("version").cloned().unwrap_or(1.into());
+            new["generatedAt"] = now;
+            match (&self.text, &document) {
+                (Some(text), Some(document)) => changes.edit(text, document.rewrite(&new))?,
+                _ => changes.write(REGISTRY, None, json::pretty(&new)),
+            }
+        }
+        self.state.write(&records, changes)?;
+        Ok(results.into_values().collect())
+    }
+}
+
+/// The first entry with each name.
+fn positions(entries: &[Value]) -> HashMap<String, usize> {
+    let named =
+        |(at, entry): (usize, &Value)| Some((json::text(&entry["name"])?.trim().to_owned(), at));
+    entries.iter().enumerate().rev().filter_map(named).collect()
+}
+
+fn compare(before: Option<&Fields>, after: &Fields) -> (RepoStatus, Vec<String>) {
+    let Some(before) = before else { return (RepoStatus::Added, Vec::new()) };
+    let keys = after.keys().chain(before.keys().filter(|key| !after.contains_key(*key)));
+    let changed: Vec<_> = keys.filter(|key| before.get(*key) != after.get(*key)).cloned().collect();
+    (if changed.is_empty() { RepoStatus::Unchanged } else { RepoStatus::Updated }, changed)
+}

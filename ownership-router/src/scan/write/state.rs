@@ -1,0 +1,71 @@
+//! `scanned.json`: what the last scan found and wrote, which is how a person's edits are told apart.
+
+use std::collections::BTreeMap;
+
+use plaintext::{Changes, Limits, Source, Text, Warning, json};
+use serde::{Deserialize, Serialize};
+
+use super::merge::Fields;
+use crate::registry::refuse_newer_version;
+use crate::{Error, Result};
+
+const FILE: &str = ".repo-orchestrator/scanned.json";
+
+#[derive(Default)]
+pub(super) struct State {
+    text: Option<Text>,
+    pub(super) repos: BTreeMap<String, Record>,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub(super) struct Record {
+    /// Whether the entry came from a person or another tool, not from a scan.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) adopted: bool,
+    pub(super) found: Fields,
+    /// The context file's fields, where they were not those found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) context: Option<Fields>,
+    /// A hash of the context file's prose, if a scan wrote that file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) prose: Option<String>,
+    /// A hash of the summary, if a scan wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) summary: Option<String>,
+}
+
+impl State {
+    pub(super) fn read(
+        source: &dyn Source,
+        limits: &Limits,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self> {
+        let Some(text) = Text::read(source, FILE, limits.data_bytes, warnings)? else {
+            return Ok(Self::default());
+        };
+        let mut value = json::parse(&text, limits)?;
+        refuse_newer_version(FILE, &value)?;
+        let repos = value.get_mut("repos").map(serde_json::Value::take).unwrap_or_default();
+        let repos = serde_json::from_value(repos).map_err(|_| {
+            Error::invalid(
+                FILE,
+                "is not the record of a scan; restore it, or delete it to start anew",
+            )
+        })?;
+        Ok(Self { text: Some(text), repos })
+    }
+
+    pub(super) fn write(
+        &self,
+        repos: &BTreeMap<String, Record>,
+        changes: &mut Changes,
+    ) -> Result<()> {
+        let text = json::pretty(&serde_json::json!({"version": 1, "repos": repos}));
+        match &self.text {
+            Some(old) => changes.edit(old, [(0..old.as_str().len(), text)])?,
+            None => changes.write(FILE, None, text),
+        }
+        Ok(())
+    }
+}
