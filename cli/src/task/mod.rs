@@ -8,7 +8,9 @@ mod resume;
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use serde_json::json;
-use task_context::{Error, Event, FileError, NewBlocker, NewTask, Options, Tracker, Update};
+use task_context::{
+    Error, Event, FileError, Finding, NewBlocker, NewTask, Options, Tracker, Update,
+};
 
 pub(crate) use args::Command;
 
@@ -141,8 +143,10 @@ impl Session<'_> {
             return error;
         };
         let findings = self.tracker.check(self.now).unwrap_or_default();
-        match findings.into_iter().find(|finding| finding.path == *path) {
-            Some(finding) => anyhow!("{finding}"),
+        let restorable =
+            |finding: &Finding| finding.path == *path && finding.remedy.contains("task restore");
+        match findings.into_iter().find(restorable) {
+            Some(Finding { message, remedy, .. }) => anyhow!("{path} {message}; {remedy}"),
             None => error,
         }
     }

@@ -56,7 +56,7 @@ pub(super) fn carry_over(value: &Value, context: &mut Context, reader: &mut Read
         entry.kept.origin = None;
         entry
     });
-    context.session_notes.splice(0..0, notes);
+    context.session_notes.splice(0..0, notes.filter(|note| *note != Note::default()));
     context.ledger.migrated = true;
     Ok(())
 }

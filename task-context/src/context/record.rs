@@ -200,7 +200,8 @@ impl Fields<'_> {
             let lines: Option<Vec<_>> = json::list(value).iter().map(json::text).collect();
             Some(lines?.join("\n"))
         };
-        keys.iter().find_map(|key| self.read(key, "text", lines)).unwrap_or_default()
+        let mut texts = keys.iter().filter_map(|key| self.read(key, "text", lines));
+        texts.find(|text| !text.is_empty()).unwrap_or_default()
     }
 
     /// The field that a bare text in the object's place stands for.

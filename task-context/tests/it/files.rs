@@ -139,6 +139,14 @@ fn the_older_shape_is_read_and_carried_over_once() {
 }
 
 #[test]
+fn an_older_entry_without_details_is_its_action() {
+    let project =
+        Project::with(r#"{"session_log": [{"action": "a", "details": []}, {"sequence": "x"}]}"#);
+    assert_eq!(project.record(Event::EndSession).context, project.context());
+    assert_eq!(project.log(), ["a"]);
+}
+
+#[test]
 fn older_keys_count_beside_empty_present_ones() {
     let both = OLDER.replacen(
         '{',
