@@ -9,7 +9,7 @@ pub struct Options {
     pub(crate) read: ReadOptions,
     pub(crate) synonyms: Option<Synonyms>,
     pub(crate) divide_only_owns: bool,
-    pub(crate) compare_fingerprints: bool,
+    pub(crate) detect_drift: bool,
     pub(crate) stale_after: SignedDuration,
 }
 
@@ -19,7 +19,7 @@ impl Default for Options {
             read: ReadOptions::new(),
             synonyms: None,
             divide_only_owns: false,
-            compare_fingerprints: true,
+            detect_drift: true,
             stale_after: SignedDuration::from_hours(30 * 24),
         }
     }
@@ -56,8 +56,8 @@ impl Options {
     /// Whether answers and checks reread a repo's files to see if they changed since the scan.
     /// On by default. When off, only an entry's age can mark it as stale.
     #[must_use]
-    pub fn compare_fingerprints(mut self, compare: bool) -> Self {
-        self.compare_fingerprints = compare;
+    pub fn detect_drift(mut self, detect: bool) -> Self {
+        self.detect_drift = detect;
         self
     }
 

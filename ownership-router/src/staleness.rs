@@ -9,43 +9,50 @@ use crate::{Finding, Repo, Router};
 
 impl Router {
     /// A finding if the repo's entry may no longer be true.
+    #[cfg_attr(not(feature = "scan"), expect(unused_variables, clippy::ptr_arg))]
     pub(crate) fn staleness(
         &self,
         repo: &Repo,
         now: Timestamp,
         warnings: &mut Vec<Warning>,
     ) -> Option<Finding> {
-        let name = &repo.name;
-        let message = match self.has_drifted(repo, warnings) {
-            Some(false) => return None,
-            Some(true) => {
-                format!("`{name}` has changed since it was indexed, so its entry may be stale")
-            }
-            None => {
-                let indexed = dates::timestamp(&repo.last_indexed, &TimeZone::UTC).ok()?;
-                let age = now.duration_since(indexed);
-                if age <= self.options().stale_after {
-                    return None;
-                }
-                let days = age.as_hours() / 24;
-                format!("`{name}` was last indexed {days} days ago, so its entry may be stale")
-            }
+        let indexed = dates::timestamp(&repo.last_indexed, &TimeZone::UTC).ok();
+        let stale = |cause: &str| {
+            let message = format!("`{}` {cause}, so its entry may be stale", repo.name);
+            Finding::new("stale", "", message, RESCAN)
         };
-        Some(Finding::new("stale", "", message, RESCAN))
+        #[cfg(feature = "scan")]
+        if self.options().detect_drift {
+            match self.has_changed(repo, indexed) {
+                Ok(Some(changed)) => {
+                    return changed.then(|| stale("has changed since it was indexed"));
+                }
+                Ok(None) => {}
+                Err(error) => {
+                    warnings.push(Warning::new("unreadable", &repo.path, error.to_string()))
+                }
+            }
+        }
+        let age =
+            Some(now.duration_since(indexed?)).filter(|age| *age > self.options().stale_after)?;
+        Some(stale(&format!("was last indexed {} days ago", age.as_hours() / 24)))
     }
 
-    /// What the repo's files say, if they can.
+    /// What the repo's files say, if they can: by our fingerprint, or else by their times.
     #[cfg(feature = "scan")]
-    fn has_drifted(&self, repo: &Repo, warnings: &mut Vec<Warning>) -> Option<bool> {
-        let options = Some(self.options()).filter(|options| options.compare_fingerprints)?;
-        crate::scan::has_drifted(self.source(), repo, options).unwrap_or_else(|error| {
-            warnings.push(Warning::skipped(&repo.path, &error));
-            None
-        })
-    }
-
-    #[cfg(not(feature = "scan"))]
-    fn has_drifted(&self, _: &Repo, _: &mut Vec<Warning>) -> Option<bool> {
-        None
+    fn has_changed(&self, repo: &Repo, indexed: Option<Timestamp>) -> crate::Result<Option<bool>> {
+        let (source, options) = (self.source(), self.options());
+        let options = options.clone().read(options.read.nested());
+        if let Some(drifted) = crate::scan::has_drifted(source, repo, &options)? {
+            return Ok(Some(drifted));
+        }
+        let Some((folder, indexed)) = repo.folder().zip(indexed) else { return Ok(None) };
+        let files =
+            plaintext::walk::files(source, &folder, &options.read, |_| true, &mut Vec::new())?;
+        let times =
+            files.iter().filter_map(|file| Timestamp::try_from(source.modified(file).ok()??).ok());
+        let mut times = times.peekable();
+        // `lastIndexed` is often cut to the second.
+        Ok(times.peek().is_some().then(|| times.any(|time| time.as_second() > indexed.as_second())))
     }
 }

@@ -16,18 +16,36 @@ const LIGHT: [(&str, &[&str]); 3] = [
 ];
 
 pub(crate) fn check() -> Result<()> {
-    let metadata: Value = serde_json::from_str(&shell::output(&mut cargo("metadata --no-deps --format-version 1"))?)?;
-    let published = metadata["packages"].as_array().into_iter().flatten().filter(|package| package["publish"].is_null());
+    let metadata: Value =
+        serde_json::from_str(&shell::output(&mut cargo("metadata --no-deps --format-version 1"))?)?;
+    let published = metadata["packages"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|package| package["publish"].is_null());
     for package in published {
-        let features = package["features"].as_object().into_iter().flat_map(|features| features.keys());
+        let features =
+            package["features"].as_object().into_iter().flat_map(|features| features.keys());
         for feature in features.map(String::as_str).chain([""]) {
             let mut clippy = cargo("clippy --quiet --no-default-features --package");
-            shell::run(clippy.args(package["name"].as_str()).args(["--features", feature, "--", "-D", "warnings"]))?;
+            shell::run(clippy.args(package["name"].as_str()).args([
+                "--features",
+                feature,
+                "--",
+                "-D",
+                "warnings",
+            ]))?;
         }
     }
     for (package, banned) in LIGHT {
-        let tree = shell::output(&mut cargo(&format!("tree --edges normal,build --prefix none --package {package}")))?;
-        let found: Vec<_> = tree.lines().filter_map(|line| line.split(' ').next()).filter(|name| banned.contains(name)).collect();
+        let tree = shell::output(&mut cargo(&format!(
+            "tree --edges normal,build --prefix none --package {package}"
+        )))?;
+        let found: Vec<_> = tree
+            .lines()
+            .filter_map(|line| line.split(' ').next())
+            .filter(|name| banned.contains(name))
+            .collect();
         ensure!(found.is_empty(), "{package} must not depend on {found:?}");
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Quality on labelled data. No evaluation writes to its data.
 
 mod qa;
+mod routing;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,8 +12,8 @@ use serde::de::DeserializeOwned;
 #[derive(clap::Subcommand)]
 pub(crate) enum Eval {
     // notes
-
-    // routing
+    /// Both scoring models on labelled tickets
+    Routing(Args),
     /// Ranking, passages and answers on labelled questions
     Qa(qa::Args),
 }
@@ -30,8 +31,7 @@ impl Eval {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             // notes
-
-            // routing
+            Self::Routing(args) => routing::run(&args),
             Self::Qa(args) => qa::run(&args),
         }
     }
