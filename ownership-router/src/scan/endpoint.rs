@@ -21,6 +21,7 @@ pub(super) fn new<'a>(method: &str, parts: impl IntoIterator<Item = &'a str>) ->
             path.push('/');
             match segment.strip_prefix([':', '*']).map(leading_name) {
                 Some(name) if !name.is_empty() => path.extend(["{", name, "}"]),
+                _ if segment == "*" => path.push_str("{}"),
                 _ => path.push_str(segment),
             }
         }

@@ -63,6 +63,8 @@ pub(super) struct Workload {
     pub(super) name: String,
     /// Where its image is built from.
     pub(super) folder: Option<String>,
+    /// Its image, without registry or tag.
+    pub(super) image: String,
     pub(super) hosts: Vec<String>,
     pub(super) file: String,
 }

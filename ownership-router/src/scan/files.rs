@@ -53,9 +53,9 @@ pub(super) fn list(
     Ok(files)
 }
 
-/// `path` relative to `folder`, which holds it.
+/// `path` relative to `folder`, if that holds it.
 pub(super) fn inside<'a>(folder: &str, path: &'a str) -> &'a str {
-    path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/')
+    path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path)
 }
 
 fn kind(path: &str) -> Option<FileKind> {

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use plaintext::{Limits, Source, Text, Warning, one_line};
+use plaintext::{FileError, Limits, Source, Warning, one_line};
 
 use super::endpoint;
 use super::facts::{Declared, Facts};
-use super::files::FileKind;
 use super::keywords::{self, Weight};
 use super::links::{self, Dependencies};
-use super::read::{Reader, catalog, data};
+use super::read::catalog;
+use super::survey;
 use crate::discovery::Folder;
 use crate::owners::catalog::split_reference;
 use crate::owners::lookup::Lookup;
@@ -48,9 +48,9 @@ pub(super) fn join(
             entity.values("metadata", "description").for_each(|text| facts.describe(text));
         }
     }
-    links::assign_rpc_services(folders, &mut facts);
+    let root = survey::beside_the_repos(source, limits, folders, warnings)?;
+    links::assign_rpc_services(folders, &mut facts, &root);
     facts.iter_mut().for_each(tidy);
-    let root = read_root(source, limits, warnings)?;
     let dependencies = links::dependencies(folders, &facts, &root);
     let owns = keywords::choose(folders, &facts);
 
@@ -88,21 +88,6 @@ pub(super) fn join(
     }
     warnings.append(&mut lookup.warnings);
     Ok(findings)
-}
-
-/// The Compose files and the Go module that lie beside the repos.
-fn read_root(source: &dyn Source, limits: &Limits, warnings: &mut Vec<Warning>) -> Result<Facts> {
-    let mut reader = Reader::new(source, "", limits);
-    let files = source.list("")?.into_iter().filter(|entry| entry.is_file());
-    let mut names: Vec<_> = files.map(|entry| entry.name).collect();
-    names.sort_unstable();
-    for name in names.iter().filter(|name| *name == "go.mod" || data::is_compose_file(name)) {
-        let kind = if name == "go.mod" { FileKind::Manifest } else { FileKind::Data };
-        let text = Text::read(source, name, limits.note_bytes, warnings);
-        let read = text.and_then(|text| text.map_or(Ok(()), |text| reader.read(text, kind)));
-        warnings.extend(read.err().map(|error| Warning::skipped(name, &error)));
-    }
-    Ok(reader.facts)
 }
 
 /// Sorts what is declared, drops repeats, and lets the rest count towards the keywords.
@@ -163,7 +148,13 @@ fn team(folder: &Folder, lookup: &mut Lookup<'_>) -> Option<String> {
         listed.as_ref().is_some_and(|rule| is_named || rule.file.starts_with(&folder.path));
     let rules = lookup.codeowners(&format!("{}/", folder.path), &folder.path);
     let rules = rules.unwrap_or_else(|error| {
-        lookup.warnings.push(Warning::new("damaged", "", format!("skipped: {error}")));
+        let file = match &error {
+            FileError::Damaged { path, .. }
+            | FileError::TooLarge { path, .. }
+            | FileError::Io { path, .. } => path,
+            _ => &folder.path,
+        };
+        lookup.warnings.push(Warning::skipped(file, &error));
         Vec::new()
     });
     let teams: Vec<&str> = match &listed {

@@ -24,25 +24,31 @@ pub(super) enum Weight {
 
 /// Words that any repo could use of itself.
 const GENERIC: &str = "\
-    about add admin allow already also always api app application automatic available backend \
-    base based basic build call change check client code com command common component config \
-    configuration configure contain core create current data default define delete demo \
-    dependency describe description detail dev developer development different directory doc \
-    docker document documentation enable endpoint ensure environment etc every example exist \
-    feature file find first folder follow found framework function general get getting github \
-    guide handle health healthz help http https implement implementation include index info \
-    information install installation instead internal introduction json keep lib library license \
-    like list live liveness livez local locally main make manage metric microservice module must \
-    name need new node note npm one option optional org overview package page ping plugin port \
-    possible post prerequisite project provide put read readiness readme ready readyz repo \
-    repository request require requirement response responsible return run running sample see \
-    send serve server service set setting setup show simple source specific src start started \
-    status step support system take test tool two type update url usage use used using value \
-    variable version via want way well within without work write www yaml yarn";
+    about add admin all allow already also always among another api app application automatic \
+    available backend base based basic between boolean build call change check client code com \
+    command common component config configuration configure contain core create current custom \
+    data default define delete demo dependency describe description detail dev developer \
+    development different directory dist doc docker document documentation either empower enable \
+    endpoint enhance ensure environment etc every example exist expected false feature file find \
+    first flexible folder follow found framework function functionality general get getting \
+    github guide handle health healthz help http https implement implementation include index \
+    info information inside install installation instead internal introduction json keep lib \
+    library license like list live liveness livez local locally main make manage metric \
+    microservice minimal module multiple must name need new next node note npm offer old one \
+    option optional org overview package page part per ping plugin port possible post powerful \
+    prerequisite project provide purpose put read readiness readme ready readyz related relevant \
+    repo repository request require requirement response responsible return run running sample \
+    seamless see send serve server service set setting setup several show simple source specific \
+    src standard start started status step support sure system take test themselves through tool \
+    troubleshooting true two type update url usage use used using utility utils value variable \
+    various version via want way welcome well within without work write www yaml yarn";
 
 pub(super) fn weigh(facts: &mut Facts, text: &str, weight: Weight) {
     for piece in text.split_whitespace().filter(|piece| !piece.contains("://")) {
-        words::each(piece, |word| {
+        // `SonarQube` is one word, but `/listRoles` holds two.
+        let piece =
+            if piece.starts_with(char::is_uppercase) { words::fold(piece) } else { piece.into() };
+        words::each(&piece, |word| {
             let is_word = match word.kind {
                 Kind::Plain | Kind::Part => (3..=24).contains(&word.text.len()),
                 kind => kind == Kind::Pair,
@@ -60,7 +66,10 @@ pub(super) fn weigh(facts: &mut Facts, text: &str, weight: Weight) {
 /// Each repo's keywords: the words of its name, then those that it uses more than any other repo.
 pub(super) fn choose(repos: &[Folder], facts: &[Facts]) -> Vec<Vec<String>> {
     let generic: HashSet<&str> = GENERIC.split(' ').map(root).collect();
-    let is_topic = |word: &str| !words::is_stop_word(word) && !generic.contains(root(word));
+    let is_adverb = |word: &str| word.len() > 6 && word.ends_with("ly") && !word.ends_with("bly");
+    let is_topic = |word: &str| {
+        !words::is_stop_word(word) && !is_adverb(word) && !generic.contains(root(word))
+    };
     let topics: Vec<_> = facts.iter().map(|facts| Topic::all(facts, is_topic)).collect();
     let mut usage = HashMap::<&str, Usage>::default();
     for (root, topic) in topics.iter().flatten() {
@@ -80,7 +89,9 @@ pub(super) fn choose(repos: &[Folder], facts: &[Facts]) -> Vec<Vec<String>> {
             .iter()
             .map(|(root, topic)| (&usage[root], topic))
             .filter(|(usage, topic)| usage.names == 0 && topic.prominence == usage.most)
-            .filter(|(usage, _)| usage.repos <= 2.max(repos.len() / 2))
+            .filter(|(usage, topic)| {
+                usage.repos <= 2.max(repos.len() / 2) && topic.weight > Weight::Mention as u32
+            })
             .map(|(usage, topic)| {
                 let rarity = (1.0 + repos.len() as f64 / usage.repos as f64).log2();
                 (f64::from(topic.weight).sqrt() * rarity, topic.spelling)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use plaintext::path;
 
-use super::facts::{Facts, Link};
+use super::facts::{Facts, Link, Workload};
 use crate::discovery::{Folder, slug};
 
 /// The repos that one repo needs, each with how that is known.
@@ -16,8 +16,9 @@ const MOST_EMITTERS: usize = 8;
 
 /// Gives the methods of each gRPC service to the repos that implement it. If none is seen to, they
 /// go to the repo that holds the definition and does not call it.
-pub(super) fn assign_rpc_services(repos: &[Folder], facts: &mut [Facts]) {
-    let mut holders = BTreeMap::<String, Vec<usize>>::new();
+pub(super) fn assign_rpc_services(repos: &[Folder], facts: &mut [Facts], root: &Facts) {
+    let mut holders: BTreeMap<_, _> =
+        root.rpc_services.keys().map(|name| (name.clone(), Vec::new())).collect();
     for (index, facts) in facts.iter().enumerate() {
         facts
             .rpc_services
@@ -41,8 +42,13 @@ pub(super) fn assign_rpc_services(repos: &[Folder], facts: &mut [Facts]) {
             silent
         });
         for server in servers {
-            let own = facts[server].rpc_services.get(&name);
-            let methods = own.unwrap_or_else(|| &facts[holders[0]].rpc_services[&name]).clone();
+            let places =
+                [&facts[server], root, holders.first().map_or(root, |&index| &facts[index])];
+            let methods = places
+                .iter()
+                .find_map(|facts| facts.rpc_services.get(&name))
+                .cloned()
+                .unwrap_or_default();
             facts[server].endpoints.extend(methods);
             facts[server].offers.insert(link.clone());
         }
@@ -52,11 +58,12 @@ pub(super) fn assign_rpc_services(repos: &[Folder], facts: &mut [Facts]) {
 /// The dependencies of each repo. `root` holds what the files beside the repos say.
 pub(super) fn dependencies(repos: &[Folder], facts: &[Facts], root: &Facts) -> Vec<Dependencies> {
     let mut index = Index::new(repos, facts, root);
-    let workloads: Vec<_> = facts.iter().chain([root]).flat_map(|facts| &facts.workloads).collect();
-    for workload in &workloads {
-        if let Some(repo) = workload.folder.as_deref().and_then(|folder| index.holder_of(folder)) {
-            index.hosts.entry(compact(&workload.name)).or_insert(Some(repo));
-        }
+    let workloads = facts.iter().chain([root]).flat_map(|facts| &facts.workloads);
+    let workloads: Vec<_> =
+        workloads.filter_map(|workload| Some((index.repo_of(workload)?, workload))).collect();
+    for (repo, workload) in &workloads {
+        index.hosts.entry(compact(&workload.name)).or_insert(Some(*repo));
+        index.loose_hosts.entry(loose(&workload.name)).or_insert(Some(*repo));
     }
     let mut all = vec![Dependencies::new(); repos.len()];
     let mut add = |from: usize, link: &Link, file: &str| {
@@ -76,9 +83,7 @@ pub(super) fn dependencies(repos: &[Folder], facts: &[Facts], root: &Facts) -> V
             add(from, &Link::Event(event.name.clone()), &event.file);
         }
     }
-    for workload in workloads {
-        let built = workload.folder.as_deref().and_then(|folder| index.holder_of(folder));
-        let Some(from) = built.or_else(|| index.host(&workload.name)) else { continue };
+    for (from, workload) in workloads {
         workload.hosts.iter().for_each(|host| add(from, &Link::Host(host.clone()), &workload.file));
     }
     all
@@ -147,6 +152,18 @@ impl Index {
             && offered.len() <= MOST_EMITTERS
             && !offered.contains(&from);
         offered.iter().copied().take_while(move |_| is_event).chain(only)
+    }
+
+    /// The repo that `workload` runs.
+    fn repo_of(&self, workload: &Workload) -> Option<usize> {
+        let Workload { name, folder, image, file, .. } = workload;
+        let built = folder.as_deref().and_then(|folder| self.holder_of(folder));
+        // A repo may hold several services, each in a folder with its manifests.
+        let is_part = path::parent(file).split('/').any(|folder| folder == name);
+        built
+            .or_else(|| self.host(name))
+            .or_else(|| *self.hosts.get(&compact(image))?)
+            .or_else(|| self.holder_of(file).filter(|_| is_part))
     }
 
     fn host(&self, name: &str) -> Option<usize> {

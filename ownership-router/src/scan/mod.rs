@@ -71,7 +71,7 @@ impl Scan {
 
     fn plan_any(source: &dyn Source, now: Timestamp, options: &Options) -> Result<Self> {
         let (limits, mut warnings) = (options.limits(), Vec::new());
-        let registry = Registry::read(source, limits, &mut warnings)?;
+        let mut registry = Registry::read(source, limits, &mut warnings)?;
         let folders = registry.folders_to_scan(&mut warnings)?;
 
         let (nested, load) = (options.read.nested(), Load::default());

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use plaintext::{FileError, Limits, ReadOptions, Source, Text, Warning};
+use plaintext::{Entry, EntryKind, FileError, Limits, ReadOptions, Source, Text, Warning};
 
 use super::code::Program;
 use super::facts::Facts;
@@ -48,7 +48,7 @@ impl Survey {
             let relative = files::inside(&repo.path, path);
             // Most data and source files hold nothing for us, so their faults are not news.
             let is_descriptor = match kind {
-                FileKind::Data => data::is_named_like_an_api(path),
+                FileKind::Data => data::is_named_like_an_api(path) || data::is_compose_file(path),
                 kind => !matches!(kind, FileKind::Code(_)),
             };
             let mut decoding = Vec::new();
@@ -85,6 +85,40 @@ impl Survey {
             warnings: reader.warnings,
         })
     }
+}
+
+/// What the Compose files, the Go module and the shared proto files at the root say.
+pub(super) fn beside_the_repos(
+    source: &dyn Source,
+    limits: &Limits,
+    repos: &[Folder],
+    warnings: &mut Vec<Warning>,
+) -> Result<Facts, FileError> {
+    let mut files = Vec::new();
+    for Entry { name, kind, .. } in source.list("")? {
+        match (kind, &*name) {
+            (EntryKind::File, "go.mod") => files.push((name, FileKind::Manifest)),
+            (EntryKind::File, _) if data::is_compose_file(&name) => {
+                files.push((name, FileKind::Data))
+            }
+            (EntryKind::Dir, "proto" | "protos" | "protobuf" | "pb" | "api" | "idl")
+                if repos.iter().all(|repo| repo.path != name) =>
+            {
+                let all =
+                    files::list(source, &name, &ReadOptions::new().limits(*limits), warnings)?;
+                files.extend(all.into_iter().filter(|(_, kind)| *kind == FileKind::Proto));
+            }
+            _ => {}
+        }
+    }
+    files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    let mut reader = Reader::new(source, "", limits);
+    for (path, kind) in files {
+        let text = Text::read(source, &path, limits.note_bytes, warnings);
+        let read = text.and_then(|text| text.map_or(Ok(()), |text| reader.read(text, kind)));
+        warnings.extend(read.err().map(|error| Warning::skipped(&path, &error)));
+    }
+    Ok(reader.facts)
 }
 
 impl Load {

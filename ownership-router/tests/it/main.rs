@@ -1,12 +1,18 @@
 //! The crate through its public API.
 
 mod answer;
+#[cfg(feature = "owners")]
+mod codeowners;
 mod contracts;
 #[cfg(feature = "scan")]
 mod evidence;
 mod files;
 mod learn;
+#[cfg(feature = "owners")]
+mod owners;
 mod points;
 mod points_property;
 mod sample;
+#[cfg(feature = "scan")]
+mod scan;
 mod support;

@@ -39,7 +39,7 @@ pub(super) fn read(file: &File<'_>, root: RouterId, routers: &mut Routers, facts
         }
         while classes.pop_if(|class| class.end <= at).is_some() {}
         if !run.is_empty() {
-            let mut head = tokens.level(at..usize::MAX).take(24);
+            let mut head = tokens.level(at..usize::MAX).take(48);
             let end = head.find(|&at| {
                 matches!(tokens.code(at), "class" | "interface" | "(" | "{" | ";" | "=")
             });
@@ -78,7 +78,7 @@ fn annotations_at<'a>(file: &File<'a>, at: usize, run: &mut Vec<Annotation<'a>>)
             tokens.group(at, "[")?
         }
         (Language::Php, "#") => tokens.group(at + 1, "[")?,
-        (Language::CSharp | Language::Php, _) => return None,
+        (Language::CSharp, _) => return None,
         (_, "@") => return read(at + 1),
         _ => return None,
     };

@@ -86,9 +86,10 @@ fn declare(
             };
             let collection = routers.add_child(outer.router, path);
             let singular = path.trim_matches('/').trim_end_matches('s');
+            let key = option("param").and_then(|key| key.first().copied()).unwrap_or("id");
             let (member, nested) = match verb {
                 "resource" => (String::new(), String::new()),
-                _ => ("{id}".to_owned(), format!("{{{singular}_id}}")),
+                _ => (format!("{{{key}}}"), format!("{{{singular}_{key}}}")),
             };
             routers.add_resource(collection, &member, is_wanted, line);
             let resource = Some((collection, routers.add_child(collection, member)));

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::chain::{self, Link};
+use super::chain::{self, Call, Link};
 use super::routers::{Mount, RouterId, Routers};
 use super::scopes::{self, Function, Scopes};
 use super::symbols::Target;
@@ -82,11 +82,13 @@ impl<'a> Walk<'_, 'a> {
         };
         let start = cursor.router;
         for (index, link) in links.iter().enumerate() {
-            let Some(arguments) = link.arguments.clone() else { continue };
+            if link.arguments.is_none() {
+                continue;
+            }
             let previous = index.checked_sub(1).map_or("", |index| links[index].name);
             match verbs::classify(self.file, previous, link.name, at) {
                 Verb::Other => self.pass(&links[index.saturating_sub(7)..=index], &cursor),
-                verb => self.call(verb, link, arguments, &links, &mut cursor),
+                verb => self.call(verb, &Call::new(self.tokens, link, &links), &mut cursor),
             }
         }
         if let Some(function) = self.passed.remove(&at) {
@@ -106,86 +108,39 @@ impl<'a> Walk<'_, 'a> {
         }
     }
 
-    fn call(
-        &mut self,
-        verb: Verb,
-        link: &Link<'a>,
-        arguments: Span,
-        chain: &[Link<'a>],
-        cursor: &mut Cursor,
-    ) {
-        let tokens = self.tokens;
-        let line = tokens.line(link.at);
-        let given: Vec<_> = tokens.positional(arguments.clone()).take(32).collect();
-        let named = |keys: &[&str]| {
-            tokens.named(arguments.clone(), keys).and_then(|span| tokens.value(span))
-        };
-        let path = given.first().and_then(|first| tokens.value(first.clone()));
-        let prefix = named(&["prefix", "url_prefix"]);
+    fn call(&mut self, verb: Verb, call: &Call<'_, 'a>, cursor: &mut Cursor) {
+        let (Call { link, given, line, .. }, path) = (call, call.path.clone());
+        let is_javascript = self.file.language.is_javascript();
         match verb {
             Verb::Other => {}
             Verb::Create => {
-                cursor.router =
-                    self.routers.add_child(self.scopes.current(), prefix.unwrap_or_default());
+                let prefix = call.prefix.clone().unwrap_or_default();
+                cursor.router = self.routers.add_child(self.scopes.current(), prefix);
                 cursor.is_router = true;
             }
             Verb::GlobalPrefix => path
                 .into_iter()
                 .for_each(|path| self.routers.set_global_prefix(path, self.file.index)),
             Verb::Attribute(method) => {
-                self.attributes.extend(path.map(|path| (method, path, line)))
+                self.attributes.extend(path.map(|path| (method, path, *line)))
             }
             Verb::Method(method) if cursor.has_path => {
-                self.routers.add_route(cursor.router, method, "", line)
+                self.routers.add_route(cursor.router, method, "", *line)
             }
-            Verb::Method(method) => {
-                let path = path.or_else(|| link.block.as_ref().map(|_| String::new()));
-                let is_sure = verbs::is_unmistakable(self.file, link, chain, &given);
-                let has_handler =
-                    given.len() > 1 || (is_sure && !self.file.language.is_javascript());
-                let paths = path.map_or_else(
-                    || given.iter().take(1).flat_map(|list| tokens.values(list.clone())).collect(),
-                    |path| vec![path],
-                );
-                for path in &paths {
-                    if self.is_path(path) && has_handler && (cursor.is_router || is_sure) {
-                        self.routers.add_route(cursor.router, method, path, line);
-                    }
-                }
+            Verb::Method(method) => self.method(method, call, cursor),
+            Verb::Handle(default) => self.handle(default, call, cursor),
+            // Hono's `route("/pots", pots)`.
+            Verb::Group if is_javascript && given.len() > 1 && link.name == "route" => {
+                self.mount(cursor.router, path, &given[1..], false)
             }
-            Verb::Handle(default) => self.handle(default, link, &given, chain, cursor),
-            Verb::Group if self.file.language.is_javascript() && given.len() > 1 => {
-                self.mount(cursor.router, path, &given[1..], false);
+            Verb::Group if is_javascript && path.is_none() => {
+                self.described(call.arguments.clone(), cursor.router)
             }
-            Verb::Group
-                if tokens.named(arguments.clone(), &["handler"]).is_some()
-                    || tokens.is(arguments.start, "[") && self.file.language.is_javascript() =>
-            {
-                self.described(arguments, cursor.router);
-            }
-            Verb::Group => {
-                let prefix = prefix.or(path.filter(|path| self.is_path(path)));
-                let has_block = link.block.is_some()
-                    || given.iter().any(|span| scopes::closure(tokens, span.start).is_some());
-                if prefix.is_none() && !has_block {
-                    return;
-                }
-                cursor.has_path = !has_block && matches!(link.name, "route") && cursor.is_router;
-                cursor.is_router |= !self.file.language.is_javascript();
-                cursor.router = self.routers.add_child(cursor.router, prefix.unwrap_or_default());
-                link.block.iter().for_each(|block| self.scopes.enter(block.clone(), cursor.router));
-                // After the path of a Gin or Echo group comes middleware.
-                let is_body = |span: &&Span| {
-                    link.name == "Route" || scopes::closure(tokens, span.start).is_some()
-                };
-                let bodies: Vec<_> = given.iter().filter(is_body).cloned().collect();
-                self.mount(cursor.router, None, &bodies, false);
-            }
+            Verb::Group => self.group(call, cursor),
             Verb::Mount => {
-                let is_prefix =
-                    given.len() > 1 && path.as_ref().is_some_and(|path| self.is_prefix(path));
-                let replaces_prefix = link.name == "register_blueprint" && prefix.is_some();
-                let prefix = prefix.or(path.filter(|_| is_prefix));
+                let is_prefix = given.len() > 1 && path.as_deref().is_some_and(verbs::is_prefix);
+                let replaces_prefix = link.name == "register_blueprint" && call.prefix.is_some();
+                let prefix = call.prefix.clone().or(path.filter(|_| is_prefix));
                 self.mount(
                     cursor.router,
                     prefix,
@@ -194,40 +149,59 @@ impl<'a> Walk<'_, 'a> {
                 );
             }
             Verb::Include => match (path, given.get(1)) {
-                (Some(path), Some(view)) if tokens.is(view.start, "include") => {
-                    let included = tokens
-                        .group(view.start + 1, "(")
-                        .into_iter()
-                        .flat_map(|inner| tokens.list(inner));
-                    self.mount(
-                        cursor.router,
-                        Some(path),
-                        &included.take(1).collect::<Vec<_>>(),
-                        false,
-                    );
+                (Some(path), Some(view)) if self.tokens.is(view.start, "include") => {
+                    let inner = self.tokens.group(view.start + 1, "(").unwrap_or_default();
+                    let included: Vec<_> = self.tokens.list(inner).take(1).collect();
+                    self.mount(cursor.router, Some(path), &included, false);
                 }
-                (Some(path), Some(_)) => self.routers.add_route(cursor.router, ANY, &path, line),
+                (Some(path), Some(_)) => self.routers.add_route(cursor.router, ANY, &path, *line),
                 _ => {}
             },
-            Verb::Resource => {
-                let Some(path) = path.filter(|_| given.len() > 1 && cursor.is_router) else {
-                    return;
-                };
-                verbs::add_resource(self.file, self.routers, cursor.router, &path, link, chain);
+            Verb::Resource if given.len() > 1 && cursor.is_router => {
+                verbs::add_resource(self.file, self.routers, cursor.router, call);
             }
+            Verb::Resource => {}
         }
     }
 
+    fn method(&mut self, method: &'static str, call: &Call<'_, 'a>, cursor: &Cursor) {
+        let is_sure = verbs::is_unmistakable(self.file, call);
+        let has_handler = call.given.len() > 1 || (is_sure && !self.file.language.is_javascript());
+        if !has_handler || !(cursor.is_router || is_sure) {
+            return;
+        }
+        let paths = match call.given.first() {
+            Some(first) => self.tokens.values(first.clone()),
+            None => call.link.block.iter().map(|_| String::new()).collect(),
+        };
+        for path in paths.iter().filter(|path| verbs::is_path(self.file, path)) {
+            self.routers.add_route(cursor.router, method, path, call.line);
+        }
+    }
+
+    fn group(&mut self, call: &Call<'_, 'a>, cursor: &mut Cursor) {
+        let (link, is_closure) =
+            (call.link, |span: &Span| scopes::closure(self.tokens, span.start).is_some());
+        let prefix = call
+            .prefix
+            .clone()
+            .or(call.path.clone().filter(|path| verbs::is_path(self.file, path)));
+        let has_block = link.block.is_some() || call.given.iter().any(is_closure);
+        if prefix.is_none() && !has_block {
+            return;
+        }
+        cursor.has_path = !has_block && link.name == "route" && cursor.is_router;
+        cursor.is_router |= !self.file.language.is_javascript();
+        cursor.router = self.routers.add_child(cursor.router, prefix.unwrap_or_default());
+        link.block.iter().for_each(|block| self.scopes.enter(block.clone(), cursor.router));
+        // A name after the path is middleware, except in chi's `Route`.
+        let bodies = call.given.iter().filter(|span| link.name == "Route" || is_closure(span));
+        self.mount(cursor.router, None, &bodies.cloned().collect::<Vec<_>>(), false);
+    }
+
     /// A route whose methods are given apart: in its path, among its arguments or by another link.
-    fn handle(
-        &mut self,
-        default: &'static str,
-        link: &Link<'a>,
-        given: &[Span],
-        chain: &[Link<'a>],
-        cursor: &Cursor,
-    ) {
-        let tokens = self.tokens;
+    fn handle(&mut self, default: &'static str, call: &Call<'_, 'a>, cursor: &Cursor) {
+        let (tokens, Call { given, chain, .. }) = (self.tokens, call);
         let mut values = given.iter().take(2).filter_map(|span| tokens.value(span.clone()));
         let written = values.find(|value| verbs::method_in(value).is_none());
         let written = written.filter(|path| path.contains('/') || given.len() > 1);
@@ -249,15 +223,15 @@ impl<'a> Walk<'_, 'a> {
                 false,
             );
         }
-        let mut methods = verbs::methods_of(self.file, link, chain);
+        let mut methods = verbs::methods_of(self.file, call);
         methods.extend(in_path);
         if methods.is_empty() {
             methods.push(default);
         }
-        if self.is_path(path) {
-            methods.into_iter().for_each(|method| {
-                self.routers.add_route(cursor.router, method, path, tokens.line(link.at))
-            });
+        if verbs::is_path(self.file, path) {
+            methods
+                .into_iter()
+                .for_each(|method| self.routers.add_route(cursor.router, method, path, call.line));
         }
     }
 
@@ -369,18 +343,5 @@ impl<'a> Walk<'_, 'a> {
         let origin = self.results.get(name).and_then(|words| words.first().copied());
         let origin = origin.or_else(|| self.routers.symbols.origin(self.file.index, name));
         verbs::is_router_name(name) && !origin.is_some_and(verbs::is_client_name)
-    }
-
-    fn is_path(&self, template: &str) -> bool {
-        template.is_empty()
-            || template.starts_with(['/', '$'])
-            || matches!(self.file.language, Language::CSharp | Language::Php | Language::Kotlin)
-    }
-
-    /// Whether a first argument is a prefix, not the first of several things to mount.
-    fn is_prefix(&self, template: &str) -> bool {
-        let name = template.to_lowercase();
-        !name.starts_with("${")
-            || ["/", "path", "prefix", "base", "url"].iter().any(|mark| name.contains(mark))
     }
 }

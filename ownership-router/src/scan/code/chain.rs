@@ -11,6 +11,37 @@ pub(super) struct Link<'a> {
     pub(super) block: Option<Span>,
 }
 
+/// A link that is called, with its arguments taken apart.
+pub(super) struct Call<'c, 'a> {
+    pub(super) link: &'c Link<'a>,
+    pub(super) chain: &'c [Link<'a>],
+    pub(super) arguments: Span,
+    /// The arguments that have no name.
+    pub(super) given: Vec<Span>,
+    /// The value of the first of those.
+    pub(super) path: Option<String>,
+    /// The value of an argument called `prefix`.
+    pub(super) prefix: Option<String>,
+    pub(super) line: usize,
+}
+
+impl<'c, 'a> Call<'c, 'a> {
+    pub(super) fn new(tokens: &Tokens<'_>, link: &'c Link<'a>, chain: &'c [Link<'a>]) -> Self {
+        let arguments = link.arguments.clone().unwrap_or_default();
+        let given: Vec<_> = tokens.positional(arguments.clone()).take(32).collect();
+        let path = given.first().and_then(|first| tokens.value(first.clone()));
+        let prefix = tokens
+            .named(arguments.clone(), &["prefix", "url_prefix"])
+            .and_then(|span| tokens.value(span));
+        Self { link, chain, arguments, given, path, prefix, line: tokens.line(link.at) }
+    }
+
+    /// The arguments of the link called `name`, near the start of the chain.
+    pub(super) fn arguments_of(&self, name: &str) -> Option<Span> {
+        self.chain.iter().take(16).find(|link| link.name == name)?.arguments.clone()
+    }
+}
+
 pub(super) fn is_start(tokens: &Tokens<'_>, at: usize) -> bool {
     tokens.word(at).is_some() && !is_connector(tokens.before(at, 1))
 }

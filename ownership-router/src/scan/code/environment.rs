@@ -33,6 +33,9 @@ pub(super) fn read(file: &File<'_>, facts: &mut Facts) {
         let Some(text) = tokens.string(at) else { continue };
         if imports.contains(&at) {
             facts.need(Link::GoPath(text.to_owned()), file.path);
+        } else if tokens.before(at, 2) == "getInstances" {
+            // Spring Cloud's service discovery.
+            facts.need(Link::Host(text.to_owned()), file.path);
         } else if is_variable(text) {
             // `getenv("X")`, `environ.get("X")` and `mapEnv(&target, "X")`.
             let opening =

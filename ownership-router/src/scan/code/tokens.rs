@@ -153,7 +153,11 @@ impl<'a> Tokens<'a> {
         match &bytes[at..] {
             [b'/', b'/', ..] if !has_hash_comments => (None, find(at, "\n")),
             [b'/', b'*', ..] if !has_hash_comments => {
-                (None, bytes.len().min(find(at + 2, "*/") + 2))
+                let end = bytes.len().min(find(at + 2, "*/") + 2);
+                // Before PHP had attributes, Symfony read its routes from comments.
+                let route =
+                    (language == Php).then(|| memchr::memmem::find(&bytes[at..end], b"* @Route("));
+                (None, route.flatten().map_or(end, |offset| at + offset + 1))
             }
             [b'#', rest @ ..]
                 if has_hash_comments || (language == Php && !rest.starts_with(b"[")) =>

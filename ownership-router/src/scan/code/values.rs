@@ -15,7 +15,6 @@ const LONGEST_EXPRESSION: usize = 32;
 #[derive(Default)]
 pub(super) struct Constants {
     by_file: HashMap<(usize, String), Option<String>>,
-    /// Only capitalised names: the others are too often a variable's.
     shared: HashMap<String, Option<String>>,
 }
 
@@ -41,10 +40,12 @@ impl<'a> Tokens<'a> {
                 }
                 Some(text) => template.push_str(text),
                 None => {
+                    template.push_str("${");
                     while at + 2 < span.end && matches!(self.code(at + 1), "." | "::") {
+                        template.push('.');
                         at += 2;
                     }
-                    template.extend(["${", self.word(at)?, "}"]);
+                    template.extend([self.word(at)?, "}"]);
                 }
             }
             match at + 1 {
@@ -58,9 +59,10 @@ impl<'a> Tokens<'a> {
     /// The values in a list, or the one value.
     pub(super) fn values(&self, span: Span) -> Vec<String> {
         let mut openings = self.level(span.clone()).take(6);
+        let tuple = self.group(span.start, "(");
         let items = openings
             .find_map(|at| self.group(at, "[").or(self.group(at, "{")).filter(|g| !g.is_empty()));
-        match items {
+        match tuple.or(items) {
             Some(items) => self.list(items).filter_map(|item| self.value(item)).take(16).collect(),
             None => self.value(span).into_iter().collect(),
         }
@@ -119,15 +121,18 @@ impl Constants {
             let member = Some(tokens.before(at, 2))
                 .filter(|name| tokens.before(at, 1) == ":" && name.starts_with(char::is_uppercase));
             let Some(name) = tokens.assigned_to(at).or(member) else { continue };
+            let is_argument = matches!(tokens.before(at, 3), "(" | ",")
+                && matches!(tokens.code(at + 1), ")" | ",");
+            if is_argument && name.starts_with(char::is_lowercase) {
+                continue;
+            }
             let operands = (at..).step_by(2).take(8).find(|&end| !tokens.is(end + 1, "+"));
             let value = operands.and_then(|last| tokens.value(at..last + 1));
             let define = |known: &mut Option<String>| {
                 _ = known.take_if(|known| Some(&*known) != value.as_ref())
             };
             define(self.by_file.entry((file, name.to_owned())).or_insert_with(|| value.clone()));
-            if name.starts_with(char::is_uppercase) {
-                define(self.shared.entry(name.to_owned()).or_insert_with(|| value.clone()));
-            }
+            define(self.shared.entry(name.to_owned()).or_insert_with(|| value.clone()));
         }
     }
 
@@ -141,8 +146,12 @@ impl Constants {
             let (expression, default) =
                 expression.split_once(':').map_or((expression, None), |(e, d)| (e, Some(d)));
             let name = expression.rsplit('.').next().unwrap_or_default();
-            let known =
-                self.by_file.get(&(file, name.to_owned())).or_else(|| self.shared.get(name));
+            // A bare name in lower case is a variable, whatever another file calls so.
+            let may_be_shared = name.starts_with(char::is_uppercase) || name != expression;
+            let known = self
+                .by_file
+                .get(&(file, name.to_owned()))
+                .or(self.shared.get(name).filter(|_| may_be_shared));
             let base = (before.is_empty() && after.starts_with('/')).then_some("");
             text = [before, known.and_then(Option::as_deref).or(default).or(base)?, after].concat();
         }

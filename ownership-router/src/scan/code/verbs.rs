@@ -1,9 +1,9 @@
 //! What the web frameworks call things.
 
-use super::chain::Link;
+use super::chain::Call;
 use super::routers::{RouterId, Routers};
 use super::scopes;
-use super::tokens::Span;
+
 use super::{File, Language};
 use crate::scan::endpoint::{self, ANY};
 
@@ -107,6 +107,19 @@ pub(super) fn classify(file: &File<'_>, previous: &str, name: &str, start: usize
     }
 }
 
+pub(super) fn is_path(file: &File<'_>, template: &str) -> bool {
+    template.is_empty()
+        || template.starts_with(['/', '$'])
+        || matches!(file.language, Language::CSharp | Language::Php | Language::Kotlin)
+}
+
+/// Whether a first argument is a prefix, not the first of several things to mount.
+pub(super) fn is_prefix(template: &str) -> bool {
+    let name = template.to_lowercase();
+    !name.starts_with("${")
+        || ["/", "path", "prefix", "base", "url"].iter().any(|mark| name.contains(mark))
+}
+
 pub(super) fn is_router_name(name: &str) -> bool {
     let ends_with = |ending: &str| {
         name.len()
@@ -133,12 +146,8 @@ pub(super) fn is_request(parameter: &str) -> bool {
 }
 
 /// Whether a call of a method declares a route, whatever it is called on.
-pub(super) fn is_unmistakable(
-    file: &File<'_>,
-    link: &Link<'_>,
-    chain: &[Link<'_>],
-    arguments: &[Span],
-) -> bool {
+pub(super) fn is_unmistakable(file: &File<'_>, call: &Call<'_, '_>) -> bool {
+    let Call { link, chain, given: arguments, .. } = call;
     match file.language {
         Language::Python | Language::CSharp => true,
         Language::Kotlin => link.block.is_some(),
@@ -155,34 +164,24 @@ pub(super) fn is_unmistakable(
 
 /// The method in `"GET"`, `http.MethodGet` or `RequestMethod.GET`, as a template.
 pub(super) fn method_in(value: &str) -> Option<&'static str> {
-    endpoint::method(
-        value.trim_start_matches("${").trim_end_matches('}').trim_start_matches("Method"),
-    )
+    endpoint::method(value.trim_matches(['$', '{', '.', '}']).trim_start_matches("Method"))
 }
 
 /// The methods that the arguments of `link`, or a `Methods` link near it, name.
-pub(super) fn methods_of(
-    file: &File<'_>,
-    link: &Link<'_>,
-    chain: &[Link<'_>],
-) -> Vec<&'static str> {
-    let (tokens, arguments) = (&file.tokens, link.arguments.clone().unwrap_or_default());
+pub(super) fn methods_of(file: &File<'_>, call: &Call<'_, '_>) -> Vec<&'static str> {
+    let (tokens, arguments) = (&file.tokens, call.arguments.clone());
     if file.language == Language::Rust {
         let calls = tokens.level(arguments).filter(|&at| tokens.is(at + 1, "("));
         return calls.filter_map(|at| endpoint::method(tokens.code(at))).collect();
     }
-    let listing = chain
-        .iter()
-        .take(16)
-        .find(|link| link.name == "Methods")
-        .and_then(|link| link.arguments.clone());
+    let listing = call.arguments_of("Methods");
     let lists: Vec<_> = match tokens.named(arguments.clone(), &["methods"]) {
         Some(list) => vec![list],
         None => tokens.positional(listing.unwrap_or(arguments)).take(8).collect(),
     };
     let values = lists.into_iter().flat_map(|list| tokens.values(list));
     // A handler may well be called `get` or `Delete`.
-    let is_handler = |value: &String| value.starts_with("${") && !value.starts_with("${Method");
+    let is_handler = |value: &String| value.starts_with("${") && !value.contains("Method");
     values.filter(|value| !is_handler(value)).filter_map(|value| method_in(&value)).collect()
 }
 
@@ -191,11 +190,10 @@ pub(super) fn add_resource(
     file: &File<'_>,
     routers: &mut Routers,
     parent: RouterId,
-    path: &str,
-    link: &Link<'_>,
-    chain: &[Link<'_>],
+    call: &Call<'_, '_>,
 ) {
-    let line = file.tokens.line(link.at);
+    let Call { path: Some(path), link, line, .. } = call else { return };
+    let line = *line;
     let collection = routers.add_child(parent, path.replace('.', "/{id}/"));
     if file.language == Language::Python {
         return ["", "{pk}"]
@@ -203,7 +201,9 @@ pub(super) fn add_resource(
             .for_each(|path| routers.add_route(collection, ANY, path, line));
     }
     let listed = |name| {
-        let arguments = chain.iter().take(16).find(|link| link.name == name)?.arguments.clone()?;
+        let arguments = call
+            .arguments_of(name)
+            .or_else(|| file.tokens.named(call.arguments.clone(), &[name]))?;
         Some(arguments.take(32).filter_map(|at| file.tokens.string(at)).collect::<Vec<_>>())
     };
     let (only, except) = (listed("only"), listed("except").unwrap_or_default());

@@ -30,7 +30,9 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) {
             line.split("${").skip(1).filter_map(|rest| rest.split([':', '}']).next());
         let variables = placeholders.chain(name.contains(".env").then_some(key));
         // A Dockerfile's placeholders are mostly arguments of the build.
-        for variable in variables.filter(|_| name != "Dockerfile") {
+        for variable in variables
+            .filter(|variable| name != "Dockerfile" || hosts::in_variable(variable).is_some())
+        {
             environment::add_variable(&mut reader.facts, variable, file.path());
         }
     }

@@ -11,11 +11,12 @@ const API_KEYS: [&str; 3] = ["openapi", "swagger", "asyncapi"];
 
 pub(in crate::scan) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
     let (path, text) = (file.path(), file.as_str());
-    if is_named_like_an_api(path) || API_KEYS.into_iter().any(|key| states_version(text, key)) {
+    if is_api(file) {
         file.refuse_conflict_markers()?;
         let documents = parse(file, reader.limits)?;
-        let is_api = |document: &&Value| API_KEYS.iter().any(|key| document.get(key).is_some());
-        let apis: Vec<_> = documents.iter().filter(is_api).collect();
+        let has_version =
+            |document: &&Value| API_KEYS.iter().any(|key| document.get(key).is_some());
+        let apis: Vec<_> = documents.iter().filter(has_version).collect();
         if apis.is_empty() && is_named_like_an_api(path) {
             let message = "skipped: it has no `openapi`, `swagger` or `asyncapi` version; add one";
             reader.warnings.push(Warning::new("damaged", path, message));
@@ -30,6 +31,15 @@ pub(in crate::scan) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), 
         documents.iter().for_each(|document| deployment::read_kubernetes(reader, document, path));
     }
     Ok(())
+}
+
+pub(super) fn is_api(file: &Text) -> bool {
+    let is_data = [".json", ".yaml", ".yml"]
+        .iter()
+        .any(|ending| file.path().to_ascii_lowercase().ends_with(ending));
+    is_data
+        && (is_named_like_an_api(file.path())
+            || API_KEYS.into_iter().any(|key| states_version(file.as_str(), key)))
 }
 
 pub(in crate::scan) fn is_named_like_an_api(path: &str) -> bool {

@@ -27,6 +27,7 @@ pub(super) fn read_compose(reader: &mut Reader<'_>, compose: &Value, file: &str)
         reader.facts.workloads.push(Workload {
             name: name.to_owned(),
             folder: folder.filter(|_| !build.is_null()),
+            image: image_name(service),
             hosts,
             file: file.to_owned(),
         });
@@ -40,7 +41,13 @@ pub(super) fn read_kubernetes(reader: &mut Reader<'_>, object: &Value, file: &st
     reader.facts.workloads.push(Workload {
         name: text(&object["metadata"]["name"]).to_owned(),
         folder: None,
+        image: containers.first().map(image_name).unwrap_or_default(),
         hosts: hosts.collect(),
         file: file.to_owned(),
     });
+}
+
+fn image_name(container: &Value) -> String {
+    let tagged = path::file_name(text(&container["image"]));
+    tagged.split([':', '@']).next().unwrap_or_default().to_owned()
 }

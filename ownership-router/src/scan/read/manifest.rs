@@ -47,9 +47,13 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
     else {
         return Ok(());
     };
-    reader.facts.languages.entry(language).or_default();
-    file.refuse_conflict_markers()?;
-    let package = parse(file, reader.limits)?;
+    let package = file.refuse_conflict_markers().and_then(|()| parse(file, reader.limits));
+    let is_typed = package
+        .iter()
+        .flat_map(|package| &package.dependencies)
+        .any(|name| name == "typescript" || name.starts_with("@types/"));
+    reader.facts.languages.entry(if is_typed { "TypeScript" } else { language }).or_default();
+    let package = package?;
     let keywords: Vec<_> = package.keywords.iter().map(String::as_str).collect();
     let short_name = package.name.rsplit(['/', ':']).next().unwrap_or_default();
     reader.describe(short_name, &package.description, &keywords);
@@ -99,6 +103,9 @@ impl Package {
 
 fn package_json(file: &Text, limits: &Limits) -> Result<Package, FileError> {
     let manifest = json::parse(file, limits)?;
+    if !manifest.is_object() {
+        return Err(malformed(file, "a manifest is an object"));
+    }
     let mut package = Package::described_by(&manifest);
     let tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
     for key in tables.into_iter().chain(["require"]) {
@@ -160,13 +167,11 @@ fn go_mod(file: &Text, _: &Limits) -> Result<Package, FileError> {
             _ => {}
         }
     }
-    let message = "a `module` line is missing".to_owned();
     match block {
-        Some(_) => Err(Damage::CutShort),
-        None if package.name.is_empty() => Err(Damage::Syntax { line: 1, column: 1, message }),
+        Some(_) => Err(FileError::damaged(file.path(), Damage::CutShort)),
+        None if package.name.is_empty() => Err(malformed(file, "a `module` line is missing")),
         None => Ok(package),
     }
-    .map_err(|damage| FileError::damaged(file.path(), damage))
 }
 
 fn pom_xml(file: &Text, limits: &Limits) -> Result<Package, FileError> {
@@ -244,4 +249,8 @@ fn parse_toml(file: &Text) -> Result<Value, FileError> {
 
 fn parse_xml(file: &Text, limits: &Limits) -> Result<xml::Element, FileError> {
     xml::parse(file.as_str(), limits).map_err(|damage| FileError::damaged(file.path(), damage))
+}
+
+fn malformed(file: &Text, message: &str) -> FileError {
+    FileError::damaged(file.path(), Damage::Syntax { line: 1, column: 1, message: message.into() })
 }

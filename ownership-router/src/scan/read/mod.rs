@@ -44,6 +44,7 @@ impl<'a> Reader<'a> {
             FileKind::Catalog => catalog::read(self, &file)?,
             FileKind::Proto => proto::read(self, &file)?,
             FileKind::Data => data::read(self, &file)?,
+            FileKind::Config if data::is_api(&file) => data::read(self, &file)?,
             FileKind::Config => config::read(self, &file),
             FileKind::Code(_) => {}
         }

@@ -20,6 +20,9 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
         if tokens.is(at, "package") && package.is_empty() {
             let name = (at + 1..tokens.all().end).take(64).take_while(|&at| !tokens.is(at, ";"));
             package = name.map(|at| tokens.text(at)).chain(["."]).collect();
+        } else if package.starts_with("grpc.") {
+            // Health checks and reflection are gRPC's own, and every server has them.
+            return Ok(());
         } else if let (true, Some(body)) = (tokens.is(at, "service"), tokens.group(at + 2, "{")) {
             let service = tokens.text(at + 1);
             let methods = methods(&tokens, body, [&package, service], file.path());

@@ -38,6 +38,7 @@ impl<'a> Draft<'a> {
         finding: &'a Finding,
         registered: Option<Repo>,
         record: Option<Record>,
+        is_discovered: bool,
         files: &mut Files<'_>,
     ) -> Self {
         let found = merge::fields_of(&finding.repo);
@@ -47,7 +48,9 @@ impl<'a> Draft<'a> {
             // With no record of what an earlier scan found, all that a person has vouched for stays.
             let vouched = |(key, _): &(String, Value)| old.user_edited && fields.contains_key(key);
             let found = found.clone().into_iter().filter(vouched).collect();
-            Record { adopted: true, found, context: Some(Fields::new()), ..Record::default() }
+            // A scan that was cut short leaves an entry that is its own, and no record.
+            let adopted = !is_discovered || old.fingerprint != finding.repo.fingerprint;
+            Record { adopted, found, context: Some(Fields::new()), ..Record::default() }
         });
         if registered.is_none() {
             // The registry is being rebuilt, so whatever the context file has beyond a scan is an edit.

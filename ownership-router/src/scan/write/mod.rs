@@ -29,6 +29,8 @@ pub(super) struct Registry<'a> {
     text: Option<Text>,
     repos: Vec<Repo>,
     state: State,
+    /// The repos that someone registered where discovery does not look.
+    elsewhere: HashSet<String>,
 }
 
 impl<'a> Registry<'a> {
@@ -39,11 +41,12 @@ impl<'a> Registry<'a> {
     ) -> Result<Self> {
         let file = registry::read(source, limits, warnings)?;
         let (text, repos) = file.map_or((None, Vec::new()), |file| (Some(file.text), file.repos));
-        Ok(Self { source, limits, text, repos, state: State::read(source, limits, warnings)? })
+        let state = State::read(source, limits, warnings)?;
+        Ok(Self { source, limits, text, repos, state, elsewhere: HashSet::default() })
     }
 
     /// The folders to scan: those that discovery finds, and those that someone registered elsewhere.
-    pub(super) fn folders_to_scan(&self, warnings: &mut Vec<Warning>) -> Result<Vec<Folder>> {
+    pub(super) fn folders_to_scan(&mut self, warnings: &mut Vec<Warning>) -> Result<Vec<Folder>> {
         let discovered = discovery::folders(self.source, self.limits, warnings)?;
         let paths: HashSet<&str> = discovered.iter().map(|folder| &*folder.path).collect();
         let mut folders = Vec::new();
@@ -52,7 +55,10 @@ impl<'a> Registry<'a> {
             let record = self.state.repos.get(&repo.name);
             let is_chosen = repo.user_edited || record.is_none_or(|record| record.adopted);
             let exists = || self.source.list(&path).is_ok_and(|entries| !entries.is_empty());
-            if paths.contains(&*path) || (is_chosen && exists()) {
+            if !paths.contains(&*path) && is_chosen && exists() {
+                self.elsewhere.insert(repo.name.clone());
+            }
+            if paths.contains(&*path) || self.elsewhere.contains(&repo.name) {
                 folders.push(Folder { name: repo.name.clone(), path });
             }
         }
@@ -107,7 +113,8 @@ impl<'a> Registry<'a> {
         for finding in findings {
             let name = &finding.repo.name;
             let (registered, record) = (unmatched.remove(name), self.state.repos.remove(name));
-            drafts.push(Draft::new(finding, registered, record, &mut files));
+            let is_discovered = !self.elsewhere.contains(name);
+            drafts.push(Draft::new(finding, registered, record, is_discovered, &mut files));
         }
         let mut dependents = HashMap::<String, BTreeSet<String>>::default();
         for draft in &drafts {
