@@ -38,4 +38,46 @@ pub enum Error {
         /// The name that was given.
         name: String,
     },
+    /// The vault lacks a file that question notes need.
+    #[error("{missing} is missing, and question notes need it; run `orienteer vault init`")]
+    #[non_exhaustive]
+    NotInitialized {
+        /// The first file that is missing.
+        missing: &'static str,
+    },
+    /// The path is not that of a question note.
+    #[error("{path} is not a question note; name a Markdown file in wiki/questions/")]
+    #[non_exhaustive]
+    NoSuchQuestion {
+        /// The path, as it was given.
+        path: String,
+    },
+    /// The note does not wait for an answer.
+    #[error("Question already answered (status: {status})")]
+    #[non_exhaustive]
+    NotPending {
+        /// Its status.
+        status: String,
+    },
+    /// The note has no status.
+    #[error("{path} has no status; put `status: pending` in its frontmatter")]
+    #[non_exhaustive]
+    NoStatus {
+        /// The note.
+        path: String,
+    },
+    /// A host's own answer cites something that cannot be a source.
+    #[error("the answer cites {path}; cite a file of the project that is not a question note")]
+    #[non_exhaustive]
+    UnknownCitation {
+        /// The file, as it was cited.
+        path: String,
+    },
+    /// Text that was added to a file would not be read as part of its section.
+    #[error("{path} has a code fence or comment that is never closed; close it")]
+    #[non_exhaustive]
+    OpenBlock {
+        /// The file.
+        path: String,
+    },
 }

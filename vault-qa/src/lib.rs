@@ -8,6 +8,7 @@ mod health;
 mod inquiry;
 mod judge;
 mod links;
+mod notes;
 mod options;
 mod page;
 mod question;
@@ -22,6 +23,10 @@ pub use files::Stage;
 pub use inquiry::Inquiry;
 pub use judge::{Insight, Judge, JudgeError, Verdict};
 pub use links::link_to;
+pub use notes::{
+    BatchReport, Failure, Initialized, NoteReport, Pending, QuestionNote, QuestionNotes, Writeback,
+    WritebackKind, init,
+};
 pub use options::{Budget, Leads, Options};
 pub use plaintext::{
     Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,

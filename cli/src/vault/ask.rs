@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use plaintext::{Warning, one_line};
-use vault_qa::{Error, Extractive, Judge, Status, Vault};
+use vault_qa::{Error, Judge, Status, Vault};
 
 use super::Retrieval;
 use crate::output::{Outcome, Output};
@@ -23,6 +23,8 @@ pub(crate) struct Args {
     passages: bool,
     #[command(flatten)]
     retrieval: Retrieval,
+    #[command(flatten)]
+    chat: super::chat::Endpoint,
 }
 
 /// From this many questions on, indexing the vault is quicker than scanning it for each.
@@ -33,7 +35,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     let load = |questions: usize| {
         Vault::load(project.disk.clone(), &options.clone().preload(questions >= WORTH_INDEXING))
     };
-    let judge = &mut Extractive::new();
+    let judge = &mut *args.chat.judge()?;
     if let Some(file) = &args.batch {
         return batch(file, load, judge, out);
     }

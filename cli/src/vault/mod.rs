@@ -1,6 +1,8 @@
 //! `orienteer vault`.
 
+mod answer;
 mod ask;
+mod chat;
 
 use anyhow::{Context, Result};
 use vault_qa::{Budget, Leads, Options};
@@ -13,11 +15,17 @@ use crate::settings::{self, Settings};
 pub(crate) enum Command {
     /// Answer a question from the vault, and write nothing
     Ask(ask::Args),
+    /// Answer question notes, and write what they teach back into the vault
+    Answer(answer::Args),
+    /// Create the files that question notes need; overwrites nothing
+    Init,
 }
 
 pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
     match command {
         Command::Ask(args) => ask::run(args, project, out),
+        Command::Answer(args) => answer::run(args, project, out),
+        Command::Init => answer::init(project, out),
     }
 }
 

@@ -27,7 +27,11 @@ impl Context {
             return Err(FileError::damaged(path, Damage::NewerVersion).into());
         }
         let mut reader = Reader { path, doubts: Vec::new() };
-        let count = |key| json::integer(&value["orienteer"][key]).map_or(0, |n| n.max(0) as u64);
+        let count = |key| {
+            let plausible =
+                json::integer(&value["orienteer"][key]).filter(|n| (0..1 << 53).contains(n));
+            plausible.unwrap_or(0) as u64
+        };
         let mut context = Self {
             last_updated: Some(files::text_of(&value["last_updated"])).filter(|t| !t.is_empty()),
             current_task: reader.one(&value["current_task"], "`current_task`")?,

@@ -162,7 +162,9 @@ fn a_blocker_id_is_never_used_twice() {
     project.record(unblock("BLOCKER-008"));
     assert_eq!(ids(&project.record(block("b")).context), ["BLOCKER-009"]);
 
-    let by_hand = Project::with(r#"{"session_notes": [{"note": "BLOCKER-041 is gone"}]}"#);
+    let by_hand =
+        json!({"session_notes": ["BLOCKER-041 is gone"], "orienteer": {"last_blocker": i64::MAX}});
+    let by_hand = Project::with(by_hand.to_string());
     assert_eq!(ids(&by_hand.record(block("c")).context), ["BLOCKER-042"]);
 }
 
