@@ -1,1 +1,23 @@
-//! Bearings for coding agents from plain files.
+//! Bearings for coding agents, from plain files, with no model and no server.
+//!
+//! | Question | Crate and feature |
+//! |---|---|
+//! | What do we know about this? | `knowledge-index` |
+//! | Who owns this? | `ownership-router` |
+//! | What is the answer, in the fewest tokens? | `vault-qa` |
+//! | Where was I? | `task-context` |
+//!
+//! Each is useful alone. This crate re-exports them, and its `tools` module offers all four to a
+//! model. Every feature is on by default.
+
+#[cfg(feature = "knowledge-index")]
+pub use knowledge_index;
+#[cfg(feature = "ownership-router")]
+pub use ownership_router;
+#[cfg(feature = "task-context")]
+pub use task_context;
+#[cfg(feature = "vault-qa")]
+pub use vault_qa;
+
+#[cfg(feature = "tools")]
+pub mod tools;

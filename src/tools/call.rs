@@ -1,0 +1,151 @@
+//! What one call works with: the project's engines as they are now, the time and the cap.
+
+use std::path::PathBuf;
+use std::sync::PoisonError;
+
+use jiff::ZonedDateTime;
+use knowledge_index::{Config, Index, Origin};
+use ownership_router::{Router, Scoring};
+use plaintext::Disk;
+use task_context::Tracker;
+use vault_qa::Vault;
+
+use super::cap::Cap;
+use super::{Error, Result, Settings, Toolbox};
+
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub(super) toolbox: &'a Toolbox,
+    pub(super) settings: Settings,
+    pub(super) now: ZonedDateTime,
+    pub(super) cap: Cap,
+}
+
+/// The snapshots of one root, which hold as long as the settings that they were loaded with.
+#[derive(Default)]
+pub(super) struct Kept {
+    settings: Settings,
+    notes: Option<(PathBuf, Index)>,
+    router: Option<Router>,
+    vault: Option<(Preloaded, Vault)>,
+}
+
+type Preloaded = bool;
+
+impl<'a> Call<'a> {
+    pub(super) fn new(toolbox: &'a Toolbox) -> Result<Self> {
+        Ok(Self::with_settings(toolbox, Settings::load(&toolbox.disk)?))
+    }
+
+    pub(super) fn with_settings(toolbox: &'a Toolbox, settings: Settings) -> Self {
+        let tokens =
+            toolbox.tokens.or(settings.reply_tokens).unwrap_or(2_000).min(toolbox.max_tokens);
+        Self {
+            toolbox,
+            settings,
+            now: (toolbox.clock)(),
+            cap: Cap { tokens, counter: toolbox.counter.clone() },
+        }
+    }
+
+    pub(super) fn disk(&self) -> Disk {
+        self.toolbox.disk.clone()
+    }
+
+    /// The host's folder, else the project's, else the user's.
+    pub(super) fn knowledge(&self) -> Result<(Disk, knowledge_index::Options)> {
+        let options = self
+            .settings
+            .notes_options()
+            .read(self.toolbox.read.clone())
+            .token_counter(self.cap.counter.clone());
+        if let Some(folder) = &self.toolbox.knowledge_folder {
+            return Ok((Disk::open(folder)?, options));
+        }
+        if let Some(folder) = self.settings.knowledge_folder(&self.toolbox.disk)? {
+            return Ok((folder, options));
+        }
+        match self.toolbox.home.as_deref().map(Config::discover) {
+            None | Some(Err(knowledge_index::Error::NotConfigured { .. })) => {
+                Err(Error::NoKnowledgeFolder)
+            }
+            Some(found) => {
+                let (folder, config) = found?;
+                Ok((Disk::open(folder)?, options.config(config)))
+            }
+        }
+    }
+
+    /// Live, so that a new note shows without a rebuild of the index file.
+    pub(super) fn notes(&self) -> Result<Index> {
+        let (disk, options) = self.knowledge()?;
+        let folder = disk.root().to_owned();
+        let (_, index) = self.fresh(
+            |kept| &mut kept.notes,
+            |old| match old.filter(|(old_folder, _)| *old_folder == folder) {
+                Some((_, index)) => Ok((folder, index.refresh()?)),
+                None => Ok((folder, Index::load(disk, &options.origin(Origin::Live))?)),
+            },
+        )?;
+        Ok(index)
+    }
+
+    pub(super) fn router(&self) -> Result<Router> {
+        let load = || Router::load(self.disk(), &self.router_options());
+        self.fresh(|kept| &mut kept.router, |old| Ok(old.map_or_else(load, |old| old.refresh())?))
+    }
+
+    pub(super) fn router_options(&self) -> ownership_router::Options {
+        ownership_router::Options::new().read(self.toolbox.read.clone())
+    }
+
+    pub(super) fn scoring(&self, router: &Router) -> Scoring {
+        self.settings.scoring.unwrap_or_else(|| router.default_scoring())
+    }
+
+    pub(super) fn vault(&self) -> Result<Vault> {
+        let options = self
+            .settings
+            .vault_options()
+            .read(self.toolbox.read.clone())
+            .token_counter(self.cap.counter.clone());
+        // One question is answered soonest by a scan. A second shows that an index will pay.
+        let load = |preload| Ok((preload, Vault::load(self.disk(), &options.preload(preload))?));
+        let (_, vault) = self.fresh(
+            |kept| &mut kept.vault,
+            |old| match old {
+                Some((true, vault)) => Ok((true, vault.refresh()?)),
+                old => load(old.is_some()),
+            },
+        )?;
+        Ok(vault)
+    }
+
+    pub(super) fn tracker(&self) -> Tracker {
+        let options = task_context::Options::new()
+            .read(self.toolbox.read.clone())
+            .time_zone(self.now.time_zone().clone())
+            .token_counter(self.cap.counter.clone());
+        Tracker::new(self.disk(), &options)
+    }
+
+    /// Brings one kept snapshot up to date, without holding the lock while files are read.
+    fn fresh<T: Clone>(
+        &self,
+        slot: fn(&mut Kept) -> &mut Option<T>,
+        update: impl FnOnce(Option<T>) -> Result<T>,
+    ) -> Result<T> {
+        let snapshot = update(self.with_kept(|kept| slot(kept).clone()))?;
+        self.with_kept(|kept| *slot(kept) = Some(snapshot.clone()));
+        Ok(snapshot)
+    }
+
+    fn with_kept<T>(&self, access: impl FnOnce(&mut Kept) -> T) -> T {
+        let mut roots = self.toolbox.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = roots.entry(self.toolbox.disk.root().to_owned()).or_default();
+        if kept.settings != self.settings {
+            *kept = Kept { settings: self.settings.clone(), ..Kept::default() };
+        }
+        access(kept)
+    }
+}

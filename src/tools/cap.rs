@@ -1,0 +1,63 @@
+//! Holding text to a hard token cap.
+
+use plaintext::{TokenCounter, printable};
+
+/// A token cap and the counter that it is measured with.
+#[derive(Clone, Debug)]
+pub(crate) struct Cap {
+    pub(crate) tokens: usize,
+    pub(crate) counter: TokenCounter,
+}
+
+impl Cap {
+    pub(crate) fn of(&self, tokens: usize) -> Self {
+        Self { tokens, counter: self.counter.clone() }
+    }
+
+    /// `text`, or as much of its start as fits beside a line that says what is missing and `remedy`.
+    pub(crate) fn fit(&self, text: &str, remedy: &str) -> String {
+        let text = printable(text.trim_end());
+        if self.holds(&text) {
+            return text.into_owned();
+        }
+        let with_notice = |kept: &str| {
+            let lines = text[kept.len()..].trim_start().lines().count();
+            format!(
+                "{kept}\n[cut: {lines} more {}; {remedy}]",
+                if lines == 1 { "line" } else { "lines" }
+            )
+        };
+        let mut room = self.tokens.saturating_sub(self.counter.count(&with_notice("")));
+        // Tokens do not add up exactly across a seam, so measure the whole.
+        while room > 0 {
+            let start = self.counter.cut(&text, room);
+            let whole_lines = start
+                .rfind('\n')
+                .filter(|end| 2 * end > start.len())
+                .map_or(start, |end| &start[..end]);
+            let reply = with_notice(whole_lines.trim_end());
+            if self.holds(&reply) {
+                return reply;
+            }
+            room -= room.div_ceil(16);
+        }
+        self.counter.cut("[cut: raise tokens]", self.tokens).to_owned()
+    }
+
+    pub(crate) fn holds(&self, text: &str) -> bool {
+        self.counter.cut(text, self.tokens).len() == text.len()
+    }
+}
+
+/// Divides `total` among `wants`: small wants are met in full, and the others share the rest equally.
+pub(crate) fn share(total: usize, wants: &[usize]) -> Vec<usize> {
+    let mut order: Vec<_> = (0..wants.len()).collect();
+    order.sort_by_key(|&index| wants[index]);
+    let mut shares = vec![0; wants.len()];
+    let mut left = total;
+    for (served, index) in order.into_iter().enumerate() {
+        shares[index] = wants[index].min(left / (wants.len() - served));
+        left -= shares[index];
+    }
+    shares
+}

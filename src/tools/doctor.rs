@@ -1,0 +1,93 @@
+use std::fmt;
+
+use knowledge_index::Notes;
+use plaintext::Finding;
+use serde::Serialize;
+
+use super::call::Call;
+use super::{Result, Settings, Toolbox};
+
+/// The result of every health check that applies to a project.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Checkup {
+    /// The checks that ran. An engine that the project does not use has none.
+    pub checks: Vec<Checked>,
+}
+
+/// What one check found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Checked {
+    /// `settings`, `notes`, `repos`, `vault` or `task`.
+    pub name: &'static str,
+    /// What is wrong, each with its remedy. Paths of notes are relative to the knowledge folder.
+    pub findings: Vec<Finding>,
+}
+
+impl Toolbox {
+    /// Runs every health check that applies. It changes nothing.
+    pub fn check(&self) -> Checkup {
+        let loaded = Settings::load(&self.disk);
+        let call = &Call::with_settings(self, loaded.as_ref().cloned().unwrap_or_default());
+        let settings =
+            loaded.map(|settings| settings.warnings().iter().cloned().map(Finding::from).collect());
+        let results = [
+            ("settings", self.disk.root().join(Settings::FILE).exists().then(|| Ok(settings?))),
+            ("notes", Some(notes(call))),
+            (
+                "repos",
+                Some(
+                    call.router()
+                        .and_then(|router| Ok(router.check(call.now.timestamp())?.findings)),
+                ),
+            ),
+            ("vault", super::vault::check(call)),
+            ("task", Some(call.tracker().check(call.now.timestamp()).map_err(Into::into))),
+        ];
+        let checks = results.into_iter().filter_map(|(name, result)| {
+            let findings = match result? {
+                Ok(findings) => findings,
+                Err(error) if error.is_absence() => return None,
+                Err(error) => vec![Finding::of_error("unreadable", "", &error)],
+            };
+            Some(Checked { name, findings })
+        });
+        Checkup { checks: checks.collect() }
+    }
+}
+
+impl Checkup {
+    /// Whether no check found anything.
+    pub fn is_healthy(&self) -> bool {
+        self.checks.iter().all(|check| check.findings.is_empty())
+    }
+}
+
+impl fmt::Display for Checkup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 20;
+        if self.checks.is_empty() {
+            return f.write_str(
+                "Nothing to check: this project has no notes, registry, vault or task yet.",
+            );
+        }
+        for Checked { name, findings } in &self.checks {
+            match findings.len() {
+                0 => writeln!(f, "{name}: ok")?,
+                1 => writeln!(f, "{name}: 1 finding")?,
+                count => writeln!(f, "{name}: {count} findings")?,
+            }
+            findings.iter().take(SHOWN).try_for_each(|finding| writeln!(f, "  {finding}"))?;
+            if findings.len() > SHOWN {
+                writeln!(f, "  and {} more; --json lists them all", findings.len() - SHOWN)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn notes(call: &Call<'_>) -> Result<Vec<Finding>> {
+    let (disk, options) = call.knowledge()?;
+    Ok(Notes::load(disk, &options)?.health(call.now.date())?.findings)
+}

@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use plaintext::FileError;
+
+/// The result of a tool.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a tool could not do its work. The message says how to correct the call.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No such tool is on offer.
+    #[error("there is no tool `{name}`; the tools are {}", offered.join(", "))]
+    #[non_exhaustive]
+    UnknownTool {
+        /// The name that was asked for.
+        name: String,
+        /// The names on offer.
+        offered: Vec<&'static str>,
+    },
+    /// An argument is missing, unknown or of the wrong kind.
+    #[error("{0}")]
+    Arguments(String),
+    /// The call names a root that the host has not allowed.
+    #[error("{} is not an allowed root; leave `root` out, or name one of {}", root.display(), listed(allowed))]
+    #[non_exhaustive]
+    RootNotAllowed {
+        /// The root that was asked for.
+        root: PathBuf,
+        /// The roots that may be named.
+        allowed: Vec<PathBuf>,
+    },
+    /// Neither the project nor the host has a knowledge folder.
+    #[error("this project has no notes; create knowledge/, or set `knowledge` in orienteer.toml")]
+    NoKnowledgeFolder,
+    /// The host has granted no folder for feedback.
+    #[error("feedback cannot be filed here; put it in a note instead")]
+    NoFeedbackFolder,
+    /// From the notes.
+    #[error(transparent)]
+    Notes(#[from] knowledge_index::Error),
+    /// From the registry of repos.
+    #[error(transparent)]
+    Repos(#[from] ownership_router::Error),
+    /// From the vault.
+    #[error(transparent)]
+    Vault(#[from] vault_qa::Error),
+    /// From the task context.
+    #[error(transparent)]
+    Task(#[from] task_context::Error),
+    /// From the project's folder or settings.
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+impl Error {
+    /// Whether the project simply does not use the engine, as opposed to its files being broken.
+    pub fn is_absence(&self) -> bool {
+        matches!(
+            self,
+            Self::NoKnowledgeFolder
+                | Self::Notes(knowledge_index::Error::NotConfigured { .. })
+                | Self::Repos(ownership_router::Error::NoRegistry)
+                | Self::Vault(vault_qa::Error::NoVault)
+                | Self::Task(task_context::Error::NoContext)
+        )
+    }
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,52 @@
+//! The four engines as tools for a model, with no async runtime.
+//!
+//! A runtime lists the tools with their JSON Schemas and calls one by name:
+//!
+//! ```
+//! use orienteer::tools::Toolbox;
+//! use serde_json::json;
+//!
+//! let toolbox = Toolbox::open("examples/pottery")?.read_only(true);
+//! for tool in toolbox.definitions() {
+//!     println!("{}: {}\n{}", tool.name, tool.description, tool.input_schema);
+//! }
+//! let reply = toolbox.call("route", json!({"question": "who handles POST /login?"}));
+//! assert!(!reply.is_error && reply.text.contains("auth"));
+//! # Ok::<(), orienteer::tools::Error>(())
+//! ```
+//!
+//! Rust code can use the same tools with types, and no JSON:
+//!
+//! ```
+//! use orienteer::tools::{FindNotes, Toolbox};
+//!
+//! let matches = Toolbox::open("examples/pottery")?.run(FindNotes::new("payments"))?;
+//! assert!(matches.total() > 0);
+//! # Ok::<(), orienteer::tools::Error>(())
+//! ```
+
+mod brief;
+mod call;
+mod cap;
+mod dispatch;
+mod doctor;
+mod error;
+mod notes;
+mod route;
+mod schema;
+mod settings;
+mod task;
+mod toolbox;
+mod vault;
+
+pub use brief::{Brief, Briefing, Section};
+pub use dispatch::{Definition, Reply, Tool};
+pub use doctor::{Checked, Checkup};
+pub use error::{Error, Result};
+pub use notes::{FindNotes, LoadNotes};
+pub use plaintext::{Disk, FileError, Finding, ReadOptions, TokenCounter, Warning};
+pub use route::{Route, Routed};
+pub use settings::Settings;
+pub use task::{ReadTask, TaskAction, TaskUpdated, TaskView, UpdateTask};
+pub use toolbox::Toolbox;
+pub use vault::AskVault;

@@ -1,0 +1,151 @@
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use plaintext::{Changes, Damage, Disk, FileError, Limits, Source, Store, Text, Warning};
+use serde::de::{Error as _, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+
+const TEMPLATE: &str = include_str!("orienteer.toml");
+
+/// Each ignore rule that a team wants, with what it is for.
+const IGNORE_RULES: [(&str, &str); 2] = [
+    (".orienteer/", "Locks, backups and what was learned on this machine"),
+    (".aid/", "Each person's own task context"),
+];
+
+/// A team's shared settings, from `orienteer.toml`. Every key is optional, and so is the file.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The knowledge folder, inside the project.
+    pub knowledge: Option<String>,
+    /// The name of the index file in the knowledge folder.
+    pub index_file: Option<String>,
+    /// Which notes are read.
+    #[serde(deserialize_with = "parsed")]
+    pub scope: Option<knowledge_index::Scope>,
+    /// Whether a `#tag` in a note's text counts.
+    pub inline_tags: bool,
+    /// How repos are ranked.
+    #[serde(deserialize_with = "parsed")]
+    pub scoring: Option<ownership_router::Scoring>,
+    /// Where the vault's leads come from.
+    #[serde(deserialize_with = "parsed")]
+    pub leads: Option<vault_qa::Leads>,
+    /// The token budget of one question to the vault.
+    pub vault_tokens: Option<usize>,
+    /// The token cap of a brief or a tool's reply.
+    pub reply_tokens: Option<usize>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, IgnoredAny>,
+    #[serde(skip)]
+    warnings: Vec<Warning>,
+}
+
+impl Settings {
+    /// The file's name in the project's root.
+    pub const FILE: &str = "orienteer.toml";
+
+    /// Reads the settings of a project. An unknown key is a warning, as a later release may know it.
+    pub fn load(source: &impl Source) -> Result<Self, FileError> {
+        let mut warnings = Vec::new();
+        let Some(text) =
+            Text::read(source, Self::FILE, Limits::default().note_bytes, &mut warnings)?
+        else {
+            return Ok(Self::default());
+        };
+        text.refuse_conflict_markers()?;
+        let settings: Self = toml::from_str(text.as_str()).map_err(|error| {
+            let before =
+                text.as_str().get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+            let line = plaintext::line_of(before, before.len());
+            let column = 1 + before.chars().rev().take_while(|c| *c != '\n').count();
+            FileError::damaged(
+                Self::FILE,
+                Damage::Syntax { line, column, message: error.message().to_owned() },
+            )
+        })?;
+        let unknown = |key| {
+            Warning::new(
+                "unknown-setting",
+                Self::FILE,
+                format!("`{key}` is not a setting; correct or remove it"),
+            )
+        };
+        warnings.extend(settings.unknown.keys().map(unknown));
+        Ok(Self { warnings, ..settings })
+    }
+
+    /// Sets a project up for a team: writes a commented settings file if there is none, and adds
+    /// the rules that `.gitignore` lacks. Returns the changes that it made.
+    pub fn init(store: &impl Store) -> Result<Changes, FileError> {
+        let ((), changes) = store.update(|| {
+            let mut changes = Changes::new();
+            if !store.exists(Self::FILE)? {
+                changes.write(Self::FILE, None, TEMPLATE);
+            }
+            match Text::read(store, ".gitignore", Limits::default().note_bytes, &mut Vec::new())? {
+                Some(text) => {
+                    text.refuse_conflict_markers()?;
+                    let end = text.as_str().len();
+                    changes.edit(&text, [(end..end, missing_rules(text.as_str()))])?;
+                }
+                None => changes.write(".gitignore", None, missing_rules("")),
+            }
+            Ok::<_, FileError>(((), changes))
+        })?;
+        Ok(changes)
+    }
+
+    /// The project's own knowledge folder: the one that is set, else `knowledge/` if it exists.
+    pub fn knowledge_folder(&self, project: &Disk) -> Result<Option<Disk>, FileError> {
+        let default = || project.root().join("knowledge").is_dir().then_some("knowledge");
+        self.knowledge
+            .as_deref()
+            .or_else(default)
+            .map(|folder| project.subfolder(folder))
+            .transpose()
+    }
+
+    /// The options for reading notes.
+    pub fn notes_options(&self) -> knowledge_index::Options {
+        let mut options = knowledge_index::Options::new().inline_tags(self.inline_tags);
+        if let Some(name) = &self.index_file {
+            options = options.index_file(name);
+        }
+        self.scope.into_iter().fold(options, knowledge_index::Options::scope)
+    }
+
+    /// The options for asking the vault.
+    pub fn vault_options(&self) -> vault_qa::Options {
+        let budget =
+            self.vault_tokens.into_iter().fold(vault_qa::Budget::new(), vault_qa::Budget::tokens);
+        vault_qa::Options::new().leads(self.leads.unwrap_or_default()).budget(budget)
+    }
+
+    /// What was odd about the file.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+}
+
+/// The text to append to `.gitignore`. A folder that it mentions at all is the team's decision.
+fn missing_rules(existing: &str) -> String {
+    let is_decided = |rule: &str| {
+        let first_part =
+            |line| str::trim_start_matches(line, ['!', '/', '*', '#', ' ']).split('/').next();
+        existing.lines().any(|line| first_part(line.trim()) == first_part(rule))
+    };
+    let rules = IGNORE_RULES.iter().filter(|(rule, _)| !is_decided(rule));
+    let added: String = rules.map(|(rule, purpose)| format!("# {purpose}\n{rule}\n")).collect();
+    let unfinished_line = !existing.is_empty() && !existing.ends_with('\n');
+    if unfinished_line && !added.is_empty() { format!("\n{added}") } else { added }
+}
+
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
+}
