@@ -1,10 +1,10 @@
 //! The `orienteer` command: it parses arguments, calls the libraries and prints.
 
+mod agent;
 mod notes;
 mod output;
 mod project;
 mod repos;
-mod settings;
 mod task;
 mod vault;
 
@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use orienteer::tools::Settings;
 
 use output::{Outcome, Output};
 use project::Project;
@@ -48,6 +49,19 @@ enum Command {
     /// Track the current task, its steps, blockers and notes
     #[command(subcommand)]
     Task(task::Command),
+    /// All four at once: the task, the owner, the notes and the best passage
+    Brief(agent::BriefArgs),
+    /// Set a project up for a team: write orienteer.toml and ignore rules
+    Init,
+    /// Run every check that applies, and say how to fix each finding
+    Doctor,
+    /// Serve the tools to an MCP client on standard input and output
+    Mcp(agent::mcp::Args),
+    /// Answer one Claude Code hook event from standard input
+    Hook,
+    /// Connect an agent runtime to this project
+    #[command(subcommand)]
+    Setup(agent::setup::Command),
     /// Print a completion script
     Completions {
         /// The shell to complete for
@@ -56,7 +70,16 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // From a hook, exit code 2 would erase the user's prompt.
+        Err(error) if error.use_stderr() && is_hook_call() => {
+            _ = error.print();
+            return ExitCode::from(1);
+        }
+        Err(error) => error.exit(),
+    };
+    match run(cli) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),
         Err(error) => {
@@ -66,15 +89,45 @@ fn main() -> ExitCode {
     }
 }
 
+/// Whether the first word that names a command is `hook`, in arguments that cannot be parsed.
+fn is_hook_call() -> bool {
+    let mut args = std::env::args_os().skip(1);
+    while let Some(arg) = args.next() {
+        match arg.to_str() {
+            // An empty variable in the settings leaves `--root hook`.
+            Some("--root") if args.len() > 1 => _ = args.next(),
+            Some(word) if Command::has_subcommand(word) => return word == "hook",
+            _ => {}
+        }
+    }
+    false
+}
+
 fn run(cli: Cli) -> anyhow::Result<Outcome> {
     let out = &Output::new(cli.json);
-    let project = || Project::find(cli.root.as_deref());
+    let root = || project::find_root(cli.root.as_deref());
+    let project = || {
+        let project = Project::open(&root()?)?;
+        out.warn(project.settings.warnings());
+        anyhow::Ok(project)
+    };
     match cli.command {
         Command::Notes(command) => notes::run(command, &project()?, out),
         Command::Repos(command) => repos::run(command, &project()?, out),
 
         Command::Vault(command) => vault::run(command, &project()?, out),
         Command::Task(command) => task::run(command, &project()?, out),
+        Command::Brief(args) => agent::brief(&args, &project()?, out),
+        Command::Init => {
+            out.written(&Settings::init(&project()?.disk)?, "The project is set up already.")
+        }
+        Command::Doctor => agent::doctor(&root()?, out),
+        Command::Mcp(args) => agent::mcp::run(args, cli.root.as_deref()),
+        Command::Hook => {
+            agent::hook::run(cli.root.as_deref(), out);
+            Ok(Outcome::Done)
+        }
+        Command::Setup(command) => agent::setup::run(command, &project()?, out),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "orienteer", &mut script);

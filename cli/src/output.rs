@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use plaintext::{ReadOptions, Warning, printable};
+use plaintext::{Changes, ReadOptions, Warning, printable};
 use serde::Serialize;
 
 /// How a command that met no error ended.
@@ -59,6 +59,15 @@ impl Output {
         }
         self.warn(warnings);
         self.text(text)
+    }
+
+    /// Names the files that were written, or says `otherwise`.
+    pub(crate) fn written(&self, changes: &Changes, otherwise: &str) -> Result<Outcome> {
+        let paths: Vec<_> = changes.paths().collect();
+        let text: String = paths.iter().map(|path| format!("Wrote {path}\n")).collect();
+        let text = if paths.is_empty() { otherwise } else { &text };
+        self.show_as(&serde_json::json!({ "written": paths }), text, &[])?;
+        Ok(Outcome::Done)
     }
 
     /// Prints one line of JSON. `object` must not have a `warnings` key of its own.
@@ -148,7 +157,7 @@ impl Output {
     }
 }
 
-pub(crate) fn error(error: &anyhow::Error) {
+pub(crate) fn error(error: &dyn Display) {
     notice(AnsiColor::Red.on_default().bold(), "error", format_args!("{error:#}"));
 }
 

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use jiff::ZonedDateTime;
+use orienteer::tools::Settings;
 use plaintext::{Disk, Limits, ReadOptions, Text, Warning};
-
-use crate::settings::{self, Settings};
 
 /// Any one of these makes a folder a project. A bare `.aid/` does not: the home folder has one.
 const OUR_FILES: [&str; 7] = [
-    settings::FILE,
+    Settings::FILE,
     ".repo-orchestrator",
     ".aid/context.json",
     ".aid/state.json",
@@ -26,20 +25,9 @@ pub(crate) struct Project {
 }
 
 impl Project {
-    /// The project at `root`, else at `ORIENTEER_ROOT`, else around the current folder.
-    pub(crate) fn find(root: Option<&Path>) -> Result<Self> {
-        match root.map(Path::to_owned).or_else(|| env_path("ORIENTEER_ROOT")) {
-            Some(root) => Self::open(&root),
-            None => Self::open(nearest_root(
-                &std::env::current_dir().context("cannot find the current folder")?,
-            )),
-        }
-    }
-
     pub(crate) fn open(root: &Path) -> Result<Self> {
-        let disk =
-            Disk::open(root).context("cannot open the project; name its folder with --root")?;
-        Ok(Self { settings: Settings::read(&disk)?, disk })
+        let disk = Disk::open(root)?;
+        Ok(Self { settings: Settings::load(&disk)?, disk })
     }
 
     /// A file argument as a root-relative path. A relative one is tried from the current folder, then
@@ -71,6 +59,20 @@ impl Project {
     }
 }
 
+/// The folder `named`, else `ORIENTEER_ROOT`, else the project around the current folder.
+pub(crate) fn find_root(named: Option<&Path>) -> Result<PathBuf> {
+    let Some(root) = named_root(named) else {
+        let here = std::env::current_dir().context("cannot find the current folder")?;
+        return Ok(nearest_root(&here).to_owned());
+    };
+    ensure!(root.is_dir(), "{} is not a folder; name the project with --root", root.display());
+    Ok(root)
+}
+
+pub(crate) fn named_root(named: Option<&Path>) -> Option<PathBuf> {
+    named.map(Path::to_owned).or_else(|| env_path("ORIENTEER_ROOT"))
+}
+
 /// The nearest folder upward from `start` that has our files or `.git`, else `start`.
 pub(crate) fn nearest_root(start: &Path) -> &Path {
     start
@@ -99,15 +101,19 @@ pub(crate) fn env_path(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-/// The time in the user's zone. `ORIENTEER_NOW` fixes it, for scripts that must repeat exactly.
+/// The time in the user's zone.
 pub(crate) fn now() -> Result<ZonedDateTime> {
-    match std::env::var("ORIENTEER_NOW").ok().filter(|time| !time.is_empty()) {
-        Some(time) => Ok(time
-            .parse::<jiff::Timestamp>()
-            .context("ORIENTEER_NOW must be like 2026-03-01T09:00:00Z")?
-            .to_zoned_datetime(jiff::tz::TimeZone::system())),
-        None => Ok(ZonedDateTime::now()),
-    }
+    Ok(fixed_time()?.unwrap_or_else(ZonedDateTime::now))
+}
+
+/// `ORIENTEER_NOW`, for scripts that must repeat exactly.
+pub(crate) fn fixed_time() -> Result<Option<ZonedDateTime>> {
+    let Some(time) = std::env::var("ORIENTEER_NOW").ok().filter(|time| !time.is_empty()) else {
+        return Ok(None);
+    };
+    let time: jiff::Timestamp =
+        time.parse().context("ORIENTEER_NOW must be like 2026-03-01T09:00:00Z")?;
+    Ok(Some(time.to_zoned_datetime(jiff::tz::TimeZone::system())))
 }
 
 /// Reading on every core. Asking for their number costs several system calls, so a command that reads

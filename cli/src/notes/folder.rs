@@ -6,7 +6,6 @@ use anyhow::{Context, Result};
 use knowledge_index::{Config, Disk, Options, Scope};
 
 use crate::project::{self, Project};
-use crate::settings;
 
 #[derive(clap::Args, Default)]
 pub(crate) struct FolderArgs {
@@ -33,26 +32,21 @@ impl FolderArgs {
     /// The folder that the flags, the project or the user's config name, in that order.
     pub(crate) fn open(&self, project: &Project) -> Result<Folder> {
         let settings = &project.settings;
-        let mut options = Options::new().inline_tags(self.inline_tags || settings.inline_tags);
-        if let Some(name) = self.index_file.as_ref().or(settings.index_file.as_ref()) {
-            options = options.index_file(name);
+        let mut options = settings.notes_options();
+        if self.inline_tags {
+            options = options.inline_tags(true);
         }
-        let shared_scope = settings.scope.as_deref().map(str::parse).transpose();
-        if let Some(scope) = self.scope.or(shared_scope.context(settings::FILE)?) {
-            options = options.scope(scope);
-        }
-        let disk = match (&self.folder, &settings.knowledge) {
-            (Some(folder), _) => open(folder, "name one that exists with --folder")?,
-            (None, Some(folder)) => project.disk.subfolder(folder).with_context(|| {
-                format!(
-                    "cannot open the knowledge folder; correct `knowledge` in {}",
-                    settings::FILE
-                )
-            })?,
-            _ if project.disk.root().join("knowledge").is_dir() => {
-                project.disk.subfolder("knowledge")?
-            }
-            _ => {
+        options = self.index_file.iter().fold(options, Options::index_file);
+        options = self.scope.into_iter().fold(options, Options::scope);
+        let own = || {
+            settings
+                .knowledge_folder(&project.disk)
+                .context("cannot open the knowledge folder; correct `knowledge` in orienteer.toml")
+        };
+        let disk = match &self.folder {
+            Some(folder) => open(folder, "name one that exists with --folder")?,
+            None if let Some(disk) = own()? => disk,
+            None => {
                 let home = project::home()
                     .context("there is no home folder; name a folder with --folder")?;
                 let (folder, config) = Config::discover(&home)?;

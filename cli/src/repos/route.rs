@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ownership_router::{Error, FileError, Options, Router, Scoring, Verdict, Warning};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
-use crate::settings;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,10 +27,8 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
     let options = Options::new().divide_only_owns(args.divide_only_owns);
     let router = Router::load(project.disk.clone(), &options)?;
-    let scoring = match args.scoring.as_ref().or(project.settings.scoring.as_ref()) {
-        Some(name) => name.parse().context(settings::FILE)?,
-        None => router.default_scoring(),
-    };
+    let named = args.scoring.as_deref().map(str::parse).transpose()?;
+    let scoring = named.or(project.settings.scoring).unwrap_or_else(|| router.default_scoring());
     if let Some(file) = args.batch {
         return batch(&router, &file, scoring, out);
     }

@@ -4,12 +4,12 @@ mod answer;
 mod ask;
 mod chat;
 
-use anyhow::{Context, Result};
-use vault_qa::{Budget, Leads, Options};
+use anyhow::Result;
+use orienteer::tools::Settings;
+use vault_qa::{Leads, Options};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
-use crate::settings::{self, Settings};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -46,13 +46,10 @@ pub(crate) struct Retrieval {
 impl Retrieval {
     /// These flags, then the project's settings, then the defaults.
     pub(crate) fn options(&self, settings: &Settings) -> Result<Options> {
-        let configured =
-            settings.leads.as_deref().map(str::parse).transpose().context(settings::FILE)?;
-        let tokens = self.tokens.or(settings.vault_tokens);
-        let options = Options::new()
-            .read(project::all_cores())
-            .leads(self.leads.or(configured).unwrap_or_default())
-            .budget(tokens.map_or(Budget::new(), |tokens| Budget::new().tokens(tokens)));
+        let mut settings = settings.clone();
+        settings.leads = self.leads.or(settings.leads);
+        settings.vault_tokens = self.tokens.or(settings.vault_tokens);
+        let options = settings.vault_options().read(project::all_cores());
         Ok(self.include.iter().fold(options, Options::folder))
     }
 }

@@ -1,0 +1,45 @@
+//! What joins the four engines: the brief, the doctor, and the ways in for an agent.
+
+pub(crate) mod hook;
+pub(crate) mod mcp;
+mod seen;
+pub(crate) mod setup;
+
+use std::path::Path;
+
+use anyhow::Result;
+use orienteer::tools::{Brief, Toolbox};
+
+use crate::output::{Outcome, Output};
+use crate::project::{self, Project};
+
+#[derive(clap::Args)]
+pub(crate) struct BriefArgs {
+    /// The token cap [default: 2000]
+    #[arg(long, value_name = "N")]
+    tokens: Option<usize>,
+    /// The work to do [default: the current task]
+    text: Vec<String>,
+}
+
+pub(crate) fn brief(args: &BriefArgs, project: &Project, out: &Output) -> Result<Outcome> {
+    let toolbox = args.tokens.into_iter().fold(toolbox(project.disk.root())?, Toolbox::tokens);
+    let briefing = toolbox.run(Brief::new(args.text.join(" ")))?;
+    out.show(&briefing, &[])?;
+    Ok(Outcome::done_if(!briefing.sections.is_empty()))
+}
+
+pub(crate) fn doctor(root: &Path, out: &Output) -> Result<Outcome> {
+    let checkup = toolbox(root)?.read(out.with_progress(project::all_cores(), "Checking")).check();
+    out.show(&checkup, &[])?;
+    Ok(Outcome::done_if(checkup.is_healthy()))
+}
+
+/// The tools of the project at `root`, with the user's folders and clock.
+fn toolbox(root: &Path) -> Result<Toolbox> {
+    let mut toolbox = Toolbox::open(root)?.read(project::all_cores());
+    if let Some(now) = project::fixed_time()? {
+        toolbox = toolbox.clock(move || now.clone());
+    }
+    Ok(project::home().into_iter().fold(toolbox, Toolbox::user_folders))
+}
