@@ -4,3 +4,5 @@ mod general;
 mod repos;
 mod sandbox;
 mod task;
+mod vault_answer;
+mod vault_chat;

@@ -72,19 +72,11 @@ impl Draft {
                 (at..at, format!("{} {name}\n\n{lines}", "#".repeat(level.into())))
             }
         };
+        let is_in_the_clear = outline.is_closed_at(place.start);
         let expected = outline.headings.len() + markdown::headings(&new).len();
         let new = set_off(&outline, &place, &new);
-        let start = place.start;
         self.edit([(place, new)])?;
-
-        // Text of the note that is still open where ours begins would swallow it, or the other way round.
-        let outline = self.outline();
-        let section = outline.section(name).filter(|section| start < section.content.end);
-        let is_closed = section.is_some_and(|section| {
-            let probe = format!("{}\n\n# next", &outline.text[section.content]);
-            markdown::headings(&probe).last().is_some_and(|last| last.range.end == probe.len())
-        });
-        if outline.headings.len() != expected || !is_closed {
+        if !is_in_the_clear || self.outline().headings.len() != expected {
             return Err(Error::OpenBlock { path: self.path().to_owned() });
         }
         Ok(())

@@ -103,6 +103,12 @@ impl<'a> Outline<'a> {
         (is_prompt(line) && words::fold(line).starts_with("<filled")).then_some(last)
     }
 
+    /// Whether no fence or comment is open at `offset`, to swallow what is put there.
+    pub(super) fn is_closed_at(&self, offset: usize) -> bool {
+        let probe = format!("{}\n\n# next", &self.text[self.body_start..offset]);
+        markdown::headings(&probe).last().is_some_and(|last| last.range.end == probe.len())
+    }
+
     /// The whole lines that `range` touches, with the last line end.
     pub(super) fn lines_of(&self, range: &Range<usize>) -> Range<usize> {
         let start = self.text[..range.start].rfind('\n').map_or(0, |at| at + 1);

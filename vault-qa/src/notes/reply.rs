@@ -20,7 +20,11 @@ pub(super) fn write(
     let fields = [("status", &*status), ("answered", &*today)];
     draft.set(&fields[..if is_answered { 2 } else { 1 }])?;
 
-    let text = printable(&answer.text);
+    let mut text = printable(&answer.text);
+    // A comment marker of ours could pair with a stray one in the note, and hide what lies between.
+    if text.contains("%%") && note.text.as_str().contains("%%") {
+        text = text.replace('%', "\\%").into();
+    }
     let text = markdown::contain(without_blank_ends(&text));
     let (held, is_written) = held(&draft, "Answer");
     if !text.is_empty() && !held.contains(&format!("\n{text}\n")) {

@@ -1,0 +1,7 @@
+//! Answering question notes.
+
+mod answers;
+mod batches;
+mod properties;
+mod support;
+mod writeback;
