@@ -1,4 +1,5 @@
 //! Seeded inputs for the benchmarks, and the comparisons with peers.
 
 pub mod measure;
+pub mod routing;
 pub mod task;

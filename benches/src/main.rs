@@ -9,9 +9,8 @@ type Comparison = fn(&Setup) -> Result<Vec<Row>>;
 
 const COMPARISONS: &[(&str, Comparison)] = &[
     // notes
-
-    // routing
-
+    ("routing", orienteer_benches::routing::peers::compare),
+    ("routing-growth", orienteer_benches::routing::peers::growth),
     // vault
     ("task", orienteer_benches::task::compare),
 ];

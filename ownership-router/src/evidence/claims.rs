@@ -89,9 +89,7 @@ pub(super) fn names<'a>(
 ) -> Vec<Claim<'a>> {
     let users = LazyCell::new(|| users_by_term(reading));
     let claim = |&Mention { term, item, is_explicit }: &Mention<'a>| {
-        let is_own = || {
-            is_rare(term, &users, names.word_counts.len()) && !names.is_shared(&terms::stem(term))
-        };
+        let is_own = || is_rare(term, &users, names.word_counts.len()) && !names.is_shared(term);
         let is_clear = is_explicit || names.word_counts[item.repo as usize] > 1;
         let lead = if is_clear { Some(CLEAR) } else { is_own().then_some(NARROW) };
         Claim { item, term, odds: 0.0, lead }

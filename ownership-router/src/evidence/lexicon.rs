@@ -41,11 +41,12 @@ pub(super) enum Class {
     Topical,
 }
 
-pub(super) fn class(term: &str) -> Class {
+pub(super) fn class(word: &str, stem: &str) -> Class {
     static CLASSES: LazyLock<HashMap<String, Class>> = LazyLock::new(|| {
         let lists = [(EVERYDAY, Class::Everyday), (FRAMING, Class::Framing)].into_iter();
         let words = lists.flat_map(|(list, class)| list.split(' ').map(move |word| (word, class)));
         words.map(|(word, class)| (terms::stem(word).into_owned(), class)).collect()
     });
-    CLASSES.get(term).copied().unwrap_or(Class::Topical)
+    // `settings` and `bookings` are things, though their stems are not.
+    CLASSES.get(stem).copied().filter(|_| !word.ends_with("ings")).unwrap_or(Class::Topical)
 }

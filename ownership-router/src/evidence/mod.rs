@@ -3,7 +3,7 @@
 //! A repo's log odds are the sum of a prior, of what its texts say about the question's words, of how
 //! much of its name the question says, and of its endpoints and events. A softmax over all repos turns
 //! them into probabilities. The weights were fitted by maximum likelihood to the commit subjects of
-//! seven public workspaces; `docs/measurements/routing.md` has the method.
+//! nine public workspaces; `docs/measurements/routing.md` has the method.
 
 mod claims;
 mod corpus;
@@ -20,7 +20,7 @@ use plaintext::words::{self, Kind};
 
 use self::claims::Claim;
 use self::corpus::Corpus;
-use self::names::{Names, Said};
+use self::names::{IN_A_ROW, Names, Said};
 use self::reading::Reading;
 use self::table::Table;
 use crate::declared::{Declared, Item, Match, Mention};
@@ -29,15 +29,13 @@ use crate::routing::MOST_CANDIDATES;
 use crate::{Candidate, Evidence, EvidenceKind, Repo, Verdict};
 
 /// The probability from which the first candidate is called the owner.
-const PROBABLY: f64 = 0.7;
+const PROBABLY: f64 = 0.75;
 /// Log odds for saying all of a repo's name.
-const NAME: f32 = 2.8;
-/// Log odds for having had tickets at all. How many matters little: it changes from year to year.
-const ACTIVE: f32 = 1.4;
-/// Log odds for each e-fold in size, and against each in the words of the name, since `tax-common`
-/// is asked about less than `tax`.
-const SIZE: f32 = 0.2;
-const LONG_NAME: f32 = 0.63;
+const NAME: f32 = 2.6;
+/// Log odds for having had tickets at all. How many says little, since work moves from repo to repo.
+const ACTIVE: f32 = 0.5;
+/// Log odds against each e-fold in the words of a name: `tax-common` is asked about less than `tax`.
+const LONG_NAME: f32 = 0.36;
 
 #[derive(Debug)]
 pub(crate) struct Model {
@@ -61,8 +59,7 @@ impl Model {
         let (corpus, names) = (Corpus::new(repos, profiles, history), Names::new(repos));
         let prior = |repo: usize| {
             let tickets = corpus.tickets[repo] as f32;
-            ACTIVE * tickets / (tickets + 3.0) + SIZE * (corpus.sizes[repo] / 100.0).ln_1p()
-                - LONG_NAME * (names.word_counts[repo] as f32).ln()
+            ACTIVE * tickets / (tickets + 3.0) - LONG_NAME * (names.word_counts[repo] as f32).ln()
         };
         let priors: Vec<f32> = (0..repos.len()).map(prior).collect();
         let prior_mass = priors.iter().map(|&prior| f64::from(prior.exp())).sum();
@@ -106,7 +103,8 @@ impl Model {
         let mut gains = vec![0.0f32; self.priors.len()];
         for said in &mut case.said {
             let gain = &mut gains[said.repo as usize];
-            said.share = said.share.min(1.0 - *gain / NAME).max(0.0);
+            let whole = if said.share == IN_A_ROW { IN_A_ROW } else { 1.0 };
+            said.share = said.share.min(whole - *gain / NAME).max(0.0);
             *gain += NAME * said.share;
         }
         for (found, odds) in case.reading.uses.iter().zip(&case.reading.odds) {

@@ -11,11 +11,13 @@ use super::terms::{self, MENTION};
 use crate::question::Added;
 
 /// Log odds for a term that one repo alone is wholly about, in a question of five terms.
-const TEXT: f32 = 3.7;
+const TEXT: f32 = 4.0;
 const USUAL_TERMS: f32 = 5.0;
 /// Keeps a term that one repo mentions in passing from counting as that repo's own.
 const SMOOTHING: f32 = 0.3;
+/// What the words of the lexicon count for.
 const FRAMING: f32 = 0.25;
+const EVERYDAY: f32 = 0.6;
 /// What a term from the synonym tables counts for, if the workspace knows the word that added it.
 const ADDED: f32 = 0.15;
 /// The same, if it does not.
@@ -50,7 +52,7 @@ impl Reading {
                     let start = reading.uses.len();
                     corpus.find(&stem, &mut reading.uses, &mut places);
                     let (word, via) = (words::fold(&text[range]).into_owned(), via.cloned());
-                    let (uses, class) = (start..reading.uses.len(), lexicon::class(&stem));
+                    let (uses, class) = (start..reading.uses.len(), lexicon::class(&word, &stem));
                     reading.terms.push(Term { stem, word, via, uses, kind, class });
                 }
             });
@@ -116,6 +118,7 @@ impl Reading {
                 Some(via) if via.split(' ').any(|word| unknown.contains(word)) => ADDED_INSTEAD,
                 Some(_) => ADDED,
                 None if term.class == Class::Framing || term.kind == Kind::Character => FRAMING,
+                None if term.class == Class::Everyday => EVERYDAY,
                 None => 1.0,
             };
             // The more repos are about a term, the less it says for each.

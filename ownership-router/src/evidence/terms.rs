@@ -43,7 +43,7 @@ pub(crate) fn stem(word: &str) -> Cow<'_, str> {
 
 /// Whether a term is only how a ticket or question is put, such as `fix` or `repo`.
 pub(crate) fn is_framing(term: &str) -> bool {
-    lexicon::class(term) == Class::Framing
+    lexicon::class(term, term) == Class::Framing
 }
 
 /// The distinct terms of `text`, sorted.

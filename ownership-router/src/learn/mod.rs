@@ -15,14 +15,16 @@ use serde_json::{Value, json};
 
 pub use self::ticket::{Commit, Ticket};
 use crate::evidence::table::{self, Counts};
-use crate::evidence::terms::{self, MENTION, Weights};
+use crate::evidence::terms::{self, MENTION};
 use crate::layout::{HISTORY, TICKETS};
 use crate::{Error, Options, Repo, Result, discovery, registry};
 
-/// What a term of a ticket weighs: people ask in the words that people asked in before.
-const TICKET_TERM: u32 = 5 * MENTION / 2;
+/// The mentions that a term of a repo's first ticket counts for: people ask as people asked before.
+const FIRST_TICKET: f32 = 3.5;
+/// Past this many tickets each weighs less, so that a busy repo does not come to own every word.
+const MANY_TICKETS: f32 = 10.0;
 /// A long ticket's terms weigh less each, as if it had this many.
-const FULL_TICKET: usize = 20;
+const FULL_TICKET: f32 = 20.0;
 
 /// The result of learning from tickets.
 ///
@@ -155,11 +157,14 @@ fn count(tickets: &[Ticket], options: &Options) -> Result<Vec<Counts>> {
     tickets.iter().for_each(|ticket| by_repo.entry(&ticket.owner).or_default().push(&ticket.text));
     let by_repo: Vec<_> = by_repo.into_iter().collect();
     Ok(options.read.map(&by_repo, |(repo, texts)| {
-        let mut weights = Weights::default();
+        let mut sums: HashMap<String, f32> = HashMap::default();
         for terms in texts.iter().map(|text| terms::of(text)) {
-            let weight = (TICKET_TERM as usize * FULL_TICKET / terms.len().max(FULL_TICKET)).max(1);
-            terms.into_iter().for_each(|term| *weights.entry(term).or_default() += weight as u32);
+            let share = FULL_TICKET / FULL_TICKET.max(terms.len() as f32);
+            terms.into_iter().for_each(|term| *sums.entry(term).or_default() += share);
         }
+        let each = MENTION as f32 * FIRST_TICKET / (1.0 + texts.len() as f32 / MANY_TICKETS).sqrt();
+        let weights =
+            sums.into_iter().map(|(term, sum)| (term, (sum * each).ceil() as u32)).collect();
         Counts { repo: (*repo).to_owned(), weights, tickets: texts.len() as u32 }
     })?)
 }

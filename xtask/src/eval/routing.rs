@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use ownership_router::{
-    Disk, Learning, Memory, Options, Router, Scan, Scoring, Source, Ticket, Verdict,
+    Disk, Learning, Memory, Options, Repo, Router, Scan, Scoring, Source, Ticket, Verdict,
 };
 use serde::Deserialize;
 
@@ -126,7 +126,10 @@ fn tally(router: &Router, scoring: Scoring, tickets: &[Labelled]) -> Result<Tall
     let mut tally = Tally { tickets: tickets.len(), ..Tally::default() };
     for Labelled { text, owner } in tickets {
         let routing = router.route(text, scoring)?;
-        let place = routing.candidates.iter().position(|candidate| candidate.name == *owner);
+        // The label is a folder, whose repo may be spelt otherwise.
+        let is_owner =
+            |name: &str| router.repo(name).and_then(Repo::folder).as_ref() == Some(owner);
+        let place = routing.candidates.iter().position(|candidate| is_owner(&candidate.name));
         tally.first += usize::from(place == Some(0));
         tally.in_three += usize::from(place.is_some_and(|place| place < 3));
         tally.called += usize::from(routing.verdict == Verdict::Owner);
