@@ -23,7 +23,9 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     let Some(batch) = args.batch else {
         let found = owners.of(&relative(&args.path.unwrap_or_default(), project)?)?;
         out.show(&found, found.warnings())?;
-        return Ok(Outcome::done_if(!found.owners.is_empty() || found.repo.is_some()));
+        // A repo is an answer too, unless a line leaves the path unowned on purpose.
+        let has_only_a_repo = found.repo.is_some() && found.decided_by.is_empty();
+        return Ok(Outcome::done_if(!found.owners.is_empty() || has_only_a_repo));
     };
     let mut warnings = Vec::new();
     let input = project::read_input(&batch, &mut warnings)?;

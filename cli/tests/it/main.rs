@@ -2,6 +2,7 @@
 
 mod general;
 mod repos;
+mod repos_scan;
 mod sandbox;
 mod task;
 mod vault_answer;

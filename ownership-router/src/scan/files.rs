@@ -1,6 +1,6 @@
 //! Which files of a repo a scan reads, and as what.
 
-use plaintext::{FileError, ReadOptions, Source, Warning, path, walk};
+use plaintext::{Entry, FileError, ReadOptions, Source, Warning, path, walk};
 
 use super::code::Language;
 use crate::owners::catalog;
@@ -46,11 +46,37 @@ pub(super) fn list(
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<(String, FileKind)>, FileError> {
     let kind = |path: &str| kind(inside(folder, path));
-    let paths = walk::files(source, folder, options, |path| kind(path).is_some(), warnings)?;
+    let source = Within {
+        source,
+        folder,
+        is_clone: source.list(folder)?.iter().any(|entry| entry.name == ".git"),
+    };
+    let paths = walk::files(&source, folder, options, |path| kind(path).is_some(), warnings)?;
     let mut files: Vec<_> =
         paths.into_iter().filter_map(|path| kind(&path).map(|kind| (path, kind))).collect();
     files.sort_by_cached_key(|(path, _)| path.matches('/').count());
     Ok(files)
+}
+
+/// Hides the `.gitignore` files above a clone from it, as git does. A workspace's may well be `*`.
+#[derive(Debug)]
+struct Within<'a> {
+    source: &'a dyn Source,
+    folder: &'a str,
+    is_clone: bool,
+}
+
+impl Source for Within<'_> {
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+        self.source.list(dir)
+    }
+
+    fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
+        if self.is_clone && !path::is_within(path, self.folder) {
+            return Ok(None);
+        }
+        self.source.read(path, max_bytes)
+    }
 }
 
 /// `path` relative to `folder`, if that holds it.
@@ -63,8 +89,12 @@ fn kind(path: &str) -> Option<FileKind> {
     let name = written.to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     // Below a source root, or among routes, a folder's name is the author's own word.
-    let is_layout = |folder: &&str| !matches!(*folder, "java" | "kotlin" | "scala" | "api");
-    let folders = || path::parent(path).split('/').take_while(is_layout);
+    let roots = ["/java/", "/kotlin/", "/scala/", "app/api/", "pages/api/"];
+    let layout = roots
+        .iter()
+        .find_map(|root| path.split_once(root))
+        .map_or(path::parent(path), |(above, _)| above);
+    let folders = || layout.split('/');
     if folders().any(|folder| FOREIGN.contains(&folder)) {
         return None;
     }

@@ -109,8 +109,13 @@ impl<'a> Class<'a> {
             routers.set_global_prefix(prefix, file.index);
         }
         // The argument of Spring's `@Controller` names a bean.
-        let is_spring = file.text.contains("org.springframework");
-        let prefixes = named(&PREFIXES).filter(|one| !(is_spring && one.name == "Controller"));
+        let is_bean = |one: &Annotation<'_>| {
+            one.name == "Controller"
+                && !file.language.is_javascript()
+                && !tokens.text(one.arguments.start).contains('/')
+                && tokens.string(one.arguments.start).is_some()
+        };
+        let prefixes = named(&PREFIXES).filter(|one| !is_bean(one));
         Some(Self {
             name: tokens.code(keyword + 1),
             end: tokens
@@ -165,12 +170,15 @@ fn add_routes(
             .filter(|own| !own.is_empty())
             .unwrap_or_else(|| separate.clone());
         let prefixes = class.map_or(&[][..], |class| &class.prefixes);
-        // Without any template, ASP.NET takes the path from a convention that is set elsewhere.
-        if methods.is_empty() || (is_dotnet && paths.is_empty() && prefixes.is_empty()) {
+        if methods.is_empty() || routers.is_full() {
             continue;
         }
-        paths.resize(paths.len().max(1), String::new());
-        let controller = class.map_or("", |class| class.name.trim_end_matches("Controller"));
+        // Without any template, ASP.NET follows a convention, and this is the usual one.
+        let default = if is_dotnet && prefixes.is_empty() { "[controller]/[action]" } else { "" };
+        paths.resize(paths.len().max(1), default.to_owned());
+        let controller = class
+            .map_or(plaintext::path::stem(file.path), |class| class.name)
+            .trim_end_matches("Controller");
         let fill = |path: &str| {
             path.replace("[controller]", &controller.to_lowercase())
                 .replace("[action]", &function.to_lowercase())

@@ -122,9 +122,11 @@ fn typed_event<'a>(file: &File<'a>, at: usize) -> Option<(bool, &'a str)> {
         ) => Some((false, name)),
         _ => None,
     }
-    // `T` and `TEvent` are parameters.
+    // `TEvent` is a parameter, and Kafka's `IConsumer` names the type of a key.
     .filter(|(_, name)| {
-        name.chars().nth(1).is_some_and(char::is_lowercase) && *name != "IntegrationEvent"
+        let mut capitals = name.chars().map(char::is_uppercase);
+        (capitals.next(), capitals.next()) == (Some(true), Some(false))
+            && !matches!(*name, "IntegrationEvent" | "Ignore" | "Null")
     })
 }
 

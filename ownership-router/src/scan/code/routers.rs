@@ -13,6 +13,8 @@ use crate::scan::facts::Declared;
 const DEEPEST: usize = 64;
 const MOST_PREFIXES: usize = 4;
 const LONGEST_PREFIX: usize = 512;
+/// Far more than the registry takes.
+const MOST_ROUTES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct RouterId(usize);
@@ -72,7 +74,13 @@ impl Routers {
         path: &str,
         line: usize,
     ) {
-        self.routes.push(Route { router, method, path: path.to_owned(), line });
+        if !self.is_full() {
+            self.routes.push(Route { router, method, path: path.to_owned(), line });
+        }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.routes.len() >= MOST_ROUTES
     }
 
     /// The routes of a resource, in the manner of Rails, for the actions that `is_wanted` accepts.

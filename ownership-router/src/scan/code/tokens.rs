@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use super::Language;
 
+/// A name is copied for each thing that it names, so the rest of a longer one is dropped.
+const LONGEST_WORD: usize = 256;
+
 /// Positions of tokens.
 pub(in crate::scan) type Span = Range<usize>;
 
@@ -191,7 +194,13 @@ impl<'a> Tokens<'a> {
                     (Python, "r" | "f" | "b" | "u" | "rf" | "fr" | "rb", [b'"' | b'\'', ..])
                     | (CSharp, "$", [b'"', ..])
                     | (Rust, "r", [b'"', ..]) => self.string_at(end, prefix, language),
-                    _ => plain(Kind::Word, end),
+                    _ => (
+                        Some((
+                            Kind::Word,
+                            at..self.source.floor_char_boundary(end.min(at + LONGEST_WORD)),
+                        )),
+                        end,
+                    ),
                 }
             }
             [b':', b':' | b'=', ..]

@@ -106,6 +106,22 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    /// The variable that has the string at `at` unless a setting says otherwise, as in
+    /// `topic = getenv("TOPIC") ?? "pots"`.
+    fn default_of(&self, at: usize) -> Option<&'a str> {
+        let is_default = match (self.before(at, 2), self.before(at, 1)) {
+            ("?", "?" | ":") | ("|", "|") | (_, "or") => true,
+            (_, mark) => {
+                mark == "," && matches!(self.before(at, 4), "getenv" | "getEnv" | "get" | "fetch")
+            }
+        };
+        let line = (0..at).rev().take(if is_default { 16 } else { 0 });
+        let sign = line
+            .take_while(|&other| self.line(other) == self.line(at))
+            .find(|&at| matches!(self.code(at), "=" | ":="))?;
+        self.assigned_to(sign + 1)
+    }
+
     fn is_named(&self, item: &Span) -> bool {
         item.len() > 2 && matches!(self.code(item.start + 1), ":" | "=" | "=>")
     }
@@ -120,8 +136,12 @@ impl Constants {
             }
             let member = Some(tokens.before(at, 2))
                 .filter(|name| tokens.before(at, 1) == ":" && name.starts_with(char::is_uppercase));
-            let Some(name) = tokens.assigned_to(at).or(member) else { continue };
-            let is_argument = matches!(tokens.before(at, 3), "(" | ",")
+            let Some(name) = tokens.assigned_to(at).or(member).or_else(|| tokens.default_of(at))
+            else {
+                continue;
+            };
+            let is_argument = tokens.before(at, 1) == "="
+                && matches!(tokens.before(at, 3), "(" | ",")
                 && matches!(tokens.code(at + 1), ")" | ",");
             if is_argument && name.starts_with(char::is_lowercase) {
                 continue;

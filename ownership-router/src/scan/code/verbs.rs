@@ -73,7 +73,9 @@ pub(super) fn classify(file: &File<'_>, previous: &str, name: &str, start: usize
                 Verb::Include
             }
             "register" => Verb::Resource,
-            name if before(1) == "@" && !previous.is_empty() || previous == "web" => {
+            name if before(1) == "@" && !previous.is_empty()
+                || matches!(previous, "web" | "app" | "router") =>
+            {
                 or_method(name)
             }
             name => name.strip_prefix("add_").map_or(Verb::Other, or_method),
@@ -98,6 +100,7 @@ pub(super) fn classify(file: &File<'_>, previous: &str, name: &str, start: usize
         (Rust, ..) => Verb::Other,
         (CSharp, _, "MapGroup") => Verb::Group,
         (CSharp, _, "MapMethods" | "MapHealthChecks") => Verb::Handle("GET"),
+        (CSharp, _, "MapForwarder" | "MapHub") => Verb::Method(ANY),
         (CSharp, _, name) => name.strip_prefix("Map").map_or(Verb::Other, or_method),
         (Php, _, "group" | "prefix") | (Kotlin, "", "route") => Verb::Group,
         (Php, "Route", "match") => Verb::Handle(ANY),
@@ -152,7 +155,7 @@ pub(super) fn is_unmistakable(file: &File<'_>, call: &Call<'_, '_>) -> bool {
         Language::Python | Language::CSharp => true,
         Language::Kotlin => link.block.is_some(),
         Language::Go => arguments.len() > 1 && !link.name.contains(char::is_lowercase),
-        Language::Java => file.text.contains("io.vertx") && is_router_name(chain[0].name),
+        Language::Java => chain[0].name == "router",
         language => {
             let handler =
                 arguments.last().and_then(|last| scopes::closure(&file.tokens, last.start));
@@ -181,7 +184,9 @@ pub(super) fn methods_of(file: &File<'_>, call: &Call<'_, '_>) -> Vec<&'static s
     };
     let values = lists.into_iter().flat_map(|list| tokens.values(list));
     // A handler may well be called `get` or `Delete`.
-    let is_handler = |value: &String| value.starts_with("${") && !value.contains("Method");
+    let is_handler = |value: &String| {
+        file.language != Language::CSharp && value.starts_with("${") && !value.contains("Method")
+    };
     values.filter(|value| !is_handler(value)).filter_map(|value| method_in(&value)).collect()
 }
 

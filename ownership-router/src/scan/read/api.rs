@@ -46,16 +46,23 @@ fn read_paths(reader: &mut Reader<'_>, api: &Value, file: &str) {
         let (other, pointer) = split_reference(item);
         let document = match other {
             "" => api,
-            other => other_files.entry(other).or_insert_with(|| read_beside(reader, file, other)),
+            other => {
+                let other = path::join(path::parent(file), other);
+                let other = path::normalize(&other).unwrap_or(other);
+                other_files.entry(other).or_insert_with_key(|other| read_other(reader, file, other))
+            }
         };
         let referenced = item.get("$ref").and_then(|_| document.pointer(pointer));
-        for (key, operation) in entries(item).chain(referenced.into_iter().flat_map(entries)) {
-            let Some(method) = endpoint::method(key) else { continue };
+        for method in endpoint::METHODS {
+            let key = method.to_ascii_lowercase();
+            let Some(operation) = item.get(&key).or_else(|| referenced?.get(&key)) else {
+                continue;
+            };
             let own_base = server_path(operation).or_else(|| server_path(item));
             let name = endpoint::new(method, [own_base.as_ref().unwrap_or(&base), route]);
             reader.facts.endpoints.extend(name.map(|name| Declared::new(name, file, None)));
-            for tag in json::strings(&operation["tags"]) {
-                keywords::weigh(&mut reader.facts, &tag, Weight::Mention);
+            for tag in json::list(&operation["tags"]).iter().take(8).map(short) {
+                keywords::weigh(&mut reader.facts, tag, Weight::Mention);
             }
         }
     }
@@ -64,13 +71,12 @@ fn read_paths(reader: &mut Reader<'_>, api: &Value, file: &str) {
 /// The path of the first server's address.
 fn server_path(holder: &Value) -> Option<String> {
     let server = holder["servers"].get(0)?;
-    let url = text(&server["url"]).get(..).filter(|url| url.len() <= 512)?;
-    let url: String = url
+    let url: String = short(&server["url"])
         .split(['{', '}'])
         .enumerate()
         .map(|(index, piece)| match index % 2 {
-            0 => piece.into(),
-            _ => json::text(&server["variables"][piece]["default"]).unwrap_or_default(),
+            0 => piece,
+            _ => short(&server["variables"][piece]["default"]),
         })
         .collect();
     let address = url.split_once("//").map_or(&*url, |(_, address)| address);
@@ -87,8 +93,9 @@ fn read_channels(reader: &mut Reader<'_>, api: &Value, file: &str) {
     }
     for (_, operation) in entries(&api["operations"]) {
         let operation = follow(api, operation);
-        let key = path::file_name(text(&operation["channel"]["$ref"])).replace("~1", "/");
-        let address = follow(api, &operation["channel"])["address"].as_str();
+        let key = path::file_name(short(&operation["channel"]["$ref"])).replace("~1", "/");
+        let address = Some(short(&follow(api, &operation["channel"])["address"]))
+            .filter(|address| !address.is_empty());
         let event = Declared::new(address.unwrap_or(&key), file, None);
         match text(&operation["action"]) {
             "send" => facts.emits.push(event),
@@ -100,7 +107,7 @@ fn read_channels(reader: &mut Reader<'_>, api: &Value, file: &str) {
 
 /// What `value` refers to within `api`. The bound ends a circle of references.
 fn follow<'a>(api: &'a Value, value: &'a Value) -> &'a Value {
-    let next = |value: &&'a Value| api.pointer(text(&value["$ref"]).strip_prefix('#')?);
+    let next = |value: &&'a Value| api.pointer(short(&value["$ref"]).strip_prefix('#')?);
     std::iter::successors(Some(value), next).take(8).last().unwrap_or(value)
 }
 
@@ -110,9 +117,14 @@ fn split_reference(item: &Value) -> (&str, &str) {
     reference.split_once('#').unwrap_or((reference, ""))
 }
 
-fn read_beside(reader: &mut Reader<'_>, file: &str, other: &str) -> Value {
+/// A string that references may lead to many times, unless it is too long to be a name.
+fn short(value: &Value) -> &str {
+    Some(text(value)).filter(|text| text.len() <= 512).unwrap_or_default()
+}
+
+fn read_other(reader: &mut Reader<'_>, file: &str, other: &str) -> Value {
     let mut read = || {
-        let path = path::normalize(&path::join(path::parent(file), other)).ok()?;
+        let path = path::normalize(other).ok()?;
         let text = Text::read(reader.source, &path, reader.limits.note_bytes, &mut reader.warnings);
         data::parse(&text.ok()??, reader.limits).ok()?.pop()
     };

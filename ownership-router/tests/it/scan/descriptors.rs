@@ -129,11 +129,14 @@ fn events_by_name_constant_and_type() {
         stream.emit('error', e); res.send('a.b'); form.subscribe(next); socket.on('a.c', f)";
     let repo = only_repo(&[
         ("a.js", javascript),
-        ("b.py", "channel.basic_publish(exchange='shop', routing_key='pot.packed', body=b)"),
+        (
+            "b.py",
+            "key = os.getenv('key', 'pot.packed')\nchannel.basic_publish(exchange='shop', routing_key=key, body=b)",
+        ),
         ("C.java", r#"class C { @KafkaListener(topics = "${topic:cone.bent}") void a() {} }"#),
         (
             "D.cs",
-            "class D : IConsumer<PotThrown> { void A<T>() { bus.Publish(new PotGlazed()); bus.Publish<T>(t); } }",
+            "class D : IConsumer<PotThrown> { IConsumer<string, byte[]> c; void A<T>() { bus.Publish(new PotGlazed()); bus.Publish<T>(t); } }",
         ),
     ]);
     assert_eq!(repo.emits, ["PotGlazed", "pot.fired", "pot.packed", "pot.sold", "pots"]);

@@ -128,4 +128,11 @@ fn a_grpc_service_belongs_to_its_implementer_not_to_each_copy_of_its_definition(
         let endpoints: Vec<_> = scan.repos().iter().map(|s| s.repo.endpoints.join(" ")).collect();
         assert_eq!(endpoints, ["POST /Oven/Fire", "", ""]);
     }
+    let config = (".repo-orchestrator/config.json", r#"{"discovery": {"root": "src"}}"#);
+    let beside = files(&[
+        config,
+        ("protos/a.proto", proto),
+        ("src/kiln/a.go", "pb.RegisterOvenServer(s, o)"),
+    ]);
+    assert_eq!(repo(&scan(&beside), "kiln").endpoints, ["POST /Oven/Fire"]);
 }

@@ -43,7 +43,7 @@ fn clients_comments_strings_and_tests_declare_nothing() {
             ("D.java", r#"@FeignClient("x") interface D { @GetMapping("/m") M m(); }"#),
             ("E.java", r#"interface E { @GET("/n") N n(); }"#),
             ("app.test.js", route),
-            ("tests/app.js", route),
+            ("api/tests/app.js", route),
             ("vendor/app.js", route),
             ("made.js", "// Code generated. DO NOT EDIT.\napp.get('/no', h)"),
         ],
@@ -229,8 +229,12 @@ fn asp_net() {
     let minimal = r#"var v1 = app.MapGroup("v1").WithTags("a"); v1.MapGlazes();
         static class Api { public static void MapGlazes(this IEndpointRouteBuilder api) { api.MapPost("mix", Mix); } }"#;
     check(
-        &[("Pots.cs", controller), ("Program.cs", minimal)],
-        "GET /api/pots, PUT /api/pots/{id}, GET /up, POST /v1/mix",
+        &[
+            ("Pots.cs", controller),
+            ("CartController.cs", "class CartController { [HttpPost] void Add() {} }"),
+            ("Program.cs", minimal),
+        ],
+        "GET /api/pots, PUT /api/pots/{id}, POST /cart/add, GET /up, POST /v1/mix",
     );
 }
 

@@ -39,6 +39,37 @@ fn an_entry_has_exactly_the_keys_and_forms_that_other_tools_validate() {
 }
 
 #[test]
+fn the_ignore_rules_above_a_clone_do_not_reach_into_it() {
+    let route = "app.get('/a', h)";
+    let scan = scan(&files(&[
+        (".gitignore", "*"),
+        ("kiln/.git/HEAD", ""),
+        ("kiln/a.js", route),
+        ("till/a.js", route),
+    ]));
+    assert_eq!((repo(&scan, "kiln").endpoints.len(), repo(&scan, "till").endpoints.len()), (1, 0));
+}
+
+#[test]
+fn the_files_of_the_first_release_are_still_understood() {
+    let frozen = |name: &str| {
+        std::fs::read(format!("{}/tests/fixtures/v1/scan/{name}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+    };
+    let (context, summary) =
+        (".repo-orchestrator/context/kiln.md", ".repo-orchestrator/graphs/kiln/summary.json");
+    let mut files = files(&[("kiln/app.js", "app.get('/new', h)")]);
+    for path in [REGISTRY, STATE, context, summary] {
+        files = files.with(path, frozen(path.rsplit('/').next().unwrap()));
+    }
+    // Of the two endpoints in the files, a scan found one and a person added the other.
+    assert_eq!(repo(&scan(&files), "kiln").endpoints, ["PUT /mine", "GET /new"]);
+    for file in [context, summary].map(|path| text(&files, path)) {
+        assert!(file.contains("GET /new") && !file.contains("POST /firings"), "{file}");
+    }
+}
+
+#[test]
 fn past_a_hundred_endpoints_each_path_comes_before_any_second_method() {
     let routes: String =
         (0..90).map(|n| format!("app.get('/a{n}', h); app.put('/a{n}', h);\n")).collect();
@@ -114,9 +145,7 @@ fn drift_is_a_change_to_a_file_that_the_scan_reads() {
     assert!(!is_stale(load(&files)));
     files.insert("kiln/src/app.js", "app.get('/b', h)\n");
     assert!(is_stale(load(&files)));
-    assert!(!is_stale(
-        Router::load(files.clone(), &Options::new().compare_fingerprints(false)).unwrap()
-    ));
+    assert!(!is_stale(Router::load(files.clone(), &Options::new().detect_drift(false)).unwrap()));
 
     let mut registry: Value = serde_json::from_str(&text(&files, REGISTRY)).unwrap();
     registry["repos"][0]["fingerprint"] = format!("sha256:{}", "0".repeat(64)).into();
