@@ -6,8 +6,8 @@ use plaintext::{Disk, Source, Text, Version, Warning, path};
 
 use crate::catalog::{Builder, Catalog};
 use crate::folder::{Purpose, Scan};
-use crate::format::{self, Outline, Renderer};
-use crate::search::{HintSearch, Matches, Query};
+use crate::format::{self, Outline, Renderer, Wanted};
+use crate::search::{self, HintSearch, Matches, Query};
 use crate::surface::{self, Phrases, Surfaced};
 use crate::vocabulary::{Alias, Vocabulary};
 use crate::{Error, Loaded, Note, Options, Origin, Result};
@@ -60,7 +60,7 @@ impl Index {
         let (options, mut warnings) = (Options::new(), Vec::new());
         let text = Text::decode(options.index_path(), text, &mut warnings)?;
         format::refuse_damage(&text)?;
-        Ok(Self::detached(Tables::parse(text, &mut warnings)?, warnings))
+        Ok(Self::fixed(Tables::parse(text, &mut warnings)?, None, &options, warnings))
     }
 
     /// Starts an index that needs no files.
@@ -79,6 +79,17 @@ impl Index {
     /// The notes that match a query, best first. It reads no file.
     pub fn find(&self, query: impl Into<Query>) -> Result<Matches> {
         Matches::find(self, &query.into())
+    }
+
+    /// What [`load`](Self::load) and [`find`](Self::find) would give, for a process that asks once.
+    ///
+    /// It builds no tables for the notes that it does not list, so it takes a fraction of the time.
+    pub fn find_once(
+        source: impl Source + 'static,
+        options: &Options,
+        query: impl Into<Query>,
+    ) -> Result<Matches> {
+        search::find_once(Arc::new(source), options, &query.into())
     }
 
     /// At most five notes worth mentioning for free text, such as a prompt.
@@ -143,16 +154,15 @@ impl Index {
         &self.0.tables
     }
 
-    fn detached(tables: Tables, warnings: Vec<Warning>) -> Self {
-        let (tables, options) = (Arc::new(tables), Options::new());
-        Self(Arc::new(Inner {
-            tables,
-            options,
-            source: None,
-            file_version: None,
-            scan: None,
-            warnings,
-        }))
+    /// An index that keeps no versions.
+    pub(crate) fn fixed(
+        tables: Tables,
+        source: Option<Arc<dyn Source>>,
+        options: &Options,
+        warnings: Vec<Warning>,
+    ) -> Self {
+        let (tables, options) = (Arc::new(tables), options.clone());
+        Self(Arc::new(Inner { tables, options, source, file_version: None, scan: None, warnings }))
     }
 
     fn read_source(
@@ -212,7 +222,7 @@ impl fmt::Debug for Index {
 }
 
 impl Tables {
-    fn new(catalog: Catalog, vocabulary: Vocabulary) -> Self {
+    pub(crate) fn new(catalog: Catalog, vocabulary: Vocabulary) -> Self {
         Self { catalog, vocabulary, hints: HintSearch::default(), phrases: OnceLock::new() }
     }
 
@@ -229,7 +239,7 @@ impl Tables {
     fn parse(text: Text, warnings: &mut Vec<Warning>) -> Result<Self> {
         let outline = Outline::of_index(text.path(), text.as_str())?;
         let vocabulary = format::read_vocabulary(&outline);
-        let builder = format::read_catalog(text.path(), &outline, warnings);
+        let builder = format::read_catalog(text.path(), &outline, Wanted::All, warnings);
         // The text is several times the size of the tables, so it goes before they are sorted.
         drop(text);
         Ok(Self::new(builder.finish(), vocabulary))
@@ -301,8 +311,10 @@ impl IndexBuilder {
         vocabulary.set_aliases(self.aliases)?;
         vocabulary.check_against(&notes)?;
         let catalog = Builder::of_notes(&notes).sorted(&vocabulary).finish();
-        Ok(Index::detached(
+        Ok(Index::fixed(
             Tables::new(catalog, vocabulary),
+            None,
+            &Options::new(),
             others.into_iter().map(skipped).collect(),
         ))
     }

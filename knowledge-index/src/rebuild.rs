@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::catalog::Catalog;
 use crate::folder::{Purpose, Scan};
-use crate::format::{self, Kind, Outline, Renderer};
+use crate::format::{self, Kind, Outline, Renderer, Wanted};
 use crate::vocabulary::Vocabulary;
 use crate::wording::some_of;
 use crate::{Note, Options, Result, Scope};
@@ -167,8 +167,9 @@ impl Freshness {
         let outdated = outdated_sections(old, &Outline::new(&new), vocabulary);
         freshness.up_to_date = outdated.iter().all(|&kind| kind == Kind::Stale);
         if !freshness.up_to_date {
-            let listed =
-                format::read_catalog(path, old, &mut Vec::new()).sorted(vocabulary).finish();
+            let listed = format::read_catalog(path, old, Wanted::All, &mut Vec::new())
+                .sorted(vocabulary)
+                .finish();
             let mut listed: HashMap<String, Note> =
                 listed.notes().map(|note| (note.path().to_owned(), note)).collect();
             for note in catalog.notes() {

@@ -43,13 +43,12 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
         PLAIN_LIMIT
     }));
     let folder = args.index.open(project, out)?;
-    let index = Index::load(folder.disk, &folder.options)?;
-    let matches = index.find(query)?.mark_missing();
+    let matches = Index::find_once(folder.disk, &folder.options, query)?.mark_missing();
     let is_found = matches.total() > 0;
     let read = |selection: &Selection| matches.read(selection, args.tokens);
     let loaded = args.load.as_ref().filter(|_| is_found).map(read).transpose()?;
     let warnings: Vec<Warning> =
-        [index.warnings(), loaded.as_ref().map_or(&[], Loaded::warnings)].concat();
+        [matches.warnings(), loaded.as_ref().map_or(&[], Loaded::warnings)].concat();
     let text = loaded.as_ref().map_or(String::new(), |loaded| format!("\n\n{loaded}"));
     out.show_as(
         &Found { matches: &matches, loaded: loaded.as_ref() },

@@ -1,6 +1,7 @@
 //! The real binary, run on throwaway projects.
 
 mod general;
+mod notes;
 mod repos;
 mod repos_scan;
 mod sandbox;

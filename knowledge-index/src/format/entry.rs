@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_until};
-use nom::character::complete::space1;
-use nom::combinator::eof;
+use nom::bytes::complete::{tag, take_until, take_while};
+use nom::character::complete::{one_of, space1};
+use nom::combinator::{eof, recognize};
 use nom::sequence::delimited;
 use nom::{IResult, Parser};
 
@@ -60,7 +60,10 @@ pub(super) fn item(line: &str) -> Option<&str> {
 /// The tag or hint that a heading's text names.
 pub(super) fn heading_value(text: &str) -> Cow<'_, str> {
     let inner = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    unescape(inner.filter(|inner| !inner.contains(']')).unwrap_or(text).trim())
+    match unescape(inner.filter(|inner| !inner.contains(']')).unwrap_or(text)) {
+        Cow::Borrowed(value) => value.trim().into(),
+        Cow::Owned(value) => value.trim().to_owned().into(),
+    }
 }
 
 pub(super) fn write_heading(out: &mut String, value: &str) {
@@ -100,9 +103,10 @@ fn after_extension(text: &str) -> Option<&str> {
 /// What follows the dash, in any of the forms that people type for it, or the end of the line.
 fn after_separator(text: &str) -> Option<&str> {
     text.strip_prefix(" — ").or_else(|| {
-        let dash = alt((tag("—"), tag("–"), tag("--"), tag("-")));
-        let spaced = delimited(space1, dash, alt((space1, eof)));
-        let parsed: IResult<_, _, ()> = alt((eof, spaced, tag(": "))).parse(text);
+        let gap = || take_while(char::is_whitespace);
+        let long = recognize((gap(), one_of("—–"), gap()));
+        let short = delimited(space1, alt((tag("--"), tag("-"))), alt((space1, eof)));
+        let parsed: IResult<_, _, ()> = alt((eof, long, short, tag(": "))).parse(text);
         parsed.ok().map(|(rest, _)| rest)
     })
 }

@@ -9,7 +9,7 @@ mod render;
 
 pub(crate) use known::{known_tags_edits, read_vocabulary};
 pub(crate) use outline::{Kind, Outline};
-pub(crate) use parse::{read_catalog, same_listing};
+pub(crate) use parse::{Wanted, read_catalog, same_listing};
 use plaintext::{Damage, FileError, Source, Text, Warning};
 pub(crate) use render::Renderer;
 

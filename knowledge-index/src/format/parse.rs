@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashSet;
 use plaintext::{Warning, line_of};
 
 use super::entry::{Entry, heading_value, item};
@@ -12,30 +13,52 @@ use crate::catalog::Builder;
 /// Past this many, the file is not ours to explain line by line.
 const MOST_WARNINGS: usize = 50;
 
-/// Reads every entry of the file at `path`.
+/// Which entries to read.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted<'a> {
+    All,
+    /// Those under the tags and hints that the function accepts.
+    Under(&'a dyn Fn(Kind, &str) -> bool),
+    /// Those of these paths.
+    Of(&'a HashSet<&'a str>),
+    /// Just enough to name every tag.
+    FirstOfEachTag,
+}
+
+/// Reads the `wanted` entries of the file at `path`.
 pub(crate) fn read_catalog(
     path: &str,
     outline: &Outline<'_>,
+    wanted: Wanted<'_>,
     warnings: &mut Vec<Warning>,
 ) -> Builder {
     let mut builder = Builder::default();
     let mut unread = Vec::new();
     for section in outline.sections.iter().filter(|section| lists_notes(section.kind)) {
+        let kind = section.kind;
         for group in outline.groups(section) {
             let name = group.heading.map(heading_value).filter(|name| !name.is_empty());
+            if matches!(wanted, Wanted::Under(accepts) if !name.as_ref().is_some_and(|name| accepts(kind, name)))
+            {
+                continue;
+            }
             let mut id = None;
             for (line, extent) in outline.lines(group.body) {
                 let entry = item(line).and_then(Entry::parse);
-                let Some(entry) =
-                    entry.filter(|_| name.is_some() || section.kind == Kind::Untagged)
-                else {
+                let Some(entry) = entry.filter(|_| name.is_some() || kind == Kind::Untagged) else {
                     if item(line).is_some() || Entry::parse(line).is_some() {
                         unread.push(extent.start);
                     }
                     continue;
                 };
-                let note = builder.note(&entry.path(), || entry.description());
-                match (section.kind, &name) {
+                let path = entry.path();
+                match wanted {
+                    Wanted::Of(paths) if !paths.contains(&*path) => continue,
+                    Wanted::FirstOfEachTag if id.is_some() || kind >= Kind::Hints => continue,
+                    _ => {}
+                }
+                let note = builder.note(&path, || entry.description());
+                match (kind, &name) {
                     (Kind::Untagged, _) | (_, None) => {}
                     (Kind::Hints, Some(phrase)) => {
                         let hint = *id.get_or_insert_with(|| builder.hint(phrase));

@@ -19,11 +19,22 @@ pub(crate) struct HintSearch {
     folded: OnceLock<Strings>,
     scans: AtomicUsize,
     substrings: OnceLock<Substrings>,
+    /// For each tag, whether some hint contains it. Most queries are tags, and most tags are in none.
+    tag_is_in_hint: OnceLock<Vec<bool>>,
 }
 
 impl HintSearch {
     pub(crate) fn prepare(&self, catalog: &Catalog) {
-        self.substrings.get_or_init(|| Substrings::new(catalog, self.folded(catalog)));
+        let substrings = self.substrings.get_or_init(|| Substrings::new(catalog, self.folded(catalog)));
+        self.tag_is_in_hint.get_or_init(|| {
+            let is_in_hint = |(_, key)| without_hyphens(key).split(' ').all(|word| substrings.may_have(word));
+            catalog.tag_keys.strings().iter().map(is_in_hint).collect()
+        });
+    }
+
+    /// False only if no hint contains the tag.
+    pub(super) fn may_contain(&self, tag: Id) -> bool {
+        self.tag_is_in_hint.get().is_none_or(|tags| tags[tag as usize])
     }
 
     /// The hints in the form in which they are compared.
@@ -63,7 +74,7 @@ impl HintSearch {
             hints.any(|&hint| finder.find(folded.get(hint).as_bytes()).is_some())
         };
         let candidates = rarest.iter().filter(|&note| others.iter().all(|set| set.contains(note)));
-        Cow::Owned(NoteSet::Sparse(candidates.filter(has_phrase).collect()))
+        Cow::Owned(NoteSet::of_list(candidates.filter(has_phrase).collect()))
     }
 
     fn scan(&self, catalog: &Catalog, needle: &str) -> NoteSet {

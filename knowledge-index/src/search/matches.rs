@@ -1,14 +1,13 @@
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::rank::{Postings, Ranking};
+use super::rank::rank;
 use super::terms::{Term, Terms};
 use super::{Expansion, Mode, Query, Resolution};
-use crate::catalog::{Catalog, Id, NoteSet};
+use crate::catalog::{Catalog, Id};
 use crate::note::write_note;
-use crate::{Index, Loaded, Result, Selection};
+use crate::{Index, Loaded, Result, Selection, Warning};
 
 /// The answer to a query. It shares the index's text instead of copying it.
 ///
@@ -33,24 +32,14 @@ pub struct Match<'a> {
 impl Matches {
     pub(crate) fn find(index: &Index, query: &Query) -> Result<Self> {
         let (mode, tokens) = query.tokens(index.0.options.limits())?;
-        let tables = index.tables();
-        let terms = Terms::new(mode, &tokens, &tables.vocabulary);
-        let postings = |term: &Term| Postings {
-            by_tag: term.tagged(&tables.catalog),
-            by_hint: match term.needle() {
-                Some(needle) => tables.hints.notes(&tables.catalog, &needle),
-                None => Cow::Borrowed(NoteSet::EMPTY),
-            },
-        };
-        let ranking = Ranking {
-            mode,
-            wanted: terms.wanted().map(postings).collect(),
-            excluded: terms.excluded().map(postings).collect(),
-            universe: tables.catalog.len(),
-            limit: query.limit,
-        };
-        let (total, listed) = ranking.run();
-        Ok(Self { index: index.clone(), terms, total, listed, missing: Vec::new() })
+        let terms = Terms::new(mode, &tokens, &index.tables().vocabulary);
+        let (total, listed) =
+            rank(&index.tables().catalog, &index.tables().hints, &terms, query.limit);
+        Ok(Self::new(index.clone(), terms, total, listed))
+    }
+
+    pub(super) fn new(index: Index, terms: Terms, total: usize, listed: Vec<Id>) -> Self {
+        Self { index, terms, total, listed, missing: Vec::new() }
     }
 
     /// How many notes match, listed or not.
@@ -86,6 +75,11 @@ impl Matches {
     /// The projects that brought their tags.
     pub fn expanded(&self) -> &[Expansion] {
         &self.terms.expanded
+    }
+
+    /// What could not be read as written when the index was loaded.
+    pub fn warnings(&self) -> &[Warning] {
+        self.index.warnings()
     }
 
     /// Asks the folder which of the listed notes no longer exist, without opening any.

@@ -2,6 +2,7 @@
 
 mod hints;
 mod matches;
+mod once;
 mod query;
 mod rank;
 mod report;
@@ -10,5 +11,6 @@ mod terms;
 
 pub(crate) use hints::HintSearch;
 pub use matches::{Match, Matches};
+pub(crate) use once::find_once;
 pub use query::{Mode, Query};
 pub use terms::{Expansion, Resolution};

@@ -3,24 +3,76 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use super::Mode;
-use crate::catalog::{Id, NoteSet, ones};
+use super::terms::{Term, Terms};
+use super::{HintSearch, Mode};
+use crate::catalog::{Catalog, Id, NoteSet, ones};
+
+/// The total, and the first `limit` notes in order.
+pub(super) fn rank(
+    catalog: &Catalog,
+    hints: &HintSearch,
+    terms: &Terms,
+    limit: usize,
+) -> (usize, Vec<Id>) {
+    let postings = |term| Postings::of(term, catalog, hints);
+    let ranking = Ranking { mode: terms.mode, wanted: &[], excluded: &[], universe: catalog.len(), limit };
+    match &terms.all[..] {
+        [term] => postings(term).first(limit),
+        [a, b] if !a.is_excluded && !b.is_excluded => match [postings(a), postings(b)] {
+            [a, b] if a.by_hint.len() + b.by_hint.len() == 0 => two_tags(&a.by_tag, &b.by_tag, terms.mode, limit),
+            both => Ranking { wanted: &both, ..ranking }.run(),
+        },
+        _ => {
+            let wanted = Vec::from_iter(terms.wanted().map(postings));
+            let excluded = Vec::from_iter(terms.excluded().map(postings));
+            Ranking { wanted: &wanted, excluded: &excluded, ..ranking }.run()
+        }
+    }
+}
+
+/// Two sets need no scores: the notes of both come first, and their number gives that of the union.
+fn two_tags(a: &NoteSet, b: &NoteSet, mode: Mode, limit: usize) -> (usize, Vec<Id>) {
+    let mut first = Vec::with_capacity(limit.min(a.len() + b.len()));
+    let shared = a.intersect(b, limit, &mut first);
+    if mode == Mode::And {
+        return (shared, first);
+    }
+    let total = a.len() + b.len() - shared;
+    let (mut a, mut b) = (a.iter().peekable(), b.iter().peekable());
+    while first.len() < limit.min(total) {
+        match (a.peek(), b.peek()) {
+            (Some(x), Some(y)) if x == y => _ = (a.next(), b.next()),
+            (Some(x), Some(y)) if x > y => first.extend(b.next()),
+            _ => first.extend(a.next().or_else(|| b.next())),
+        }
+    }
+    (total, first)
+}
 
 /// The notes of one term.
-pub(super) struct Postings<'a> {
-    pub(super) by_tag: Cow<'a, NoteSet>,
-    pub(super) by_hint: Cow<'a, NoteSet>,
+struct Postings<'a> {
+    by_tag: Cow<'a, NoteSet>,
+    by_hint: Cow<'a, NoteSet>,
 }
 
-pub(super) struct Ranking<'a> {
-    pub(super) mode: Mode,
-    pub(super) wanted: Vec<Postings<'a>>,
-    pub(super) excluded: Vec<Postings<'a>>,
-    pub(super) universe: usize,
-    pub(super) limit: usize,
+struct Ranking<'a> {
+    mode: Mode,
+    wanted: &'a [Postings<'a>],
+    excluded: &'a [Postings<'a>],
+    universe: usize,
+    limit: usize,
 }
 
-impl Postings<'_> {
+impl<'a> Postings<'a> {
+    fn of(term: &Term, catalog: &'a Catalog, hints: &'a HintSearch) -> Self {
+        let tag = term.tag(catalog);
+        let needle = tag.is_none_or(|tag| hints.may_contain(tag)).then(|| term.needle()).flatten();
+        Self {
+            by_tag: tag.map_or_else(|| term.tagged_below(catalog), |tag| Cow::Borrowed(catalog.tagged(tag))),
+            by_hint: needle.map_or(Cow::Borrowed(NoteSet::EMPTY), |needle| hints.notes(catalog, &needle)),
+        }
+    }
+
     fn len_at_most(&self) -> usize {
         self.by_tag.len() + self.by_hint.len()
     }
@@ -33,21 +85,21 @@ impl Postings<'_> {
     fn notes(&self) -> impl Iterator<Item = Id> {
         self.by_tag.iter().chain(self.by_hint.iter().filter(|&note| !self.by_tag.contains(note)))
     }
+
+    fn first(&self, limit: usize) -> (usize, Vec<Id>) {
+        let total = self.len_at_most() - self.by_tag.intersect(&self.by_hint, 0, &mut Vec::new());
+        let mut first = Vec::with_capacity(total.min(limit));
+        self.notes().take(total.min(limit)).for_each(|note| first.push(note));
+        (total, first)
+    }
 }
 
 impl Ranking<'_> {
-    /// The total, and the first notes in order.
-    pub(super) fn run(&self) -> (usize, Vec<Id>) {
-        if let ([term], []) = (&self.wanted[..], &self.excluded[..]) {
-            let total = term.len_at_most() - term.by_tag.shared_with(&term.by_hint);
-            let mut first = Vec::with_capacity(total.min(self.limit));
-            term.notes().take(total.min(self.limit)).for_each(|note| first.push(note));
-            return (total, first);
-        }
+    fn run(&self) -> (usize, Vec<Id>) {
         let rarest = self.wanted.iter().min_by_key(|term| term.len_at_most());
         let sources = match self.mode {
             Mode::And => rarest.map_or(&[][..], std::slice::from_ref),
-            Mode::Or => &self.wanted,
+            Mode::Or => self.wanted,
         };
         // Looking a note up costs about as much as passing over four words of bits.
         if sources.iter().map(Postings::len_at_most).sum::<usize>() <= self.universe / 256 {
@@ -79,7 +131,7 @@ impl Ranking<'_> {
         let mut matching = vec![if self.mode == Mode::And { u64::MAX } else { 0 }; words];
         let (mut matched, mut by_tag) = (Counts::default(), Counts::default());
         let has_hints = self.wanted.iter().any(|term| term.by_hint.len() > 0);
-        for term in &self.wanted {
+        for term in self.wanted {
             let mut bits = vec![0; words];
             term.by_tag.add_to(&mut bits);
             if has_hints {
@@ -94,7 +146,7 @@ impl Ranking<'_> {
                 }
             }
         }
-        for term in &self.excluded {
+        for term in self.excluded {
             let mut bits = vec![0; words];
             term.by_tag.add_to(&mut bits);
             term.by_hint.add_to(&mut bits);
@@ -142,7 +194,7 @@ fn take_highest(mut notes: Vec<u64>, digits: &[&Vec<u64>], limit: usize, first: 
             combine(&mut notes, digit, |notes, digit| notes & !digit);
         }
     }
-    first.extend(ones(&notes).take(limit - first.len()));
+    first.extend(ones(notes.into_iter()).take(limit - first.len()));
 }
 
 fn combine(target: &mut [u64], other: &[u64], operation: impl Fn(u64, u64) -> u64) {

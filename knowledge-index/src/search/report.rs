@@ -1,6 +1,5 @@
 //! How an answer is shown, and what is offered when it is empty.
 
-use std::cmp::Reverse;
 use std::fmt;
 
 use foldhash::HashSet;
@@ -33,14 +32,16 @@ impl Matches {
         let unknown =
             self.terms.wanted().filter(|term| catalog.tag_keys.find(term.key()).is_none());
         for term in unknown.take(MOST_TERMS_HELPED) {
-            let keys = catalog.tag_keys.strings().iter();
-            let tags =
-                keys.map(|(tag, key)| (key, catalog.tag_names.get(tag), catalog.tagged(tag).len()));
-            let aliases = aliases.iter().map(|(key, alias)| (key.as_str(), alias.name.as_str(), 0));
-            let near =
-                |(key, name, notes)| Some((distance(term.key(), key)?, Reverse(notes), name));
+            let tags = catalog
+                .tag_keys
+                .strings()
+                .iter()
+                .map(|(tag, key)| (key, catalog.tag_names.get(tag)));
+            let aliases = aliases.iter().map(|(key, alias)| (key.as_str(), alias.name.as_str()));
+            let near = |(key, name)| Some((distance(term.key(), key)?, name));
             let mut near = Vec::from_iter(tags.chain(aliases).filter_map(near));
-            near.sort_unstable();
+            // Among equals, known tags stay first.
+            near.sort_by_key(|&(distance, _)| distance);
             suggestions.extend(near.iter().take(MOST_SUGGESTIONS).map(|&(.., name)| name));
         }
         let mut seen = HashSet::default();

@@ -59,25 +59,44 @@ impl Substrings {
         let short = words_by_short_term.into_iter().map(|(term, mut words)| {
             words.dedup();
             let sets = words.iter().map(|&word| &notes_by_word[word as usize]);
-            (term, NoteSet::union(sets, universe).into_owned().compact(universe))
+            (term, NoteSet::new(&Vec::from_iter(NoteSet::union(sets, universe).iter()), universe))
         });
         Self { short: short.collect(), words, notes_by_word, keys, word_by_key, universe }
     }
 
     /// The notes with a hint that contains `needle`, which has no space.
     pub(super) fn notes(&self, needle: &str) -> Cow<'_, NoteSet> {
-        let mut chars = needle.chars();
-        if let (Some(first), second, None) = (chars.next(), chars.next(), chars.next()) {
-            return Cow::Borrowed(self.short.get(&(first, second)).unwrap_or(NoteSet::EMPTY));
+        match short_term(needle) {
+            Some(term) => Cow::Borrowed(self.short.get(&term).unwrap_or(NoteSet::EMPTY)),
+            None => {
+                let sets = self.words_with(needle).map(|word| &self.notes_by_word[word as usize]);
+                NoteSet::union(sets, self.universe)
+            }
         }
+    }
+
+    /// False only if no hint contains `needle`, which has no space.
+    pub(super) fn may_have(&self, needle: &str) -> bool {
+        needle.is_empty() || short_term(needle).is_some() || self.sharing_a_start(needle).next().is_some()
+    }
+
+    fn words_with(&self, needle: &str) -> impl Iterator<Item = Id> + Clone {
+        let is_settled = needle.len() <= KEY_BYTES && !needle.ends_with('\0');
+        self.sharing_a_start(needle).filter(move |&word| is_settled || self.words.get(word).contains(needle))
+    }
+
+    /// The words that hold the first `KEY_BYTES` of `needle`.
+    fn sharing_a_start(&self, needle: &str) -> impl Iterator<Item = Id> + Clone {
         let (lowest, highest) = (key(needle.as_bytes(), 0), key(needle.as_bytes(), u8::MAX));
         let start = self.keys.partition_point(|&key| key < lowest);
-        let count = self.keys[start..].iter().take_while(|&&key| key <= highest).count();
-        let candidates = self.word_by_key[start..start + count].iter();
-        let is_settled = needle.len() <= KEY_BYTES && !needle.ends_with('\0');
-        let words = candidates.filter(|&&word| is_settled || self.words.get(word).contains(needle));
-        NoteSet::union(words.map(|&word| &self.notes_by_word[word as usize]), self.universe)
+        let suffixes = self.keys[start..].iter().zip(&self.word_by_key[start..]);
+        suffixes.take_while(move |(key, _)| **key <= highest).map(|(_, &word)| word)
     }
+}
+
+fn short_term(text: &str) -> Option<ShortTerm> {
+    let mut chars = text.chars();
+    Some((chars.next()?, chars.next())).filter(|_| chars.next().is_none())
 }
 
 /// The set of notes of each of `count` words, from `(word, note)` pairs in the order of their notes.

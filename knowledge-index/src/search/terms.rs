@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
-use plaintext::words::fold;
+use plaintext::words::{fold, fold_char};
 use serde::Serialize;
 
 use super::query::{Mode, Token};
-use crate::catalog::{Catalog, NoteSet};
+use crate::catalog::{Catalog, Id, NoteSet};
 use crate::vocabulary::{Vocabulary, without_hyphens};
 
 /// An alias in a query, and the tag that took its place.
@@ -43,7 +43,7 @@ pub(super) struct Terms {
 pub(super) struct Term {
     /// In lower case, to be shown.
     pub(super) name: String,
-    /// The folded name, where it differs.
+    /// The folded name, where it may differ.
     key: Option<String>,
     /// Whether it is `parent/*`.
     is_subtree: bool,
@@ -108,8 +108,13 @@ impl Terms {
 
 impl Term {
     fn new(text: &str) -> Self {
-        let name = text.trim().to_lowercase();
-        let key = Some(fold(&name)).filter(|key| *key != name).map(Cow::into_owned);
+        let text = text.trim();
+        // Most terms are typed as they are stored.
+        let (name, key) = if text.chars().all(|c| fold_char(c) == Some(c)) {
+            (text.to_owned(), None)
+        } else {
+            (text.to_lowercase(), Some(fold(text).into_owned()))
+        };
         Self { name, key, is_subtree: false, is_excluded: false }
     }
 
@@ -129,11 +134,15 @@ impl Term {
         }
     }
 
-    pub(super) fn tagged<'a>(&self, catalog: &'a Catalog) -> Cow<'a, NoteSet> {
+    /// The term's tag, unless there is none or it stands for many.
+    pub(super) fn tag(&self, catalog: &Catalog) -> Option<Id> {
+        catalog.tag_keys.find(self.key()).filter(|_| !self.is_subtree)
+    }
+
+    /// The notes with a tag below this term, if it is `parent/*`.
+    pub(super) fn tagged_below<'a>(&self, catalog: &'a Catalog) -> Cow<'a, NoteSet> {
         if !self.is_subtree {
-            return Cow::Borrowed(
-                catalog.tag_keys.find(self.key()).map_or(NoteSet::EMPTY, |tag| catalog.tagged(tag)),
-            );
+            return Cow::Borrowed(NoteSet::EMPTY);
         }
         let below = catalog.tag_keys.strings().iter().filter(|(_, key)| self.matches_tag(key));
         let sets = Vec::from_iter(below.map(|(tag, _)| catalog.tagged(tag)));

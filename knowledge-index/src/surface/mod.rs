@@ -100,7 +100,8 @@ impl Evidence {
     /// The score of a note that is met at `place`, unless it has too little or was met before.
     fn score(&self, catalog: &Catalog, note: Id, place: usize) -> Option<u64> {
         let tags = catalog.tags_by_note.get(note).iter().filter_map(|tag| self.tags.get(tag));
-        let hints = catalog.hints_by_note.get(note).iter().filter_map(|hint| self.hints.get(hint));
+        let hints = if self.hints.is_empty() { &[] } else { catalog.hints_by_note.get(note) };
+        let hints = hints.iter().filter_map(|hint| self.hints.get(hint));
         let (mut score, mut count) = (0, 0);
         for &(first_place, weight) in tags.chain(hints) {
             if first_place < place {

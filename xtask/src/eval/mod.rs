@@ -1,5 +1,6 @@
 //! Quality on labelled data. No evaluation writes to its data.
 
+mod notes;
 mod qa;
 mod routing;
 
@@ -11,7 +12,8 @@ use serde::de::DeserializeOwned;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Eval {
-    // notes
+    /// Tags read from notes, and found again through the index file
+    Notes(Args),
     /// Both scoring models on labelled tickets
     Routing(Args),
     /// Ranking, passages and answers on labelled questions
@@ -30,7 +32,7 @@ pub(crate) struct Args {
 impl Eval {
     pub(crate) fn run(self) -> Result<()> {
         match self {
-            // notes
+            Self::Notes(args) => notes::run(&args),
             Self::Routing(args) => routing::run(&args),
             Self::Qa(args) => qa::run(&args),
         }

@@ -1,0 +1,59 @@
+//! One query straight from the index file, for a process that will ask no other.
+//!
+//! The ordinary ranking runs on two small extracts: the entries under the headings that match give
+//! the total and the order, and the entries of the listed notes give all that is shown of them.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use plaintext::Source;
+use plaintext::words::fold;
+
+use super::rank::rank;
+use super::terms::{Term, Terms};
+use super::{HintSearch, Matches, Query};
+use crate::format::{self, Kind, Outline, Wanted};
+use crate::index::Tables;
+use crate::vocabulary::without_hyphens;
+use crate::{Error, Index, Options, Origin, Result};
+
+/// Every heading is compared with every term, so beyond this many it is quicker to read them all.
+const MOST_TERMS: usize = 32;
+
+pub(crate) fn find_once(
+    source: Arc<dyn Source>,
+    options: &Options,
+    query: &Query,
+) -> Result<Matches> {
+    let (mode, tokens) = query.tokens(options.limits())?;
+    if options.origin != Origin::File {
+        return Matches::find(&Index::load(source, options)?, query);
+    }
+    let (path, mut warnings) = (options.index_path(), Vec::new());
+    let text = format::read_file(&*source, path, options, &mut warnings)?;
+    let text = text.ok_or_else(|| Error::NoIndex { path: path.to_owned() })?;
+    let outline = Outline::of_index(path, text.as_str())?;
+    let vocabulary = format::read_vocabulary(&outline);
+    let terms = Terms::new(mode, &tokens, &vocabulary);
+
+    let needles = Vec::from_iter(terms.all.iter().filter_map(Term::needle));
+    let matches = |kind, heading: &str| {
+        let key = fold(heading);
+        if kind == Kind::Hints {
+            let phrase = without_hyphens(&key);
+            needles.iter().any(|needle| phrase.contains(&**needle))
+        } else {
+            terms.all.iter().any(|term| term.matches_tag(&key))
+        }
+    };
+    let wanted = if terms.all.len() > MOST_TERMS { Wanted::All } else { Wanted::Under(&matches) };
+    let matching = format::read_catalog(path, &outline, wanted, &mut Vec::new()).finish();
+    let (total, listed) = rank(&matching, &HintSearch::default(), &terms, query.limit);
+
+    let paths = HashSet::from_iter(listed.iter().map(|&note| matching.paths.get(note)));
+    let wanted = if total == 0 { Wanted::FirstOfEachTag } else { Wanted::Of(&paths) };
+    let shown = format::read_catalog(path, &outline, wanted, &mut warnings).finish();
+    let (_, listed) = rank(&shown, &HintSearch::default(), &terms, listed.len());
+    let index = Index::fixed(Tables::new(shown, vocabulary), Some(source), options, warnings);
+    Ok(Matches::new(index, terms, total, listed))
+}

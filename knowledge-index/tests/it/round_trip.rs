@@ -1,0 +1,120 @@
+//! What we write, we read back, whatever it holds.
+
+use knowledge_index::{Freshness, Index, Memory, Note, Options, Query};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::support::{index_text, rebuild, seeded};
+
+const PIECES: &[&str] = &[
+    "a",
+    "B",
+    "é",
+    "İ",
+    "ß",
+    " ",
+    " — ",
+    " - ",
+    "—",
+    ": ",
+    ".md",
+    ".MARKDOWN",
+    "[",
+    "]",
+    "](",
+    ")",
+    ",",
+    "\n",
+    "\r",
+    "\t",
+    "\n## Tag Index\n",
+    "#",
+    "- ",
+    "`",
+    "```",
+    "~~~",
+    "<!--",
+    "-->",
+    "&#44;",
+    "&",
+    ";",
+    "*",
+    "_",
+    "(",
+    ">",
+    "\"",
+    "\\",
+    " [aliases: x]",
+    "(no tags in frontmatter)",
+    "\u{1b}",
+    "\u{a0}",
+    "\u{feff}",
+    "\u{2028}",
+    "<<<<<<< ",
+    "=======",
+];
+
+fn text() -> impl Strategy<Value = String> {
+    prop::collection::vec(select(PIECES), 0..5).prop_map(|pieces| pieces.concat())
+}
+
+fn note() -> impl Strategy<Value = Note> {
+    let texts = || prop::collection::vec(text(), 0..3);
+    (text(), select(&[".md", ".md", ".Markdown", ""][..]), text(), texts(), texts()).prop_map(
+        |(name, extension, title, tags, hints)| {
+            Note::new(name + extension, &title).with_tags(tags).with_hints(hints)
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn parsing_what_was_rendered_gives_the_same_index(
+        notes in prop::collection::vec(note(), 0..4),
+        known in text(),
+        alias in (text(), text()),
+    ) {
+        let builder = Index::builder().notes(notes.clone()).known_tag(&known).alias(&alias.0, &alias.1);
+        let Ok(built) = builder.build() else { return Ok(()) };
+        for note in &notes {
+            let is_kept = built.notes().any(|kept| kept.path() == note.path());
+            let is_named = built.warnings().iter().any(|warning| warning.path == note.path());
+            prop_assert!(is_kept != is_named);
+        }
+        let text = built.to_markdown();
+        let parsed = Index::parse(&text).unwrap();
+        prop_assert_eq!(parsed.warnings(), [], "{}", text);
+        prop_assert_eq!(Vec::from_iter(parsed.notes()), Vec::from_iter(built.notes()), "{}", text);
+        prop_assert_eq!(parsed.to_markdown(), text);
+        let query = || Query::terms(knowledge_index::Mode::Or, ["z", &alias.0]);
+        let (before, after) = (built.find(query()).unwrap(), parsed.find(query()).unwrap());
+        prop_assert_eq!((before.resolved(), before.total()), (after.resolved(), after.total()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_rebuild_settles_at_once_and_keeps_what_people_wrote(
+        notes in prop::collection::vec((text(), text(), text()), 1..4),
+        prose in text(),
+        old in select(&["", "## Known Tags", "## Tag Index\n### x\n- x.md\n", "## Stale Files\n## Known Tags\nq\n"][..]),
+    ) {
+        let theirs = format!("## Mine\nx{}\n", prose.replace(['\r', '\n'], " "));
+        let files = Memory::new().with("index.md", format!("# Knowledge Index\n{theirs}{old}"));
+        for (number, (name, title, tag)) in notes.iter().enumerate() {
+            let quoted = |text| serde_json::to_string(text).unwrap();
+            let fields = format!("title: {}\ntags: [{1}]\nsemantic-hints: {1}\ndate: 2020-01-01", quoted(title), quoted(tag));
+            files.insert(format!("{number}{name}.md"), format!("---\n{fields}\n---\n"));
+        }
+        rebuild(&files);
+        let text = index_text(&files);
+        prop_assert!(text.contains(&theirs), "{}", text);
+        prop_assert!(!rebuild(&files).changed, "{}", text);
+        prop_assert!(Freshness::check(&files, &Options::new()).unwrap().up_to_date);
+        prop_assert_eq!(Index::parse(&text).unwrap().notes().len(), notes.len());
+    }
+}
