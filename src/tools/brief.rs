@@ -51,7 +51,7 @@ const PARTS: [(&str, &str, &str); 4] = [
 ];
 
 /// A brief is a start: the task's older notes are not worth more than this of it.
-const TASK_TOKENS: usize = 400;
+const TASK_TOKENS: usize = 250;
 
 impl Brief {
     /// A brief on `text`. The default is a brief on the current task.
@@ -61,7 +61,7 @@ impl Brief {
 }
 
 impl Spec for Brief {
-    const DESCRIPTION: &str = "Call first. For a piece of work: where the task stood, who owns it, the notes worth opening and the vault's best passage.";
+    const DESCRIPTION: &str = "Call first. For a piece of work: where the task stood, who owns it, the notes worth opening and the vault's best passage. Every tool takes tokens (reply cap) and root (another worktree).";
 }
 
 impl Tool for Brief {

@@ -1,5 +1,6 @@
 //! What one call works with: the project's engines as they are now, the time and the cap.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::PoisonError;
 
@@ -28,6 +29,8 @@ pub(super) struct Kept {
     notes: Option<(PathBuf, Index)>,
     router: Option<Router>,
     vault: Option<(Preloaded, Vault)>,
+    /// The revision at which each question note was shown to the model.
+    pub(super) revisions: HashMap<String, String>,
 }
 
 type Preloaded = bool;
@@ -140,11 +143,12 @@ impl<'a> Call<'a> {
         Ok(snapshot)
     }
 
-    fn with_kept<T>(&self, access: impl FnOnce(&mut Kept) -> T) -> T {
+    pub(super) fn with_kept<T>(&self, access: impl FnOnce(&mut Kept) -> T) -> T {
         let mut roots = self.toolbox.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = roots.entry(self.toolbox.disk.root().to_owned()).or_default();
         if kept.settings != self.settings {
-            *kept = Kept { settings: self.settings.clone(), ..Kept::default() };
+            let revisions = std::mem::take(&mut kept.revisions);
+            *kept = Kept { settings: self.settings.clone(), revisions, ..Kept::default() };
         }
         access(kept)
     }

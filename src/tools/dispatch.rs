@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::{
     AskVault, Brief, Error, FindNotes, LoadNotes, ReadTask, Result, Route, Settings, Toolbox,
-    UpdateTask, schema,
+    UpdateTask, WriteAnswer, schema,
 };
 
 /// The typed input of a tool, for [`Toolbox::run`]. Only this crate implements it.
@@ -73,12 +73,13 @@ pub(super) struct Entry {
     call: fn(&Call<'_>, Value) -> Result<String>,
 }
 
-pub(super) static TOOLS: [Entry; 7] = [
+pub(super) static TOOLS: [Entry; 8] = [
     entry::<Brief>(),
     entry::<FindNotes>(),
     entry::<LoadNotes>(),
     entry::<Route>(),
     entry::<AskVault>(),
+    entry::<WriteAnswer>(),
     entry::<ReadTask>(),
     entry::<UpdateTask>(),
 ];
@@ -131,10 +132,8 @@ impl Toolbox {
 const fn entry<T: Tool + JsonSchema + DeserializeOwned>() -> Entry {
     let definition = || {
         let mut input_schema = schema::plain::<T>();
-        input_schema["properties"]["tokens"] =
-            json!({"type": "integer", "description": "Reply cap"});
-        input_schema["properties"]["root"] =
-            json!({"type": "string", "description": "Another worktree"});
+        input_schema["properties"]["tokens"] = json!({"type": "integer"});
+        input_schema["properties"]["root"] = json!({"type": "string"});
         Definition {
             name: T::NAME,
             description: T::DESCRIPTION,

@@ -30,6 +30,13 @@ pub enum Error {
         /// The roots that may be named.
         allowed: Vec<PathBuf>,
     },
+    /// A question note was edited after the model had read it.
+    #[error("{note} was edited after it was read; call ask_vault with `note` again, then answer")]
+    #[non_exhaustive]
+    QuestionEdited {
+        /// The note.
+        note: String,
+    },
     /// Neither the project nor the host has a knowledge folder.
     #[error("this project has no notes; create knowledge/, or set `knowledge` in orienteer.toml")]
     NoKnowledgeFolder,

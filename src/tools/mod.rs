@@ -49,4 +49,4 @@ pub use route::{Route, Routed};
 pub use settings::Settings;
 pub use task::{ReadTask, TaskAction, TaskUpdated, TaskView, UpdateTask};
 pub use toolbox::Toolbox;
-pub use vault::AskVault;
+pub use vault::{AskVault, Asked, WriteAnswer};

@@ -39,7 +39,8 @@ impl Route {
 }
 
 impl Spec for Route {
-    const DESCRIPTION: &str = "Find which repo and team own something, with evidence, or what a change would affect. Give at least one of question, impact and paths.";
+    const DESCRIPTION: &str =
+        "Find which repo and team own something, with evidence, or what a change would affect.";
 }
 
 impl Tool for Route {

@@ -30,7 +30,9 @@ fn simplify(schema: &Value) -> Map<String, Value> {
                 ("properties", Value::Object(properties)) => {
                     properties.iter().map(|(name, property)| (name, simplify(property))).collect()
                 }
-                ("description", Value::String(text)) => text.replace('\n', " ").into(),
+                ("description", Value::String(text)) if !text.is_empty() => {
+                    text.replace('\n', " ").into()
+                }
                 ("required", names) => names,
                 ("const" | "enum", names) => {
                     let known = plain.get("enum").map_or(&[][..], plaintext::json::list);

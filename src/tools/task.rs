@@ -16,7 +16,8 @@ use super::{Error, Result, Tool};
 #[serde(default)]
 #[non_exhaustive]
 pub struct ReadTask {
-    /// Default current
+    /// What to show
+    #[schemars(description = "")]
     pub view: TaskView,
 }
 
@@ -43,6 +44,7 @@ pub enum TaskView {
 #[non_exhaustive]
 pub struct UpdateTask {
     /// What happened
+    #[schemars(description = "")]
     pub action: TaskAction,
     /// Title, step, note, milestone, blocker or resolution
     pub text: Option<String>,
@@ -51,6 +53,7 @@ pub struct UpdateTask {
     /// Percent, phase 0-5, or rating 1-5
     pub number: Option<u64>,
     /// Steps to come
+    #[schemars(description = "")]
     pub steps: Option<Vec<String>>,
     /// Such as bug-fix or component
     pub template: Option<String>,

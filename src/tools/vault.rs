@@ -1,59 +1,196 @@
 use plaintext::Finding;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault_qa::{Answer, Question};
+use vault_qa::{
+    Answer, Insight, NoteReport, Question, QuestionNote, QuestionNotes, Read, Stage, Verdict,
+};
 
 use super::call::Call;
 use super::dispatch::{sealed::Spec, with_warnings};
-use super::{Result, Tool};
+use super::{Error, Result, Tool};
 
 /// The `ask_vault` tool: the passages that bear on a question.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct AskVault {
     /// In plain words
-    pub question: String,
+    #[schemars(description = "")]
+    pub question: Option<String>,
+    /// Or a question note, in wiki/questions/
+    pub note: Option<String>,
     /// Topics that guide the search
-    #[serde(default)]
     pub tags: Vec<String>,
 }
 
+/// The output of [`AskVault`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Asked {
+    /// The passages, and what the extractive judge made of them.
+    pub answer: Answer,
+    /// The question note, if one was named.
+    pub note: Option<QuestionNote>,
+}
+
+/// The `write_answer` tool: a model's answer, into a question note.
+///
+/// If [`AskVault`] showed the note and it has been edited since, the answer is refused.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct WriteAnswer {
+    /// The question note
+    #[schemars(description = "")]
+    pub note: String,
+    /// Markdown
+    #[schemars(description = "")]
+    pub answer: String,
+    /// Files that it rests on
+    #[serde(default)]
+    pub sources: Vec<String>,
+    /// If it is partial: what is missing
+    #[serde(default)]
+    pub needs: Vec<String>,
+    /// A common mistake that it revealed
+    pub pitfall: Option<String>,
+    /// An unwritten rule that it revealed: name, rule, what breaks
+    #[serde(default)]
+    pub contract: Vec<String>,
+}
+
 impl AskVault {
-    /// A question with no tags.
+    /// A question with no tags. To ask a note's question, set `note` in the default.
     pub fn new(question: impl Into<String>) -> Self {
-        Self { question: question.into(), tags: Vec::new() }
+        Self { question: Some(question.into()), ..Self::default() }
+    }
+}
+
+impl WriteAnswer {
+    /// An answer to `note`. Add `sources`, or `needs` for a partial one.
+    pub fn new(note: impl Into<String>, answer: impl Into<String>) -> Self {
+        Self {
+            note: note.into(),
+            answer: answer.into(),
+            sources: Vec::new(),
+            needs: Vec::new(),
+            pitfall: None,
+            contract: Vec::new(),
+        }
     }
 }
 
 impl Spec for AskVault {
-    const DESCRIPTION: &str = "Get the passages of the project's wiki, docs and specs that bear on a question, with file and lines. Says what is missing when they do not answer it.";
+    const DESCRIPTION: &str = "Get the passages of the project's wiki, docs and specs that bear on a question, with file and lines, and what is missing.";
 }
 
 impl Tool for AskVault {
     const NAME: &str = "ask_vault";
-    type Output = Answer;
+    type Output = Asked;
 
-    fn run(self, call: &Call<'_>) -> Result<Answer> {
-        Ok(call.vault()?.ask(Question::new(self.question).with_tags(self.tags))?)
+    fn run(self, call: &Call<'_>) -> Result<Asked> {
+        let vault = call.vault()?;
+        let note = self
+            .note
+            .map(|note| QuestionNotes::new(&vault, call.disk()).read(&note))
+            .transpose()?;
+        if let Some(note) = &note {
+            call.with_kept(|kept| kept.revisions.insert(note.path().to_owned(), note.revision()));
+        }
+        let question =
+            self.question.map(Question::new).or_else(|| Some(note.as_ref()?.question().clone()));
+        let question =
+            question.ok_or_else(|| Error::Arguments("give `question` or `note`".into()))?;
+        Ok(Asked { answer: vault.ask(question.with_tags(self.tags))?, note })
     }
 
-    fn text(answer: &Answer, call: &Call<'_>) -> String {
+    fn text(Asked { answer, note }: &Asked, call: &Call<'_>) -> String {
+        let question = note.as_ref().map_or_else(String::new, |note| {
+            let asked =
+                format!("Question: {}\n{}", note.question().text(), note.question().context());
+            call.cap.of(call.cap.tokens / 3).fit(&asked, Self::MORE) + "\n\n"
+        });
         let warnings = with_warnings("", &answer.warnings);
-        let room = call.cap.tokens.saturating_sub(call.cap.counter.count(&warnings));
-        answer.evidence(room, &call.cap.counter) + &warnings
+        let room = call
+            .cap
+            .tokens
+            .saturating_sub(call.cap.counter.count(&[&*question, &warnings].concat()));
+        question + &answer.evidence(room, &call.cap.counter) + &warnings
     }
 }
 
-/// The brief's passage, whatever the status: the text of a task is no question to be answered.
+impl Spec for WriteAnswer {
+    const DESCRIPTION: &str =
+        "Write your answer into a pending question note. Give sources, or needs if it is partial.";
+    const MORE: &str = "the answer was written";
+    const WRITES: bool = true;
+}
+
+impl Tool for WriteAnswer {
+    const NAME: &str = "write_answer";
+    type Output = NoteReport;
+
+    fn run(self, call: &Call<'_>) -> Result<NoteReport> {
+        let contract = match &self.contract[..] {
+            [] => None,
+            [name, rule, breaks_if] => Some(Insight::contract(name, rule, breaks_if)),
+            _ => {
+                return Err(Error::Arguments(
+                    "`contract` must be three strings: its name, its rule, and what breaks".into(),
+                ));
+            }
+        };
+        let notes = QuestionNotes::new(&call.vault()?, call.disk());
+        let note = notes.read(&self.note)?;
+        note.require_pending()?;
+        let shown = call.with_kept(|kept| kept.revisions.get(note.path()).cloned());
+        if shown.is_some_and(|shown| shown != note.revision()) {
+            return Err(Error::QuestionEdited { note: note.path().to_owned() });
+        }
+        let verdict = if self.needs.is_empty() {
+            Verdict::answered(self.answer)
+        } else {
+            Verdict::stop(self.answer)
+        };
+        let verdict = self.sources.into_iter().fold(verdict, Verdict::cite);
+        let verdict = self.needs.into_iter().fold(verdict, Verdict::need);
+        let verdict = self
+            .pitfall
+            .map(Insight::pitfall)
+            .into_iter()
+            .chain(contract)
+            .fold(verdict, Verdict::insight);
+        let report = notes.submit(&note, verdict, call.now.date())?;
+        call.with_kept(|kept| kept.revisions.remove(note.path()));
+        Ok(report)
+    }
+
+    fn text(report: &NoteReport, call: &Call<'_>) -> String {
+        let written = call.disk().root().join(&report.path);
+        with_warnings(
+            format!("{}\nWrote {}", report.to_string().trim_end(), written.display()),
+            report.warnings(),
+        )
+    }
+}
+
+/// The brief's passage. No judge stops the reading: the text of a task is seldom a question.
 pub(super) fn best_passage(topic: &str, call: &Call<'_>) -> Result<String> {
     if !has_vault(call) {
         return Ok(String::new());
     }
-    let answer = match call.vault()?.ask(topic) {
+    let mut inquiry = match call.vault()?.inquire(topic) {
         Err(vault_qa::Error::EmptyQuestion) => return Ok(String::new()),
-        answer => answer?,
+        inquiry => inquiry?,
     };
-    Ok(answer.passages.first().map(ToString::to_string).unwrap_or_default())
+    // These mention the work in hand as a matter of course, which tells the reader nothing new.
+    let in_passing = |read: &&Read| {
+        matches!(read.stage, Stage::Bridge | Stage::Hot) && !topic.contains(['?', '？'])
+    };
+    let mentions: Vec<_> =
+        inquiry.read_all().iter().filter(in_passing).map(|read| read.path.clone()).collect();
+    let best =
+        inquiry.passages().into_iter().min_by_key(|passage| mentions.contains(&passage.path));
+    Ok(best.map(ToString::to_string).unwrap_or_default())
 }
 
 pub(super) fn check(call: &Call<'_>) -> Option<Result<Vec<Finding>>> {
