@@ -2,9 +2,12 @@
 
 mod general;
 mod notes;
+mod hook;
+mod mcp;
 mod repos;
 mod repos_scan;
 mod sandbox;
+mod setup;
 mod task;
 mod vault_answer;
 mod vault_chat;

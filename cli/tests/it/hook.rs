@@ -1,0 +1,141 @@
+use serde_json::{Value, json};
+
+use crate::sandbox::{Run, Sandbox};
+
+const PROMPT: &str =
+    "Why is the order still pending after POST /webhooks/payment? Payment webhooks need retries.";
+
+fn input(sandbox: &Sandbox, event: &str, mut fields: Value) -> String {
+    fields["hook_event_name"] = event.into();
+    fields["cwd"] = json!(sandbox.root());
+    fields["not_known_yet"] = json!({"a": [1]});
+    fields.to_string()
+}
+
+/// The context that the hook adds, if any.
+fn hook(sandbox: &Sandbox, event: &str, fields: Value) -> Option<String> {
+    // The project comes from the event, not from where the process starts.
+    let run = Run::of(
+        sandbox.command(&["hook"]).current_dir(sandbox.home()),
+        input(sandbox, event, fields),
+    );
+    assert_eq!((run.code, &*run.stderr), (0, ""));
+    assert!(run.stdout.len() < 10_000);
+    (!run.stdout.is_empty()).then(|| {
+        let output = &run.json()["hookSpecificOutput"];
+        assert_eq!(output["hookEventName"], event);
+        output["additionalContext"].as_str().unwrap().to_owned()
+    })
+}
+
+fn prompt(sandbox: &Sandbox, session: &str, text: &str) -> Option<String> {
+    hook(sandbox, "UserPromptSubmit", json!({"session_id": session, "prompt": text}))
+}
+
+#[test]
+fn a_session_starts_with_the_task_and_ends_with_a_save() {
+    let sandbox = Sandbox::sample();
+    let starts = || sandbox.read(".aid/context.json").matches("Session started").count();
+    assert_eq!(hook(&sandbox, "SessionEnd", json!({"reason": "other"})), None);
+    assert!(sandbox.read(".aid/context.json").contains("\"last_updated\": \"2026-03-02T09:00:00"));
+
+    let before = starts();
+    assert!(
+        hook(&sandbox, "SessionStart", json!({"source": "compact"})).unwrap().contains("SHOP-124")
+    );
+    assert_eq!(starts(), before);
+    for source in ["startup", "resume", "clear", "fork"] {
+        assert!(
+            hook(&sandbox, "SessionStart", json!({"source": source})).unwrap().contains("SHOP-124")
+        );
+    }
+    assert!(starts() > before);
+}
+
+#[test]
+fn a_stale_or_broken_context_is_reported_and_left_alone() {
+    for (context, said) in [
+        (r#"{"last_updated": "2026-01-01T00:00:00Z", "current_task": {"key": "K"}}"#, "stale"),
+        ("{", "cut short"),
+    ] {
+        let sandbox = Sandbox::empty();
+        let before = sandbox.write(".aid/context.json", context).files();
+        assert!(
+            sandbox
+                .run_with_input(&["hook"], input(&sandbox, "SessionStart", json!({})))
+                .ok()
+                .contains(said)
+        );
+        sandbox.run_with_input(&["hook"], input(&sandbox, "SessionEnd", json!({}))).ok();
+        assert_eq!(sandbox.files(), before);
+    }
+}
+
+#[test]
+fn each_note_and_owner_is_mentioned_once_a_conversation() {
+    let sandbox = Sandbox::sample();
+    let before = sandbox.files();
+    let first = prompt(&sandbox, "../a", PROMPT).unwrap();
+    assert!(
+        first.contains("approaches/webhook-retries.md") && first.contains("owns this: payments"),
+        "{first}"
+    );
+    assert_eq!(prompt(&sandbox, "../a", PROMPT), None);
+    assert_eq!(prompt(&sandbox, "b", PROMPT).as_ref(), Some(&first));
+    assert_eq!(prompt(&sandbox, "c", "thanks, that looks good to me"), None);
+    assert_eq!(sandbox.files(), before);
+
+    hook(&sandbox, "SessionStart", json!({"session_id": "../a", "source": "compact"}));
+    assert_eq!(prompt(&sandbox, "../a", &format!("{PROMPT}{}", " ".repeat(100_000))), Some(first));
+}
+
+#[test]
+fn long_output_is_cut() {
+    let sandbox = Sandbox::empty();
+    sandbox.write(
+        "knowledge/a.md",
+        format!("---\ntags: [kiln, clay]\n---\n# {}", "窯\"".repeat(9_000)),
+    );
+    assert!(prompt(&sandbox, "a", "kiln clay").unwrap().contains("a.md"));
+}
+
+#[test]
+fn a_project_without_our_files_is_left_alone() {
+    let sandbox = Sandbox::empty();
+    for event in ["SessionStart", "UserPromptSubmit", "SessionEnd", "Unheard"] {
+        assert_eq!(hook(&sandbox, event, json!({"session_id": "a", "prompt": PROMPT})), None);
+    }
+    for folder in [sandbox.root(), sandbox.home()] {
+        assert_eq!(std::fs::read_dir(folder).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn it_never_exits_with_two() {
+    let sandbox = Sandbox::sample();
+    let valid = input(&sandbox, "SessionStart", json!({}));
+    for input in [
+        &b""[..],
+        b"{oops",
+        b"[]",
+        b"\xff\xfe\x00",
+        br#"{"hook_event_name": 1, "cwd": {}}"#,
+        br#"{"cwd": "\u0000"}"#,
+    ] {
+        assert_eq!(sandbox.run_with_input(&["hook"], input).ok(), "");
+    }
+    for args in [
+        &["hook", "--new-flag"][..],
+        &["--new-flag", "hook"],
+        &["hook", "task"],
+        &["hook", "--root"],
+        &["--root", "hook"],
+        &["--root", "task", "hook", "-x"],
+    ] {
+        let run = sandbox.run_with_input(args, &valid);
+        assert_eq!((run.code, &*run.stdout), (1, ""), "{args:?}");
+    }
+    sandbox.write("orienteer.toml", "= broken");
+    assert_eq!(sandbox.run_with_input(&["hook"], &valid).ok(), "");
+    assert_eq!(sandbox.run(&["notes", "find", "--new-flag", "hook"]).code, 2);
+}

@@ -1,0 +1,57 @@
+use serde_json::json;
+
+use crate::{Project, assert_has};
+
+#[test]
+fn a_task_goes_from_start_to_done() {
+    let project = Project::empty();
+    for (arguments, said) in [
+        (
+            json!({"action": "start", "key": "K-1", "text": "Crack", "template": "bug-fix"}),
+            "Step: Load context",
+        ),
+        (json!({"action": "next"}), "Completed step: Load context"),
+        (json!({"action": "plan", "steps": ["Refire"]}), "context.json"),
+        (json!({"action": "progress", "number": 50, "text": "Seen twice"}), "Progress: Seen twice"),
+        (json!({"action": "block", "text": "No gas", "severity": "high"}), "BLOCKER-001"),
+        (
+            json!({"action": "unblock", "key": "BLOCKER-001", "text": "Delivered"}),
+            "Blocker resolved",
+        ),
+        (json!({"action": "step", "text": "Refire"}), "Refire"),
+        (json!({"action": "phase", "number": 5}), "Phase transition"),
+        (json!({"action": "resume"}), "context.json"),
+        (json!({"action": "done"}), "Completed task: K-1"),
+    ] {
+        assert_has(&project.ok("update_task", arguments), &[said]);
+    }
+    assert_has(&project.ok("read_task", json!({"view": "tasks"})), &["K-1"]);
+}
+
+#[test]
+fn route_answers_each_part_that_is_asked() {
+    let reply = Project::sample().ok("route", json!({"question": "who handles POST /login?", "impact": "order.created", "paths": ["services/users/x.py"]}));
+    assert_has(&reply, &["auth", "order.created", "services/users/x.py"]);
+}
+
+#[test]
+fn an_answer_to_an_edited_question_is_refused_until_it_is_read_again() {
+    let (project, note) = (Project::sample(), "wiki/questions/signature-check.md");
+    let answer = json!({
+        "note": note,
+        "answer": "Parsing changes the bytes.",
+        "sources": ["wiki/architecture/payment-webhooks.md"],
+        "pitfall": "A proxy that reformats JSON breaks signatures",
+    });
+    assert_has(&project.ok("ask_vault", json!({"note": note})), &["Question: Why must we verify"]);
+    let edited = project.read(note).replace("Why must", "When must");
+    project.write(note, &edited);
+    assert_has(&project.error("write_answer", answer.clone()), &["was edited"]);
+    assert_eq!(project.read(note), edited);
+
+    project.ok("ask_vault", json!({"note": note}));
+    assert_has(&project.ok("write_answer", answer.clone()), &["answered", note]);
+    assert_has(&project.read(note), &["When must", "Parsing changes the bytes."]);
+    assert_has(&project.read("memory/pitfalls.md"), &["A proxy that reformats"]);
+    assert_has(&project.error("write_answer", answer), &["already answered"]);
+}
