@@ -1,9 +1,12 @@
 //! Backstage's `catalog-info.yaml`.
 
 use plaintext::yaml::{self, Node};
-use plaintext::{FileError, Limits, Text};
+use plaintext::{Damage, FileError, Limits, Text};
 
 pub(crate) const FILE_NAMES: [&str; 2] = ["catalog-info.yaml", "catalog-info.yml"];
+
+const KINDS: [&str; 9] =
+    ["component", "api", "resource", "system", "domain", "group", "user", "location", "template"];
 
 /// One document of a catalog file.
 #[derive(Clone, Debug)]
@@ -13,7 +16,19 @@ pub(crate) fn parse(file: &Text, limits: &Limits) -> Result<Vec<Entity>, FileErr
     file.refuse_conflict_markers()?;
     let documents = yaml::documents(file.as_str(), limits)
         .map_err(|damage| FileError::damaged(file.path(), damage))?;
-    Ok(documents.into_iter().filter(Node::is_map).map(Entity).collect())
+    let line = documents.first().map(Node::line);
+    let entities: Vec<_> = documents.into_iter().filter(Node::is_map).map(Entity).collect();
+    // An entity of a company's own kind still has a use here if it names an owner.
+    let is_known = |entity: &Entity| {
+        KINDS.iter().any(|kind| entity.is(kind)) || entity.owners().next().is_some()
+    };
+    match line.filter(|_| !entities.iter().any(is_known)) {
+        Some(line) => {
+            let message = "an entity needs a `kind`, such as Component".to_owned();
+            Err(FileError::damaged(file.path(), Damage::Syntax { line, column: 1, message }))
+        }
+        None => Ok(entities),
+    }
 }
 
 impl Entity {

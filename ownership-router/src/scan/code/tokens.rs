@@ -6,6 +6,8 @@ use super::Language;
 
 /// A name is copied for each thing that it names, so the rest of a longer one is dropped.
 const LONGEST_WORD: usize = 256;
+/// What follows a route in a comment is read again, so this keeps that cheap.
+const LONGEST_DOC_COMMENT: usize = 4096;
 
 /// Positions of tokens.
 pub(in crate::scan) type Span = Range<usize>;
@@ -158,8 +160,8 @@ impl<'a> Tokens<'a> {
             [b'/', b'*', ..] if !has_hash_comments => {
                 let end = bytes.len().min(find(at + 2, "*/") + 2);
                 // Before PHP had attributes, Symfony read its routes from comments.
-                let route =
-                    (language == Php).then(|| memchr::memmem::find(&bytes[at..end], b"* @Route("));
+                let route = (language == Php && end - at < LONGEST_DOC_COMMENT)
+                    .then(|| memchr::memmem::find(&bytes[at..end], b"* @Route("));
                 (None, route.flatten().map_or(end, |offset| at + offset + 1))
             }
             [b'#', rest @ ..]

@@ -130,8 +130,8 @@ impl<'a> Tokens<'a> {
 impl Constants {
     pub(super) fn collect(&mut self, tokens: &Tokens<'_>, file: usize) {
         for at in tokens.all() {
-            let is_literal = tokens.string(at).is_some();
-            if !is_literal && !(tokens.is(at + 1, "+") && tokens.string(at + 2).is_some()) {
+            let is_sum = tokens.is(at + 1, "+") && tokens.string(at + 2).is_some();
+            if tokens.string(at).is_none() && !is_sum {
                 continue;
             }
             let member = Some(tokens.before(at, 2))

@@ -8,7 +8,12 @@ use crate::scan::facts::{Facts, Link};
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
     let entities = catalog::parse(file, reader.limits)?;
-    for entity in entities.iter().filter(|entity| entity.is("component") || entity.is("api")) {
+    let is_of_the_repo = |entity: &&Entity| {
+        entity.is("component")
+            || entity.is("api")
+            || (entities.len() == 1 && !entity.is("location"))
+    };
+    for entity in entities.iter().filter(is_of_the_repo) {
         let first = |key| entity.values("metadata", key).next().unwrap_or_default();
         let tags: Vec<_> = entity.values("metadata", "tags").collect();
         let names = format!("{} {}", entity.name(), first("title"));

@@ -109,10 +109,10 @@ impl<'a> Draft<'a> {
     fn merged(&self, found: &Fields) -> Fields {
         let mut merged = three_way(&self.record.found, found, &self.edited);
         // More keywords mean fewer points for each, so a list that a person chose gains none.
-        if let Some(chosen) = self.edited.get("owns")
-            && self.record.found.get("owns") != Some(chosen)
-        {
-            merged.insert("owns".into(), chosen.clone());
+        match self.edited.get("owns") {
+            chosen if chosen == self.record.found.get("owns") || chosen == found.get("owns") => {}
+            Some(chosen) => _ = merged.insert("owns".into(), chosen.clone()),
+            None => _ = merged.shift_remove("owns"),
         }
         merged
     }

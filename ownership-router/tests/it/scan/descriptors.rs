@@ -95,6 +95,7 @@ fn a_malformed_descriptor_costs_a_warning_and_nothing_else() {
         ("asyncapi.json", &"[".repeat(100_000)),
         ("a.proto", "service A {"),
         ("catalog-info.yaml", "a: b: c"),
+        ("catalog-info.yaml", "kind: Componnet"),
         ("compose.yaml", "\0\0\0\0\0\0"),
         ("CODEOWNERS", "<<<<<<< a\n=======\n>>>>>>> b"),
     ] {

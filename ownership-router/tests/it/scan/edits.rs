@@ -111,6 +111,14 @@ fn edits_to_the_frontmatter_reach_the_registry_and_the_file_keeps_its_bytes() {
 }
 
 #[test]
+fn keywords_that_a_person_emptied_stay_empty() {
+    let files = scanned();
+    edit_entry(&files, |entry| entry["owns"] = json!([]));
+    files.insert("kiln/README.md", "Cools the pots slowly.");
+    assert_eq!(repo(&scan(&files), "kiln").owns, [""; 0]);
+}
+
+#[test]
 fn a_context_file_that_omits_a_field_says_nothing_about_it() {
     let files = scanned();
     let mine = "---\nowns: [cones]\n---\nMine.\n";

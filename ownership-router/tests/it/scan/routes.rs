@@ -45,7 +45,7 @@ fn clients_comments_strings_and_tests_declare_nothing() {
             ("app.test.js", route),
             ("api/tests/app.js", route),
             ("vendor/app.js", route),
-            ("made.js", "// Code generated. DO NOT EDIT.\napp.get('/no', h)"),
+            ("bundle.js", &route.repeat(1000)),
         ],
         "GET /real",
     );
@@ -157,6 +157,13 @@ fn chi_gorilla_and_the_standard_library() {
         "POST /admin/reset, DELETE /glazes/{id}, ANY /metrics, GET /pots/{id}, GET /up, \
          GET /v2/cones/{n}, PUT /v2/cones/{n}",
     );
+}
+
+#[test]
+fn a_generated_server() {
+    let server = r#"// Code generated. DO NOT EDIT.
+        func Handler(options Options) { r.Group(func(r chi.Router) { r.Get(options.BaseURL+"/pots", w.List) }) }"#;
+    check(&[("api.gen.go", server)], "GET /pots");
 }
 
 #[test]
