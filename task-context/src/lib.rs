@@ -37,7 +37,7 @@ pub use snapshot::Snapshot;
 pub use templates::Template;
 pub use tracker::Tracker;
 pub use update::Update;
-pub use view::{Handoff, PastTask, Report, TaskStatus, View};
+pub use view::{Handoff, Report, TaskStatus, TaskSummary, View};
 
 /// The JSON Schema of `.aid/context.json`, as this crate writes it.
 pub const SCHEMA: &str = include_str!("../schema/aid-context-v1.json");

@@ -35,16 +35,11 @@ pub(crate) enum Command {
     /// Complete the task
     Done,
     /// Add a note to the log
-    Note {
-        /// What happened
-        #[arg(required = true)]
-        text: Vec<String>,
-    },
+    Note(Words),
     /// Add a blocker
     Block {
-        /// What is in the way
-        #[arg(required = true)]
-        text: Vec<String>,
+        #[command(flatten)]
+        text: Words,
         /// high, medium or low
         #[arg(long, default_value_t)]
         severity: Severity,
@@ -97,6 +92,16 @@ pub(crate) enum Command {
     Templates,
     /// Print the JSON Schema of .aid/context.json
     Schema,
+}
+
+/// One text, which may begin with a hyphen and need not be quoted.
+#[derive(Args)]
+pub(crate) struct Words {
+    /// The text
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    #[arg(hide = true)]
+    more: Vec<String>,
 }
 
 #[derive(Args)]
@@ -192,6 +197,12 @@ pub(crate) struct Feedback {
     /// Move these entries to processed/, or all of them
     #[arg(long, value_name = "NAME", num_args = 0.., conflicts_with_all = ["rating", "list"])]
     pub(super) process: Option<Vec<String>>,
+}
+
+impl From<Words> for String {
+    fn from(words: Words) -> Self {
+        words.more.iter().fold(words.text, |text, word| text + " " + word)
+    }
 }
 
 impl From<Update> for Edit {

@@ -41,9 +41,9 @@ impl Session<'_> {
             Command::Update(update) => Event::Edit(update.into()),
             Command::Next => Event::CompleteStep,
             Command::Done => Event::CompleteTask,
-            Command::Note { text } => Event::Note(text.join(" ")),
+            Command::Note(text) => Event::note(text),
             Command::Block { text, severity, resolution } => {
-                let mut blocker = NewBlocker::new(text.join(" ")).severity(severity);
+                let mut blocker = NewBlocker::new(text).severity(severity);
                 blocker.resolution = resolution.unwrap_or_default();
                 Event::AddBlocker(blocker)
             }

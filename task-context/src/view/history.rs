@@ -10,7 +10,7 @@ use crate::{Context, Note, Task};
 /// A task of the tasks view.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct PastTask {
+pub struct TaskSummary {
     /// Its id.
     pub key: String,
     /// Its name, which is empty if the log does not have it.
@@ -38,7 +38,7 @@ pub enum TaskStatus {
     Next,
 }
 
-pub(super) fn tasks(context: &Context, log: &[Note]) -> Vec<PastTask> {
+pub(super) fn tasks(context: &Context, log: &[Note]) -> Vec<TaskSummary> {
     let mut history = History::default();
     if let Some(task) = context.older_task("previous") {
         history.named(&task).status = TaskStatus::Done;
@@ -72,23 +72,23 @@ pub(super) fn tasks(context: &Context, log: &[Note]) -> Vec<PastTask> {
 
 #[derive(Default)]
 struct History {
-    tasks: Vec<PastTask>,
+    tasks: Vec<TaskSummary>,
     places: HashMap<String, usize>,
 }
 
 impl History {
-    fn named(&mut self, task: &Task) -> &mut PastTask {
+    fn named(&mut self, task: &Task) -> &mut TaskSummary {
         let past = self.described(task.name());
         past.title.clone_from(&task.title);
         past
     }
 
     /// The task of `KEY` or `KEY - TITLE`.
-    fn described(&mut self, text: &str) -> &mut PastTask {
+    fn described(&mut self, text: &str) -> &mut TaskSummary {
         let (key, title) = text.split_once(" - ").unwrap_or((text, ""));
         let place = *self.places.entry(key.to_owned()).or_insert(self.tasks.len());
         if place == self.tasks.len() {
-            self.tasks.push(PastTask {
+            self.tasks.push(TaskSummary {
                 key: key.to_owned(),
                 title: title.to_owned(),
                 status: TaskStatus::SetAside,

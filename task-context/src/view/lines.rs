@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{PastTask, Report, TaskStatus, View};
+use super::{Report, TaskStatus, TaskSummary, View};
 use crate::{Context, Note, Phase};
 
 impl Report {
@@ -140,7 +140,7 @@ fn checklist(context: &Context) -> impl Iterator<Item = String> {
     completed.chain(current).chain(pending)
 }
 
-fn past_task(task: &PastTask) -> String {
+fn past_task(task: &TaskSummary) -> String {
     let day = task.completed.as_deref().and_then(|time| plaintext::dates::date(time).ok());
     let (mark, remark) = match task.status {
         TaskStatus::Done => ('x', day.map_or("done".to_owned(), |day| format!("done {day}"))),

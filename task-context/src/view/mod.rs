@@ -13,7 +13,7 @@ use plaintext::{TokenCounter, Warning, one_line};
 use serde::Serialize;
 
 pub use handoff::Handoff;
-pub use history::{PastTask, TaskStatus};
+pub use history::{TaskStatus, TaskSummary};
 pub(crate) use lines::standing;
 
 use crate::{Context, Error, Phase, PhaseMismatch, Result, Snapshot, archive};
@@ -54,7 +54,7 @@ pub struct Report {
     pub stale: bool,
     /// For [`View::Tasks`], the tasks in the order in which they began.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub tasks: Option<Vec<PastTask>>,
+    pub tasks: Option<Vec<TaskSummary>>,
     #[serde(skip)]
     age: Option<SignedDuration>,
     #[serde(skip)]

@@ -17,7 +17,9 @@ use plaintext::{Changes, Disk, FileError, Limits, Source, Store, Text, path, rea
 
 pub use init::{Initialized, init};
 pub use note::QuestionNote;
-pub use report::{BatchReport, Failure, NoteReport, Pending, Writeback, WritebackKind};
+pub use report::{
+    BatchReport, NoteFailure, NoteReport, PendingQuestions, Writeback, WritebackKind,
+};
 
 use crate::files::{ENTRY_FILES, QUESTIONS};
 use crate::judge::Decision;
@@ -81,7 +83,7 @@ impl<S: Source> QuestionNotes<S> {
     }
 
     /// The notes with `status: pending`, in path order.
-    pub fn pending(&self) -> Result<Pending> {
+    pub fn pending(&self) -> Result<PendingQuestions> {
         self.require_entry_files()?;
         let (read, mut warnings) = (&self.vault.options().read, Vec::new());
         let paths = walk::files(&self.source, QUESTIONS, read, is_question, &mut warnings)?;
@@ -94,7 +96,10 @@ impl<S: Source> QuestionNotes<S> {
             warnings.extend(note.warnings_if_unmarked());
             None
         })?;
-        Ok(Pending { questions: notes.into_iter().flatten().flatten().collect(), warnings })
+        Ok(PendingQuestions {
+            questions: notes.into_iter().flatten().flatten().collect(),
+            warnings,
+        })
     }
 
     /// What [`write`](Self::write) would do, without doing it.
@@ -116,7 +121,7 @@ impl<S: Source> QuestionNotes<S> {
     /// What [`answer_all`](Self::answer_all) would do, without doing it.
     pub fn plan_all(
         &self,
-        pending: &Pending,
+        pending: &PendingQuestions,
         judge: &mut (impl Judge + ?Sized),
         today: Date,
     ) -> BatchReport {
@@ -209,7 +214,7 @@ impl<S: Store> QuestionNotes<S> {
     /// Answers each pending note in turn. One that fails stays pending, and does not stop the rest.
     pub fn answer_all(
         &self,
-        pending: &Pending,
+        pending: &PendingQuestions,
         judge: &mut (impl Judge + ?Sized),
         today: Date,
     ) -> BatchReport {

@@ -11,7 +11,7 @@ use crate::{Answer, Error, Result, Status};
 /// The notes that wait for an answer.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Pending {
+pub struct PendingQuestions {
     /// The notes, in path order.
     pub questions: Vec<QuestionNote>,
     #[serde(skip)]
@@ -71,7 +71,7 @@ pub struct BatchReport {
     /// The notes that were written, in path order.
     pub questions: Vec<NoteReport>,
     /// The notes that were left as they were.
-    pub failed: Vec<Failure>,
+    pub failed: Vec<NoteFailure>,
     #[serde(skip)]
     changes: Changes,
     #[serde(skip)]
@@ -81,7 +81,7 @@ pub struct BatchReport {
 /// A note of a batch that could not be answered.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
-pub struct Failure {
+pub struct NoteFailure {
     /// The note.
     pub path: String,
     /// Its title.
@@ -91,7 +91,7 @@ pub struct Failure {
     pub error: Error,
 }
 
-impl Pending {
+impl PendingQuestions {
     /// The notes that could not be read.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
@@ -133,7 +133,7 @@ impl BatchReport {
     }
 
     pub(super) fn new(
-        pending: &Pending,
+        pending: &PendingQuestions,
         results: impl Iterator<Item = Result<NoteReport>>,
     ) -> Self {
         let (questions, failed, changes) = Default::default();
@@ -147,7 +147,7 @@ impl BatchReport {
                 }
                 Err(error) => {
                     let (path, title) = (note.path().to_owned(), note.title().to_owned());
-                    batch.failed.push(Failure { path, title, error });
+                    batch.failed.push(NoteFailure { path, title, error });
                 }
             }
         }
@@ -157,7 +157,7 @@ impl BatchReport {
     }
 }
 
-impl fmt::Display for Pending {
+impl fmt::Display for PendingQuestions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.questions.is_empty() {
             return writeln!(f, "No pending questions found");
@@ -222,7 +222,7 @@ impl fmt::Display for BatchReport {
         if !self.failed.is_empty() {
             writeln!(f, "\n**Left as they were**: {}", self.failed.len())?;
         }
-        self.failed.iter().try_for_each(|Failure { path, error, .. }| {
+        self.failed.iter().try_for_each(|NoteFailure { path, error, .. }| {
             writeln!(f, "- {}", one_line(&format!("{}: {error}", path::file_name(path))))
         })
     }
