@@ -1,9 +1,9 @@
 //! The real binary, run on throwaway projects.
 
 mod general;
-mod notes;
 mod hook;
 mod mcp;
+mod notes;
 mod repos;
 mod repos_scan;
 mod sandbox;

@@ -41,6 +41,7 @@ impl Client {
         };
         let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
 
+        #[allow(deprecated, reason = "the provider with post-quantum key exchange needs cmake")]
         let provider = rustls::crypto::ring::default_provider().into();
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build();
         // A redirect would send the vault's text to an address that the user did not name.
