@@ -40,3 +40,24 @@ fn main() -> anyhow::Result<()> {
         Chore::Ci => shell::run(shell::command("bash").arg(".ci/run")),
     }
 }
+
+#[test]
+fn every_chore_in_the_manual_exists() {
+    let folders = ["", "docs", "docs/measurements"].map(|folder| shell::root().join(folder));
+    let files = folders
+        .iter()
+        .flat_map(|folder| folder.read_dir().unwrap())
+        .map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let text: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
+    let chores: Vec<_> = text
+        .split("cargo xtask ")
+        .skip(1)
+        .filter_map(|rest| rest.split(['`', '\n', '#']).next())
+        .collect();
+    assert!(!chores.is_empty());
+    for chore in chores {
+        let parsed = Chore::try_parse_from(["xtask"].into_iter().chain(chore.split_whitespace()));
+        assert!(parsed.is_ok(), "cargo xtask {chore}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod notes;
 mod qa;
+mod reading;
 mod routing;
 
 use std::fs;
@@ -18,6 +19,11 @@ pub(crate) enum Eval {
     Routing(Args),
     /// Ranking, passages and answers on labelled questions
     Qa(qa::Args),
+    /// The tokens that one look-up costs a model, by hand and through the tools
+    Reading {
+        /// A folder with sets of all three kinds
+        dir: PathBuf,
+    },
 }
 
 #[derive(clap::Args)]
@@ -35,6 +41,7 @@ impl Eval {
             Self::Notes(args) => notes::run(&args),
             Self::Routing(args) => routing::run(&args),
             Self::Qa(args) => qa::run(&args),
+            Self::Reading { dir } => reading::run(&dir),
         }
     }
 }

@@ -142,7 +142,7 @@ fn tally(router: &Router, scoring: Scoring, tickets: &[Labelled]) -> Result<Tall
     Ok(tally)
 }
 
-fn copy(disk: &Disk) -> Result<Memory> {
+pub(super) fn copy(disk: &Disk) -> Result<Memory> {
     let (files, mut folders) = (Memory::new(), vec![String::new()]);
     while let Some(folder) = folders.pop() {
         for entry in disk.list(&folder)? {
