@@ -21,3 +21,6 @@ pub use vault_qa;
 
 #[cfg(feature = "tools")]
 pub mod tools;
+
+#[cfg(all(doctest, feature = "tools"))]
+mod manual;

@@ -2,6 +2,7 @@
 
 mod general;
 mod hook;
+mod manual;
 mod mcp;
 mod notes;
 mod repos;
