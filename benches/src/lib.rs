@@ -4,3 +4,4 @@ pub mod measure;
 pub mod notes;
 pub mod routing;
 pub mod task;
+pub mod vault;

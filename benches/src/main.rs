@@ -13,7 +13,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("notes-memory", orienteer_benches::notes::compare::memory),
     ("routing", orienteer_benches::routing::peers::compare),
     ("routing-growth", orienteer_benches::routing::peers::growth),
-    // vault
+    ("vault", orienteer_benches::vault::compare),
     ("task", orienteer_benches::task::compare),
 ];
 

@@ -5,7 +5,7 @@ use std::fmt;
 use plaintext::{Source, Warning, path, walk};
 use serde::Serialize;
 
-use crate::{Options, Result, worktrees};
+use crate::{Options, Result, Vault, worktrees};
 
 pub(crate) const BRIDGE: &str = "memory/session-bridge.md";
 pub(crate) const HOT: &str = "wiki/hot.md";
@@ -92,7 +92,7 @@ impl Files {
         };
         let mut paths = Vec::new();
         let mut folders = options.folders.clone();
-        if ENTRY_FILES.iter().any(|file| source.exists(file).unwrap_or(true)) {
+        if Vault::exists_in(source) {
             for folder in FOLDERS {
                 match walk(folder, warnings) {
                     Ok(found) => paths.extend(found),

@@ -15,7 +15,7 @@ pub struct Extractive {
     threshold: f32,
 }
 
-const THRESHOLD: f32 = 0.6;
+const THRESHOLD: f32 = 0.75;
 
 impl Default for Extractive {
     fn default() -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Step, has_own_content, margin};
+use super::{Step, has_own_content};
 use crate::search::{Lead, Query};
 use crate::{Budget, Stage};
 
@@ -19,6 +19,8 @@ const STRONG: f32 = 0.8;
 /// Below this share, reading a file would be guessing.
 const FAIR: f32 = 0.6;
 const FAIR_SPEC: f32 = 0.3;
+const RIVALS: usize = 3;
+const CLEAR_MARGIN: f32 = 0.3;
 /// With fewer tokens than this for each, it is better to read fewer files.
 const USEFUL_TOKENS: usize = 120;
 
@@ -69,18 +71,24 @@ impl Chain {
         let part = claim(self.plan.front()?) / self.plan.iter().map(claim).sum::<f32>();
         let at = self.plan.pop_front()?;
         let lead = self.leads[at].clone();
+        Some(Step { margin: self.margin(at), part, is_page: is_page(lead.page.stage()), lead })
+    }
+
+    fn margin(&self, at: usize) -> f32 {
+        let lead = &self.leads[at];
         // The bridge and the hot page repeat what other pages say, which casts no doubt on those.
         let is_rival = |(other, lead): &(usize, &Lead)| {
             *other != at && lead.page.stage() > Stage::Hot && has_own_content(lead.page.stage())
         };
-        let rival =
-            self.leads.iter().enumerate().find(is_rival).map_or(0.0, |(_, rival)| rival.score);
-        Some(Step {
-            margin: margin(lead.score, rival),
-            part,
-            is_page: is_page(lead.page.stage()),
-            lead,
-        })
+        let rivals = || self.leads.iter().enumerate().filter(is_rival).take(RIVALS).map(|(_, rival)| rival);
+        let margin = lead.best - rivals().map(|rival| rival.best).fold(0.0, f32::max);
+        let says_more = |rival: &Lead| rival.score >= STRONG * lead.score && rival.whole > lead.whole;
+        match lead.page.stage() {
+            Stage::Bridge | Stage::Hot if rivals().any(says_more) => margin.min(-CLEAR_MARGIN),
+            // They are the newest word on anything, so they win a tie.
+            Stage::Bridge | Stage::Hot if margin >= 0.0 => margin.max(CLEAR_MARGIN),
+            _ => margin,
+        }
     }
 
     /// The best paths, each with whether it is worth reading.

@@ -63,8 +63,9 @@ enum Route {
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub(crate) lead: Lead,
-    /// How far it is ahead of the best other page, as a share of the higher score.
+    /// How much more of the question it covers than the other good pages do.
     pub(crate) margin: f32,
+
     /// The part of the remaining tokens that it may take.
     part: f32,
     is_page: bool,
@@ -216,10 +217,7 @@ impl Inquiry {
     }
 }
 
-/// How far `score` is ahead of `rival`, from -1 to 1.
-fn margin(score: f32, rival: f32) -> f32 {
-    (score - rival) / score.max(rival).max(f32::MIN_POSITIVE)
-}
+
 
 /// Whether a stage is read for what it says itself, and not as a way to other pages.
 fn has_own_content(stage: Stage) -> bool {

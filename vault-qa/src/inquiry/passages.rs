@@ -29,11 +29,11 @@ const CHARS_A_TOKEN: f32 = 2.4;
 /// A sentence with less than this share of the best one's score is left out.
 const WORTH_READING: f32 = 0.3;
 /// An answer often stands just after or before the sentence that has the question's words.
-const NEXT_SENTENCE: f32 = 0.8;
+const NEXT_SENTENCE: f32 = 0.85;
 const PREVIOUS_SENTENCE: f32 = 0.7;
 /// How much less a term counts in a page that is full of it.
-const COMMON_HERE: f32 = 0.7;
-const HAS_NUMBER: f32 = 1.15;
+const COMMON_HERE: f32 = 0.85;
+
 
 pub(super) fn allowance(tokens_left: usize, part: f32) -> usize {
     let left = tokens_left as f32;
@@ -50,7 +50,7 @@ pub(super) fn read(
 ) -> Option<(Reading, Read)> {
     let page = &*step.lead.page;
     let focus = Focus::new(page, &step.lead.hits, query, weights);
-    let scores = sentence_scores(page, &focus, query, weights);
+    let scores = sentence_scores(page, &focus, weights);
     let mut chosen = choose(page, &scores, allowance, counter);
     let mut cut_at = None;
     // A tokenizer may count sentences together as more than it counts them apart.
@@ -93,21 +93,13 @@ impl Reading {
     }
 }
 
-fn sentence_scores(page: &Page, focus: &Focus<'_>, query: &Query, weights: &Weights) -> Vec<f32> {
+fn sentence_scores(page: &Page, focus: &Focus<'_>, weights: &Weights) -> Vec<f32> {
     let sentences = &page.layout().sentences;
     let scale = (sentences.len() as f32 + 8.0).ln();
     let here = |(term, share): (usize, &f32)| {
         share * (1.0 - COMMON_HERE * (focus.spread_of(term).max(1) as f32).ln() / scale)
     };
-    let mut own = focus.scores(&weights.shares.iter().enumerate().map(here).collect::<Vec<_>>());
-    if query.asks_for_number {
-        let floor = own.iter().copied().fold(0.0, f32::max) / HAS_NUMBER;
-        for (at, score) in own.iter_mut().enumerate().filter(|(_, score)| **score >= floor) {
-            if page.text_of(at).bytes().skip(2).any(|byte| byte.is_ascii_digit()) {
-                *score *= HAS_NUMBER;
-            }
-        }
-    }
+    let own = focus.scores(&weights.shares.iter().enumerate().map(here).collect::<Vec<_>>());
     let mut scores = own.clone();
     for at in 1..sentences.len() {
         let (before, sentence) = (&sentences[at - 1], &sentences[at]);

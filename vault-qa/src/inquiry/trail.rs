@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use plaintext::{Warning, path};
 
-use super::{Step, has_own_content, margin};
+use super::{Step, has_own_content};
 use crate::files::ENTRY_FILES;
 use crate::page::{Page, name_of};
 use crate::search::{Count, Lead, Query, Scanner, Weights};
@@ -84,8 +84,8 @@ impl Trail {
             if lead.score > floor {
                 let rivals = self.ranked(vault).into_iter().filter(|(other, _)| *other != file);
                 let rival = rivals.map(|(_, fit)| fit).next().unwrap_or(0.0);
-                let margin = self.known.get(&file).map_or(0.0, |fit| margin(*fit, rival));
-                return Some(Step {
+                let margin = self.known.get(&file).map_or(0.0, |fit| fit - rival);
+                return Some(Step { 
                     lead,
                     margin,
                     part,

@@ -27,7 +27,10 @@ pub(crate) struct Sentence {
     pub(crate) fade: f32,
     /// How likely text of its kind and length is to be an answer, up to 1.
     pub(crate) worth: f32,
-    pub(crate) form: Form,
+    /// How much its words say of its neighbours.
+pub(crate) voice: f32,
+pub(crate) form: Form,
+pub(crate) has_number: bool,
     pub(crate) starts_block: bool,
 }
 
@@ -49,7 +52,7 @@ const PARAGRAPH_BOND: f32 = 0.8;
 const ITEM_BOND: f32 = 0.6;
 const ROW_BOND: f32 = 0.2;
 /// The bytes over which a nearby term loses half its worth.
-const HALF_LIFE: f32 = 600.0;
+const HALF_LIFE: f32 = 400.0;
 /// A long sentence holds more terms by chance.
 const LONG_SENTENCE: f32 = 0.1;
 const CODE_WORTH: f32 = 0.8;
@@ -153,8 +156,8 @@ impl Sentence {
             bond: 1.0,
             fade: HALF_LIFE / (HALF_LIFE + text.len() as f32),
             worth: worth / (1.0 + LONG_SENTENCE * text.len() as f32 / HALF_LIFE),
-            form,
-            starts_block: false,
+            voice: if form == Form::Pointer { POINTER_WORTH } else { 1.0 },
+form, has_number: has_number(text), starts_block: false,
         }
     }
 
@@ -166,6 +169,14 @@ impl Sentence {
     pub(crate) fn parent(&self) -> Option<usize> {
         (self.parent != u32::MAX).then_some(self.parent as usize)
     }
+}
+
+/// Whether a word after any list marker starts with a digit or is a small number in English.
+fn has_number(text: &str) -> bool {
+    const SPELLED: [&str; 14] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve", "twenty", "hundred", "thousand"];
+    let is_marker = text.split_once(". ").is_some_and(|(start, _)| start.len() <= 2);
+    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric()).skip(is_marker.into());
+    words.any(|word| word.starts_with(|c: char| c.is_ascii_digit()) || SPELLED.iter().any(|number| number.eq_ignore_ascii_case(word)))
 }
 
 fn heading_text(line: &str) -> Box<str> {

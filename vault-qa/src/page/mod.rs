@@ -18,9 +18,10 @@ pub(crate) struct Page {
     path: String,
     text: String,
     body_start: usize,
-    /// What the page is called: its title, path, tags and aliases.
-    label: String,
+    /// What the page is called: its title on a line of its own, then its path, tags and aliases.
+label: String,
     layout: OnceLock<Layout>,
+title_keys: OnceLock<Vec<String>>,
 }
 
 /// A link to another page, with the text that describes it.
@@ -50,7 +51,7 @@ impl Page {
             return None;
         }
         let (body_start, label) = (frontmatter.body_start(), label(&path, &frontmatter));
-        Some(Self { path, text, body_start, label, layout: OnceLock::new() })
+        Some(Self { path, text, body_start, label, layout: OnceLock::new(), title_keys: OnceLock::new() })
     }
 
     pub(crate) fn path(&self) -> &str {
@@ -79,7 +80,12 @@ impl Page {
         self.layout.get_or_init(|| Layout::new(self.body()))
     }
 
-    pub(crate) fn text_of(&self, sentence: usize) -> &str {
+    /// The keys of the words of its title.
+pub(crate) fn title_keys(&self) -> &[String] {
+self.title_keys.get_or_init(|| crate::search::keys_of(self.label.lines().next().unwrap_or("")))
+}
+
+pub(crate) fn text_of(&self, sentence: usize) -> &str {
         &self.body()[self.layout().sentences[sentence].range()]
     }
 
@@ -109,13 +115,11 @@ impl Page {
 }
 
 fn label(file: &str, frontmatter: &Frontmatter<'_>) -> String {
-    let mut label = name_of(file).to_owned();
+    let title = frontmatter.string("title");
+    let title = title.as_deref().or_else(|| first_line_heading(frontmatter.body()));
+    let title = title.map_or(path::stem(file), |title| title.split("<a ").next().unwrap_or(title));
+    let mut label = [title, "\n", name_of(file)].concat();
     let mut add = |text: &str| label.extend([" ", text]);
-    match (frontmatter.string("title"), first_line_heading(frontmatter.body())) {
-        (Some(title), _) => add(&title),
-        (None, Some(heading)) => add(heading),
-        (None, None) => {}
-    }
     let (tags, aliases) = (frontmatter.tags(), frontmatter.list("aliases"));
     tags.iter()
         .chain(&aliases)

@@ -18,9 +18,13 @@ const FROM_BEFORE: f32 = 0.7;
 const FROM_AFTER: f32 = 0.6;
 const FROM_PARENT: f32 = 0.8;
 const FROM_LABEL: f32 = 0.7;
-/// The most bytes between the starts of two words that still make a phrase, beyond the first word.
-const PHRASE_GAP: f32 = 12.0;
+/// Two words make a phrase if they are at most this many bytes further apart than in the question.
+const PHRASE_GAP: f32 = 8.0;
 const PHRASE: f32 = 0.3;
+/// A sentence whose heading or title has a term too is more surely about it.
+const ALSO_ABOVE: f32 = 0.1;
+/// What is left to a sentence with no number, when one is asked for.
+const NO_NUMBER: f32 = 0.8;
 
 /// The hits of a question in one page, by sentence.
 pub(crate) struct Focus<'a> {
@@ -94,10 +98,11 @@ impl<'a> Focus<'a> {
             }
         });
         self.add_phrases(shares, &mut scores);
+let no_number = if self.query.asks_for_number { NO_NUMBER } else { 1.0 };
         scores
             .iter_mut()
             .zip(self.sentences)
-            .for_each(|(score, sentence)| *score *= sentence.worth);
+            .for_each(|(score, sentence)| *score *= sentence.worth * if sentence.has_number { 1.0 } else { no_number });
         scores
     }
 
@@ -129,12 +134,13 @@ impl<'a> Focus<'a> {
                 };
                 near = times(near, sentence.bond);
                 covers[at] = most(most(own[at], inherited[at]), times(near, FROM_BEFORE));
-                near = most(own[at], faded(near, sentence));
+                covers[at] = from_fn(|lane| covers[at][lane] + ALSO_ABOVE * inherited[at][lane]);
+near = most(times(own[at], sentence.voice), faded(near, sentence));
             }
             near = none;
             for ((sentence, cover), own) in self.sentences.iter().zip(&mut covers).zip(&own).rev() {
                 *cover = most(*cover, times(near, FROM_AFTER));
-                near = times(most(*own, faded(near, sentence)), sentence.bond);
+                near = times(most(times(*own, sentence.voice), faded(near, sentence)), sentence.bond);
             }
             visit(first, &covers);
         }
@@ -142,8 +148,8 @@ impl<'a> Focus<'a> {
 
     fn add_phrases(&self, shares: &[f32], scores: &mut [f32]) {
         for (second, term) in self.query.terms.iter().enumerate() {
-            let Some(first) = term.follows else { continue };
-            let gap = self.query.terms[first].word.len() as u32 + PHRASE_GAP as u32;
+            let Some((first, distance)) = term.follows else { continue };
+            let gap = distance + PHRASE_GAP as u32;
             let bonus = PHRASE * shares[first].midpoint(shares[second]);
             let mut seconds = self.best_marks_of(second).iter().peekable();
             let mut rewarded = None;

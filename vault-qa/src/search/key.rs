@@ -26,6 +26,18 @@ pub(crate) fn each_visible_word(text: &str, mut visit: impl FnMut(Word<'_>, usiz
     }
 }
 
+/// The keys of the first words of a short text. An identifier is there by its parts.
+pub(crate) fn keys_of(text: &str) -> Vec<String> {
+    const MOST: usize = 32;
+    let mut keys = Vec::new();
+    each_visible_word(text, |word, _| {
+        if word.kind != words::Kind::Compound && keys.len() < MOST {
+            keys.extend(key(word.text).map(Cow::into_owned));
+        }
+    });
+    keys
+}
+
 /// The key of a folded word, or `None` for a stop word.
 ///
 /// The script chooses the stemmer, so that a vault may mix languages and need not name them.

@@ -14,6 +14,7 @@ mod weights;
 
 pub(crate) use focus::Focus;
 pub(crate) use index::Index;
+pub(crate) use key::keys_of;
 pub(crate) use query::Query;
 pub(crate) use rank::{Lead, Ranking};
 pub(crate) use scan::Scanner;

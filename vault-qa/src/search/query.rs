@@ -25,8 +25,8 @@ pub(crate) struct Term {
     pub(crate) weight: f32,
     /// From the tags or context: it guides the ranking, but an answer need not hold it.
     pub(crate) is_hint: bool,
-    /// The term just before it in the question.
-    pub(crate) follows: Option<usize>,
+    /// The term just before it in the question, and how many bytes earlier that starts.
+    pub(crate) follows: Option<(usize, u32)>,
 }
 
 /// One way in which a page may hold a term.
@@ -64,8 +64,8 @@ const TAG: f32 = 0.4;
 const CONTEXT: f32 = 0.2;
 const FRAMING: f32 = 0.4;
 /// An identifier counts once as a whole and once in each part.
-const COMPOUND: f32 = 0.5;
-const PART: f32 = 0.5;
+const COMPOUND: f32 = 0.35;
+const PART: f32 = 0.45;
 const CHARACTER: f32 = 0.5;
 const PAIR: f32 = 0.5;
 
@@ -73,7 +73,7 @@ const SYNONYM: f32 = 0.7;
 const SAME_START: f32 = 0.85;
 const SAME_ROOT: f32 = 0.6;
 const ROOT_CHARS: f32 = 5.0;
-const ENGLISH_ROOT: f32 = 0.5;
+
 
 impl Query {
     pub(crate) fn new(question: &Question) -> Self {
@@ -109,7 +109,7 @@ impl Query {
         let text = language::without_unspaced_grammar(text);
         let mut found = Vec::new();
         super::key::each_visible_word(&text, |word, at| {
-            found.push((word.text.to_owned(), word.kind, &text[at..at + word.range.len()]));
+            found.push((word.text.to_owned(), word.kind, at..at + word.range.len()));
         });
         let folded: Vec<&str> = found.iter().map(|(word, ..)| word.as_str()).collect();
         let language = Language::of(folded.iter().copied());
@@ -117,7 +117,7 @@ impl Query {
         self.asks_for_number |= hint.is_none() && language::asks_for_number(&folded);
 
         let mut previous = None;
-        for (word, kind, spelling) in &found {
+        for (word, kind, range) in &found {
             let Some(key) = key(word).filter(|_| !language.is_grammar(word)) else { continue };
             let known = self.probes.iter().find(|probe| probe.strength == 1.0 && probe.text == key);
             let term = known.map_or(self.terms.len(), |probe| probe.term);
@@ -128,15 +128,15 @@ impl Query {
             if known.is_none() {
                 self.add_probes(word, &key, *kind, language);
                 self.terms.push(Term {
-                    word: (*spelling).to_owned(),
+                    word: text[range.clone()].to_owned(),
                     kind: *kind,
                     weight: weight(word, *kind) * hint.unwrap_or(1.0),
                     is_hint: hint.is_some(),
-                    follows: previous.filter(|_| in_sequence && hint.is_none()),
+                    follows: previous.filter(|_| in_sequence && hint.is_none()).map(|(term, at)| (term, range.start.saturating_sub(at) as u32)),
                 });
             }
             if in_sequence {
-                previous = Some(term);
+                previous = Some((term, range.start));
             }
         }
     }
@@ -159,9 +159,7 @@ impl Query {
             |chars: usize| &word_key[..starts.get(chars).copied().unwrap_or(word_key.len())];
         let (chars, root) = (starts.len(), ROOT_CHARS as usize);
         if language == Language::English && word.is_ascii() {
-            if chars >= root && ENGLISH_ROOT > 0.0 {
-                add(first(root.max(chars - 2)), Fit::Start, ENGLISH_ROOT);
-            }
+            
             return;
         }
         // Other languages inflect and compound more than a stemmer chosen by script can undo.

@@ -19,14 +19,20 @@ pub(crate) struct Lead {
     pub(crate) page: Arc<Page>,
     pub(crate) hits: Vec<Hit>,
     pub(crate) score: f32,
+/// The score of its best sentence.
+pub(crate) best: f32,
+/// The score of the page as a whole.
+pub(crate) whole: f32,
 }
 
 /// How many pages are looked at sentence by sentence.
 const SHORTLIST: f32 = 16.0;
 /// A page with less than this share of the best page's count-based score is not looked at.
-const SHORTLIST_FLOOR: f32 = 0.4;
-const WHOLE_PAGE: f32 = 0.7;
+const SHORTLIST_FLOOR: f32 = 0.6;
+const WHOLE_PAGE: f32 = 0.5;
 const LABEL: f32 = 0.1;
+/// A page whose title says nothing that the question does not is about just that.
+const WHOLE_TITLE: f32 = 0.25;
 /// Favours the files on the present state of work, and specs when requirements are asked for.
 const PREFERRED: f32 = 1.1;
 
@@ -70,8 +76,11 @@ impl Lead {
             Stage::Spec if query.is_about_requirements => PREFERRED,
             _ => 1.0,
         };
-        let score = (best + WHOLE_PAGE * page_score + LABEL * label) * preference;
-        Self { score: if best > 0.0 { score } else { 0.0 }, page, hits }
+        let title = page.title_keys();
+let is_asked = |key: &&String| query.probes.iter().any(|probe| probe.matches(key));
+let asked = title.iter().filter(is_asked).count() as f32 / title.len().max(1) as f32;
+let score = (best + WHOLE_PAGE * page_score + (LABEL + WHOLE_TITLE * asked * asked) * label) * preference;
+        Self { score: if best > 0.0 { score } else { 0.0 }, best, whole: page_score, page, hits }
     }
 }
 

@@ -18,13 +18,13 @@ pub(crate) struct Weights {
 const PASSAGE_BYTES: f32 = 600.0;
 /// Rarity among pages is coarse in a small vault; rarity among passages overrates words that fill
 /// a few long pages. This is the part of the first in the mix.
-const PAGE_RARITY: f32 = 0.5;
+const PAGE_RARITY: f32 = 0.6;
 /// As if the vault had this many more pages, with none of the terms: in a handful of pages a word
 /// that is in all of them is still not worthless.
 const UNSEEN_PAGES: f32 = 4.0;
 
 const SATURATION: f32 = 1.2;
-const LENGTH_PENALTY: f32 = 0.6;
+const LENGTH_PENALTY: f32 = 0.8;
 const LABEL_HITS: f32 = 3.0;
 
 impl Weights {
