@@ -47,13 +47,13 @@ impl Vault {
     }
 
     /// Whether `source` has a session bridge, hot page or wiki index. Without any, it is only a
-/// folder of Markdown, all of which is searched.
-pub fn exists_in(source: &(impl Source + ?Sized)) -> bool {
-    // A file that cannot even be looked at is there, and loading will say what is wrong with it.
-    ENTRY_FILES.iter().any(|file| source.exists(file).unwrap_or(true))
-}
+    /// folder of Markdown, all of which is searched.
+    pub fn exists_in(source: &(impl Source + ?Sized)) -> bool {
+        // A file that cannot even be looked at is there, and loading will say what is wrong with it.
+        ENTRY_FILES.iter().any(|file| source.exists(file).unwrap_or(true))
+    }
 
-/// The vault as it is now. Only new and changed files are read.
+    /// The vault as it is now. Only new and changed files are read.
     pub fn refresh(&self) -> Result<Self> {
         Self::load_after(Arc::clone(&self.0.source), &self.0.options, Some(self))
     }

@@ -27,7 +27,8 @@ impl Corpus {
         let rng = &mut Rng::with_seed(7);
         let mut corpus = Self { pages: Vec::new(), questions: Vec::new() };
         for number in 0..pages {
-            let topic: Vec<String> = (0..6).map(|_| word(rng.usize(200..VOCABULARY as usize))).collect();
+            let topic: Vec<String> =
+                (0..6).map(|_| word(rng.usize(200..VOCABULARY as usize))).collect();
             let sentence = |rng: &mut Rng, words: usize| {
                 let next = |_| match rng.u8(..10) {
                     0 => topic[rng.usize(..topic.len())].clone(),
@@ -36,11 +37,16 @@ impl Corpus {
                 };
                 (0..words).map(next).collect::<Vec<_>>().join(" ")
             };
-            let mut text = format!("---\ntags: [{}]\n---\n\n# {} {}\n", topic[0], topic[1], topic[2]);
+            let mut text =
+                format!("---\ntags: [{}]\n---\n\n# {} {}\n", topic[0], topic[1], topic[2]);
             for _ in 0..rng.usize(2..10) {
                 text += &format!("\n## {}\n\n", sentence(rng, 3));
                 for _ in 0..rng.usize(4..12) {
-                    text += &format!("The {}.{}", sentence(rng, 16), if rng.u8(..3) == 0 { "\n\n" } else { " " });
+                    text += &format!(
+                        "The {}.{}",
+                        sentence(rng, 16),
+                        if rng.u8(..3) == 0 { "\n\n" } else { " " }
+                    );
                 }
             }
             if number % pages.div_ceil(100) == 0 {
@@ -48,7 +54,9 @@ impl Corpus {
                 text += &format!("\n\nThe {} {asked}.\n", sentence(rng, 6));
                 corpus.questions.push(format!("What is {asked}?"));
             }
-            corpus.pages.push((format!("wiki/area-{}/{}-{number}.md", number % 50, topic[1]), text));
+            corpus
+                .pages
+                .push((format!("wiki/area-{}/{}-{number}.md", number % 50, topic[1]), text));
         }
         corpus.pages.push(("wiki/index.md".to_owned(), "# Index\n".to_owned()));
         corpus
@@ -56,7 +64,9 @@ impl Corpus {
 
     /// The pages, in memory.
     pub fn files(&self) -> vault_qa::Memory {
-        self.pages.iter().fold(vault_qa::Memory::new(), |files, (path, text)| files.with(path, text))
+        self.pages
+            .iter()
+            .fold(vault_qa::Memory::new(), |files, (path, text)| files.with(path, text))
     }
 }
 

@@ -7,8 +7,12 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tantivy::collector::TopDocs;
 use tantivy::query::{BooleanQuery, Query, TermQuery};
-use tantivy::schema::{Field, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value};
-use tantivy::tokenizer::{Language, LowerCaser, SimpleTokenizer, Stemmer, StopWordFilter, TextAnalyzer};
+use tantivy::schema::{
+    Field, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions, Value,
+};
+use tantivy::tokenizer::{
+    Language, LowerCaser, SimpleTokenizer, Stemmer, StopWordFilter, TextAnalyzer,
+};
 use tantivy::{DocAddress, Index, Searcher, TantivyDocument, Term, doc};
 use vault_qa::{Options, Vault};
 
@@ -33,17 +37,24 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
     write_copies(&corpus, COLD_PAGES, &large)?;
     let ask = |root: &Path, question: &str| setup.orienteer(root, &["vault", "ask", question]);
     let mut times = [0.0; 2];
-    for question in corpus.questions.iter().step_by(corpus.questions.len().div_ceil(COLD_QUESTIONS)) {
+    for question in corpus.questions.iter().step_by(corpus.questions.len().div_ceil(COLD_QUESTIONS))
+    {
         let words = question.split(|c: char| !c.is_alphanumeric());
         let mut grep = Command::new("grep");
         grep.arg("-rc").arg(words.max_by_key(|word| word.len()).unwrap_or_default()).arg(&large);
         let [ours, theirs] = race([&mut process(ask(&large, question)), &mut process(grep)]);
-        times = [times[0] + ours / COLD_QUESTIONS as f64, times[1] + theirs / COLD_QUESTIONS as f64];
+        times =
+            [times[0] + ours / COLD_QUESTIONS as f64, times[1] + theirs / COLD_QUESTIONS as f64];
     }
     let work = format!("`vault ask`, whole process, 20,000 {kind} pages");
     rows.push(Row::time(&work, "`grep -rc`", times, Target::AtMost(3.0)));
     let question = &corpus.questions[0];
-    rows.extend(growth("`vault ask`, 20,000 pages", ask(&small, question), ask(&large, question), || {})?);
+    rows.extend(growth(
+        "`vault ask`, 20,000 pages",
+        ask(&small, question),
+        ask(&large, question),
+        || {},
+    )?);
     Ok(rows)
 }
 
@@ -55,9 +66,14 @@ fn loaded(kind: &str, corpus: &Corpus) -> Result<Row> {
     for question in &corpus.questions {
         let ours = vault.ask(question)?.leads;
         let theirs = peer.top_ten(question)?.into_iter().map(|(_, address)| peer.path(address));
-        agreed += usize::from(theirs.collect::<Result<Vec<_>>>()?.iter().any(|path| ours.first() == Some(path)));
+        agreed += usize::from(
+            theirs.collect::<Result<Vec<_>>>()?.iter().any(|path| ours.first() == Some(path)),
+        );
     }
-    ensure!(agreed * 4 >= corpus.questions.len() * 3, "tantivy has our best page only {agreed} times");
+    ensure!(
+        agreed * 4 >= corpus.questions.len() * 3,
+        "tantivy has our best page only {agreed} times"
+    );
     let times = race([
         &mut each(&corpus.questions, |question| vault.ask(question)),
         &mut each(&corpus.questions, |question| peer.top_ten(question)),
@@ -82,9 +98,12 @@ impl Tantivy {
             .filter(StopWordFilter::new(Language::English).context("no stop words")?)
             .filter(Stemmer::new(Language::English))
             .build();
-        let indexing = TextFieldIndexing::default().set_tokenizer("english").set_index_option(IndexRecordOption::WithFreqs);
+        let indexing = TextFieldIndexing::default()
+            .set_tokenizer("english")
+            .set_index_option(IndexRecordOption::WithFreqs);
         let mut schema = Schema::builder();
-        let text = schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing));
+        let text =
+            schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing));
         let path = schema.add_text_field("path", STORED);
         let index = Index::create_in_ram(schema.build());
         index.tokenizers().register("english", analyzer.clone());
@@ -104,12 +123,18 @@ impl Tantivy {
             let term = Term::from_field_text(self.text, &token.text);
             terms.push(Box::new(TermQuery::new(term, IndexRecordOption::WithFreqs)));
         });
-        Ok(self.searcher.search(&BooleanQuery::union(terms), &TopDocs::with_limit(10).order_by_score())?)
+        Ok(self
+            .searcher
+            .search(&BooleanQuery::union(terms), &TopDocs::with_limit(10).order_by_score())?)
     }
 
     fn path(&self, address: DocAddress) -> Result<String> {
         let document: TantivyDocument = self.searcher.doc(address)?;
-        Ok(document.get_first(self.path).and_then(|path| path.as_str()).context("no path")?.to_owned())
+        Ok(document
+            .get_first(self.path)
+            .and_then(|path| path.as_str())
+            .context("no path")?
+            .to_owned())
     }
 }
 
@@ -142,7 +167,10 @@ fn real(set: &Path) -> Result<Corpus> {
     };
     Ok(Corpus {
         pages: listed.paths().iter().map(page).collect::<Result<_>>()?,
-        questions: fs::read_to_string(set.join("questions.jsonl"))?.lines().map(question).collect::<Result<_>>()?,
+        questions: fs::read_to_string(set.join("questions.jsonl"))?
+            .lines()
+            .map(question)
+            .collect::<Result<_>>()?,
     })
 }
 

@@ -53,12 +53,26 @@ pub(super) fn of(reading: &Reading, inquiry: &Inquiry) -> f32 {
 /// Whether a line of a log tells that a topic came up or is still to do, and not what is so.
 fn only_mentions(line: &str, question: &str) -> bool {
     const SIGNS: [&str; 14] = [
-        "discuss", "talked", "looked", "looking", "worked", "working", "touched", "mention", "investigat",
-        "explor", "reviewed", "revisit", "todo", "tbd",
+        "discuss",
+        "talked",
+        "looked",
+        "looking",
+        "worked",
+        "working",
+        "touched",
+        "mention",
+        "investigat",
+        "explor",
+        "reviewed",
+        "revisit",
+        "todo",
+        "tbd",
     ];
     let signs_in = |text: &str| {
         let mut signs = Vec::new();
-        words::each(text, |word| signs.extend(SIGNS.iter().position(|sign| word.text.starts_with(sign))));
+        words::each(text, |word| {
+            signs.extend(SIGNS.iter().position(|sign| word.text.starts_with(sign)))
+        });
         signs
     };
     let is_about_work = || !signs_in(question).is_empty();

@@ -80,9 +80,11 @@ impl Chain {
         let is_rival = |(other, lead): &(usize, &Lead)| {
             *other != at && lead.page.stage() > Stage::Hot && has_own_content(lead.page.stage())
         };
-        let rivals = || self.leads.iter().enumerate().filter(is_rival).take(RIVALS).map(|(_, rival)| rival);
+        let rivals =
+            || self.leads.iter().enumerate().filter(is_rival).take(RIVALS).map(|(_, rival)| rival);
         let margin = lead.best - rivals().map(|rival| rival.best).fold(0.0, f32::max);
-        let says_more = |rival: &Lead| rival.score >= STRONG * lead.score && rival.whole > lead.whole;
+        let says_more =
+            |rival: &Lead| rival.score >= STRONG * lead.score && rival.whole > lead.whole;
         match lead.page.stage() {
             Stage::Bridge | Stage::Hot if rivals().any(says_more) => margin.min(-CLEAR_MARGIN),
             // They are the newest word on anything, so they win a tie.

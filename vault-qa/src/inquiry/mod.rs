@@ -217,8 +217,6 @@ impl Inquiry {
     }
 }
 
-
-
 /// Whether a stage is read for what it says itself, and not as a way to other pages.
 fn has_own_content(stage: Stage) -> bool {
     !matches!(stage, Stage::Index | Stage::Hub)

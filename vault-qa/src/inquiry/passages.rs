@@ -34,7 +34,6 @@ const PREVIOUS_SENTENCE: f32 = 0.7;
 /// How much less a term counts in a page that is full of it.
 const COMMON_HERE: f32 = 0.85;
 
-
 pub(super) fn allowance(tokens_left: usize, part: f32) -> usize {
     let left = tokens_left as f32;
     (left * part).ceil().min(READ_TOKENS.max(left / 3.0)) as usize

@@ -85,7 +85,7 @@ impl Trail {
                 let rivals = self.ranked(vault).into_iter().filter(|(other, _)| *other != file);
                 let rival = rivals.map(|(_, fit)| fit).next().unwrap_or(0.0);
                 let margin = self.known.get(&file).map_or(0.0, |fit| fit - rival);
-                return Some(Step { 
+                return Some(Step {
                     lead,
                     margin,
                     part,

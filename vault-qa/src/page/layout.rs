@@ -28,9 +28,9 @@ pub(crate) struct Sentence {
     /// How likely text of its kind and length is to be an answer, up to 1.
     pub(crate) worth: f32,
     /// How much its words say of its neighbours.
-pub(crate) voice: f32,
-pub(crate) form: Form,
-pub(crate) has_number: bool,
+    pub(crate) voice: f32,
+    pub(crate) form: Form,
+    pub(crate) has_number: bool,
     pub(crate) starts_block: bool,
 }
 
@@ -157,7 +157,9 @@ impl Sentence {
             fade: HALF_LIFE / (HALF_LIFE + text.len() as f32),
             worth: worth / (1.0 + LONG_SENTENCE * text.len() as f32 / HALF_LIFE),
             voice: if form == Form::Pointer { POINTER_WORTH } else { 1.0 },
-form, has_number: has_number(text), starts_block: false,
+            form,
+            has_number: has_number(text),
+            starts_block: false,
         }
     }
 
@@ -173,10 +175,16 @@ form, has_number: has_number(text), starts_block: false,
 
 /// Whether a word after any list marker starts with a digit or is a small number in English.
 fn has_number(text: &str) -> bool {
-    const SPELLED: [&str; 14] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve", "twenty", "hundred", "thousand"];
+    const SPELLED: [&str; 14] = [
+        "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve",
+        "twenty", "hundred", "thousand",
+    ];
     let is_marker = text.split_once(". ").is_some_and(|(start, _)| start.len() <= 2);
     let mut words = text.split(|c: char| !c.is_ascii_alphanumeric()).skip(is_marker.into());
-    words.any(|word| word.starts_with(|c: char| c.is_ascii_digit()) || SPELLED.iter().any(|number| number.eq_ignore_ascii_case(word)))
+    words.any(|word| {
+        word.starts_with(|c: char| c.is_ascii_digit())
+            || SPELLED.iter().any(|number| number.eq_ignore_ascii_case(word))
+    })
 }
 
 fn heading_text(line: &str) -> Box<str> {

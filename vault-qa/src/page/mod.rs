@@ -19,9 +19,9 @@ pub(crate) struct Page {
     text: String,
     body_start: usize,
     /// What the page is called: its title on a line of its own, then its path, tags and aliases.
-label: String,
+    label: String,
     layout: OnceLock<Layout>,
-title_keys: OnceLock<Vec<String>>,
+    title_keys: OnceLock<Vec<String>>,
 }
 
 /// A link to another page, with the text that describes it.
@@ -51,7 +51,14 @@ impl Page {
             return None;
         }
         let (body_start, label) = (frontmatter.body_start(), label(&path, &frontmatter));
-        Some(Self { path, text, body_start, label, layout: OnceLock::new(), title_keys: OnceLock::new() })
+        Some(Self {
+            path,
+            text,
+            body_start,
+            label,
+            layout: OnceLock::new(),
+            title_keys: OnceLock::new(),
+        })
     }
 
     pub(crate) fn path(&self) -> &str {
@@ -81,11 +88,12 @@ impl Page {
     }
 
     /// The keys of the words of its title.
-pub(crate) fn title_keys(&self) -> &[String] {
-self.title_keys.get_or_init(|| crate::search::keys_of(self.label.lines().next().unwrap_or("")))
-}
+    pub(crate) fn title_keys(&self) -> &[String] {
+        self.title_keys
+            .get_or_init(|| crate::search::keys_of(self.label.lines().next().unwrap_or("")))
+    }
 
-pub(crate) fn text_of(&self, sentence: usize) -> &str {
+    pub(crate) fn text_of(&self, sentence: usize) -> &str {
         &self.body()[self.layout().sentences[sentence].range()]
     }
 

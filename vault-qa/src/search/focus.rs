@@ -98,11 +98,10 @@ impl<'a> Focus<'a> {
             }
         });
         self.add_phrases(shares, &mut scores);
-let no_number = if self.query.asks_for_number { NO_NUMBER } else { 1.0 };
-        scores
-            .iter_mut()
-            .zip(self.sentences)
-            .for_each(|(score, sentence)| *score *= sentence.worth * if sentence.has_number { 1.0 } else { no_number });
+        let no_number = if self.query.asks_for_number { NO_NUMBER } else { 1.0 };
+        scores.iter_mut().zip(self.sentences).for_each(|(score, sentence)| {
+            *score *= sentence.worth * if sentence.has_number { 1.0 } else { no_number }
+        });
         scores
     }
 
@@ -135,12 +134,13 @@ let no_number = if self.query.asks_for_number { NO_NUMBER } else { 1.0 };
                 near = times(near, sentence.bond);
                 covers[at] = most(most(own[at], inherited[at]), times(near, FROM_BEFORE));
                 covers[at] = from_fn(|lane| covers[at][lane] + ALSO_ABOVE * inherited[at][lane]);
-near = most(times(own[at], sentence.voice), faded(near, sentence));
+                near = most(times(own[at], sentence.voice), faded(near, sentence));
             }
             near = none;
             for ((sentence, cover), own) in self.sentences.iter().zip(&mut covers).zip(&own).rev() {
                 *cover = most(*cover, times(near, FROM_AFTER));
-                near = times(most(times(*own, sentence.voice), faded(near, sentence)), sentence.bond);
+                near =
+                    times(most(times(*own, sentence.voice), faded(near, sentence)), sentence.bond);
             }
             visit(first, &covers);
         }

@@ -74,7 +74,6 @@ const SAME_START: f32 = 0.85;
 const SAME_ROOT: f32 = 0.6;
 const ROOT_CHARS: f32 = 5.0;
 
-
 impl Query {
     pub(crate) fn new(question: &Question) -> Self {
         let mut query = Self::default();
@@ -132,7 +131,9 @@ impl Query {
                     kind: *kind,
                     weight: weight(word, *kind) * hint.unwrap_or(1.0),
                     is_hint: hint.is_some(),
-                    follows: previous.filter(|_| in_sequence && hint.is_none()).map(|(term, at)| (term, range.start.saturating_sub(at) as u32)),
+                    follows: previous
+                        .filter(|_| in_sequence && hint.is_none())
+                        .map(|(term, at)| (term, range.start.saturating_sub(at) as u32)),
                 });
             }
             if in_sequence {
@@ -159,7 +160,6 @@ impl Query {
             |chars: usize| &word_key[..starts.get(chars).copied().unwrap_or(word_key.len())];
         let (chars, root) = (starts.len(), ROOT_CHARS as usize);
         if language == Language::English && word.is_ascii() {
-            
             return;
         }
         // Other languages inflect and compound more than a stemmer chosen by script can undo.

@@ -19,10 +19,10 @@ pub(crate) struct Lead {
     pub(crate) page: Arc<Page>,
     pub(crate) hits: Vec<Hit>,
     pub(crate) score: f32,
-/// The score of its best sentence.
-pub(crate) best: f32,
-/// The score of the page as a whole.
-pub(crate) whole: f32,
+    /// The score of its best sentence.
+    pub(crate) best: f32,
+    /// The score of the page as a whole.
+    pub(crate) whole: f32,
 }
 
 /// How many pages are looked at sentence by sentence.
@@ -77,9 +77,11 @@ impl Lead {
             _ => 1.0,
         };
         let title = page.title_keys();
-let is_asked = |key: &&String| query.probes.iter().any(|probe| probe.matches(key));
-let asked = title.iter().filter(is_asked).count() as f32 / title.len().max(1) as f32;
-let score = (best + WHOLE_PAGE * page_score + (LABEL + WHOLE_TITLE * asked * asked) * label) * preference;
+        let is_asked = |key: &&String| query.probes.iter().any(|probe| probe.matches(key));
+        let asked = title.iter().filter(is_asked).count() as f32 / title.len().max(1) as f32;
+        let score =
+            (best + WHOLE_PAGE * page_score + (LABEL + WHOLE_TITLE * asked * asked) * label)
+                * preference;
         Self { score: if best > 0.0 { score } else { 0.0 }, best, whole: page_score, page, hits }
     }
 }

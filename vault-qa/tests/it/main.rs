@@ -1,0 +1,9 @@
+//! The crate through its public API.
+
+mod chain;
+mod judges;
+mod links;
+mod loading;
+mod passages;
+mod properties;
+mod support;
