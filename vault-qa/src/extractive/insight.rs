@@ -30,9 +30,9 @@ pub(super) fn marked_in(reading: &Reading, quote: &Quote) -> Option<Insight> {
     let (mark, _) = split_mark(page.text_of(opening))?;
     let text = &page.body()[all[first].range().start..all[last].range().end];
     let claim = in_words(split_mark(text).map_or(text, |(_, rest)| rest));
-    if claim.is_empty() {
-        return None;
-    }
+    // What followed a colon now starts a sentence.
+    let mut rest = claim.chars();
+    let claim: String = rest.next()?.to_uppercase().chain(rest).collect();
     Some(match mark {
         Mark::Pitfall => Insight::pitfall(claim),
         Mark::Contract => {

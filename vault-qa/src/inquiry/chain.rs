@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Step, has_own_content};
+use super::{CLEAR_MARGIN, Step, has_own_content};
 use crate::search::{Lead, Query};
 use crate::{Budget, Stage};
 
@@ -20,7 +20,7 @@ const STRONG: f32 = 0.8;
 const FAIR: f32 = 0.6;
 const FAIR_SPEC: f32 = 0.3;
 const RIVALS: usize = 3;
-const CLEAR_MARGIN: f32 = 0.3;
+
 /// With fewer tokens than this for each, it is better to read fewer files.
 const USEFUL_TOKENS: usize = 120;
 

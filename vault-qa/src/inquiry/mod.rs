@@ -71,6 +71,8 @@ pub(crate) struct Step {
     is_page: bool,
 }
 
+/// A margin that leaves little doubt.
+const CLEAR_MARGIN: f32 = 0.3;
 const LEADS_SHOWN: usize = 5;
 
 impl Inquiry {

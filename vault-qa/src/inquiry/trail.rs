@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use plaintext::{Warning, path};
 
-use super::{Step, has_own_content};
+use super::{CLEAR_MARGIN, Step, has_own_content};
 use crate::files::ENTRY_FILES;
 use crate::page::{Page, name_of};
 use crate::search::{Count, Lead, Query, Scanner, Weights};
@@ -26,6 +26,8 @@ pub(super) struct Trail {
 const THROUGH_HUB: f32 = 0.95;
 /// The share of the question that the bridge or hot page must hold to be worth a judge's time.
 const MENTION: f32 = 0.4;
+/// A file whose name holds this share of the question is likely to say more than they do.
+const NAMED: f32 = 0.4;
 
 impl Trail {
     pub(super) fn new(vault: &Vault, query: &Query, budget: Budget) -> (Weights, Self) {
@@ -84,7 +86,12 @@ impl Trail {
             if lead.score > floor {
                 let rivals = self.ranked(vault).into_iter().filter(|(other, _)| *other != file);
                 let rival = rivals.map(|(_, fit)| fit).next().unwrap_or(0.0);
-                let margin = self.known.get(&file).map_or(0.0, |fit| fit - rival);
+                let is_named_elsewhere = || self.names.iter().any(|fit| *fit >= NAMED);
+                let margin = match stage {
+                    Stage::Bridge | Stage::Hot if is_named_elsewhere() => -CLEAR_MARGIN,
+                    Stage::Bridge | Stage::Hot => CLEAR_MARGIN,
+                    _ => self.known.get(&file).map_or(0.0, |fit| fit - rival),
+                };
                 return Some(Step {
                     lead,
                     margin,

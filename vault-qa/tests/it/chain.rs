@@ -54,7 +54,7 @@ fn everywhere(text: &str) -> Memory {
 fn the_chain_is_read_in_order_and_ends_after_five_reads_and_two_pages() {
     let mut inquiry = load(everywhere("Wedge the clay twice.")).inquire("wedge clay").unwrap();
     let paths: Vec<_> = inquiry.read_all().iter().map(|read| read.path.as_str()).collect();
-    assert_eq!(paths, [BRIDGE, HOT, INDEX, "wiki/a.md", "wiki/b.md"]);
+    assert_eq!(paths, [BRIDGE, HOT, "wiki/a.md", "docs/d.md", "specs/e.md"]);
     assert!(inquiry.read_next().is_none());
 }
 
