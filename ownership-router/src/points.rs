@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::declared::{Declared, Item, Keywords, Mention};
 use crate::question::Question;
-use crate::routing::MOST_CANDIDATES;
+use crate::routing::first_few;
 use crate::tokens::is_stop_word;
 use crate::{Candidate, EvidenceKind as Kind, Repo, Verdict};
 
@@ -26,15 +26,18 @@ struct Sheet<'a> {
     terms: Vec<(&'a str, Option<&'a str>)>,
     /// Each match that scored, with its place in `terms`.
     hits: Vec<(Item, u32)>,
+    /// One for each repo that matched.
     tallies: Vec<Tally>,
-    scored: Vec<usize>,
+    /// For every repo, one more than the place of its tally, or 0.
+    places: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
+    repo: usize,
     from_owns: u32,
     from_others: u32,
-    /// The fewest repos that own a keyword which it matched, or 0 if it matched none.
+    /// The fewest repos that own a keyword which it matched.
     rarest: u32,
     /// The kinds that have scored for the latest term, which is the `term`th.
     kinds: u32,
@@ -66,23 +69,11 @@ impl Points<'_> {
         mentions: &[Mention<'_>],
     ) -> (Verdict, Vec<Candidate>) {
         let sheet = self.fill_sheet(question, mentions);
-        let mut best: Vec<(usize, Score)> = Vec::with_capacity(MOST_CANDIDATES + 1);
-        for &repo in &sheet.scored {
-            let score = self.score(repo, sheet.tallies[repo]);
-            let goes_before = |&(other, other_score): &(usize, Score)| {
-                // Having matched no keyword wraps round to the least rare.
-                let rarity = |repo: usize| sheet.tallies[repo].rarest.wrapping_sub(1);
-                (other_score.compare(score))
-                    .then_with(|| rarity(repo).cmp(&rarity(other)))
-                    .then_with(|| self.repos[repo].name.cmp(&self.repos[other].name))
-                    .is_lt()
-            };
-            let at = best.len() - best.iter().rev().take_while(|other| goes_before(other)).count();
-            if at < MOST_CANDIDATES {
-                best.insert(at, (repo, score));
-                best.truncate(MOST_CANDIDATES);
-            }
-        }
+        let scores = sheet.tallies.iter().map(|tally| (tally, self.score(tally)));
+        let best = first_few(scores, |(tally, score), (other, other_score)| {
+            let tie = |tally: &Tally| (tally.rarest, self.declared.standings[tally.repo].by_name);
+            other_score.compare(*score).then_with(|| tie(tally).cmp(&tie(other))).is_lt()
+        });
         let verdict = match best[..] {
             [] => Verdict::None,
             [(_, first), (_, second), ..] if first.compare(second.plus(CLEAR_LEAD)).is_lt() => {
@@ -90,7 +81,7 @@ impl Points<'_> {
             }
             _ => Verdict::Owner,
         };
-        let candidate = |(repo, score): (usize, Score)| {
+        let candidate = |(&Tally { repo, .. }, score): (&Tally, Score)| {
             let hits = sheet.hits.iter().filter(|(item, _)| item.repo as usize == repo);
             let evidence = hits.map(|&(item, term)| {
                 let (term, via) = sheet.terms[term as usize];
@@ -103,8 +94,8 @@ impl Points<'_> {
     }
 
     fn fill_sheet<'a>(&'a self, question: &'a Question<'_>, mentions: &[Mention<'a>]) -> Sheet<'a> {
-        let tallies = vec![Tally::default(); self.repos.len()];
-        let mut sheet = Sheet { terms: Vec::new(), hits: Vec::new(), tallies, scored: Vec::new() };
+        let places = vec![0; self.repos.len()];
+        let mut sheet = Sheet { terms: Vec::new(), hits: Vec::new(), tallies: Vec::new(), places };
         for mention in mentions {
             sheet.terms.push((mention.term, None));
             sheet.add(mention.item, 0);
@@ -143,8 +134,8 @@ impl Points<'_> {
         sheet
     }
 
-    fn score(&self, repo: usize, tally: Tally) -> Score {
-        let divisor = self.repos[repo].owns.len().saturating_sub(1).max(1) as u64;
+    fn score(&self, tally: &Tally) -> Score {
+        let divisor = u64::from(self.declared.standings[tally.repo].keywords.max(2) - 1);
         let others = u64::from(tally.from_others) * if self.divide_only_owns { divisor } else { 1 };
         Score { sum: u64::from(tally.from_owns) + others, divisor }
     }
@@ -157,15 +148,10 @@ impl Sheet<'_> {
             return;
         }
         self.hits.push((item, self.terms.len() as u32 - 1));
-        let tally = &mut self.tallies[item.repo as usize];
-        if tally.from_owns + tally.from_others == 0 {
-            self.scored.push(item.repo as usize);
-        }
+        let tally = self.tally(item);
         if matches!(item.kind, Kind::Owns | Kind::OwnsPartial) {
             tally.from_owns += points(item.kind);
-            if tally.rarest == 0 || (owners as u32) < tally.rarest {
-                tally.rarest = owners as u32;
-            }
+            tally.rarest = tally.rarest.min(owners as u32);
         } else {
             tally.from_others += points(item.kind);
         }
@@ -178,10 +164,19 @@ impl Sheet<'_> {
             Kind::Framework => Kind::Language,
             kind => kind,
         };
-        let (tally, term) = (&mut self.tallies[item.repo as usize], self.terms.len() as u32);
+        let (term, tally) = (self.terms.len() as u32, self.tally(item));
         let before = if tally.term == term { tally.kinds } else { 0 };
         (tally.term, tally.kinds) = (term, before | 1 << kind as u32);
         tally.kinds != before
+    }
+
+    fn tally(&mut self, item: Item) -> &mut Tally {
+        let repo = item.repo as usize;
+        if self.places[repo] == 0 {
+            self.tallies.push(Tally { repo, rarest: u32::MAX, ..Tally::default() });
+            self.places[repo] = self.tallies.len() as u32;
+        }
+        &mut self.tallies[self.places[repo] as usize - 1]
     }
 }
 

@@ -135,6 +135,21 @@ pub enum EvidenceKind {
     Tickets,
 }
 
+/// The first [`MOST_CANDIDATES`] of `all` in order, without sorting the rest.
+pub(crate) fn first_few<T>(
+    all: impl Iterator<Item = T>,
+    goes_before: impl Fn(&T, &T) -> bool,
+) -> Vec<T> {
+    let mut first = Vec::with_capacity(MOST_CANDIDATES + 1);
+    for item in all {
+        if first.get(MOST_CANDIDATES - 1).is_none_or(|last| goes_before(&item, last)) {
+            first.insert(first.partition_point(|other| !goes_before(&item, other)), item);
+            first.truncate(MOST_CANDIDATES);
+        }
+    }
+    first
+}
+
 impl Routing {
     /// The first candidate, if the verdict is [`Verdict::Owner`].
     pub fn owner(&self) -> Option<&Candidate> {

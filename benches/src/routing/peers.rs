@@ -12,14 +12,19 @@ use crate::measure::{self, Row, Setup, Target, each, race};
 
 const REPOS: usize = 5000;
 
-/// Each model beside FTS5 over the same text: the registry for `points`, the READMEs too for `evidence`.
+/// Each model beside FTS5 over the registry and the READMEs, which is how one would route with it.
+/// `points` reads only the registry, so it also meets an FTS5 that holds no more than that.
 pub fn compare(_: &Setup) -> Result<Vec<Row>> {
     let workspace = Workspace::generate(REPOS)?;
     let (router, tickets) =
-        (Router::load(workspace.files.clone(), &Options::new())?, workspace.tickets(200));
+        (Router::load(workspace.files.clone(), &Options::new())?, workspace.tickets(100));
     let mut rows = Vec::new();
-    for scoring in [Scoring::Points, Scoring::Evidence] {
-        let index = fts5(&workspace, scoring == Scoring::Evidence)?;
+    let (whole, registry) = (fts5(&workspace, true)?, fts5(&workspace, false)?);
+    for (scoring, peer, index) in [
+        (Scoring::Evidence, "SQLite FTS5", &whole),
+        (Scoring::Points, "SQLite FTS5", &whole),
+        (Scoring::Points, "FTS5 on the registry alone", &registry),
+    ] {
         let mut search = index.prepare(
             "SELECT rowid FROM repos WHERE repos MATCH ?1 ORDER BY bm25(repos, 5, 3, 1) LIMIT 5",
         )?;
@@ -43,14 +48,14 @@ pub fn compare(_: &Setup) -> Result<Vec<Row>> {
             .filter(|ticket| ours(ticket).candidates.iter().any(|c| c.name == ticket.1))
             .count();
         ensure!(
-            they_find > 100 && 10 * we_find >= 9 * they_find,
+            they_find > 50 && 10 * we_find >= 9 * they_find,
             "{scoring} finds {we_find} owners, FTS5 {they_find}"
         );
         let seconds = race([&mut each(&tickets, ours), &mut each(&tickets, theirs)]);
         let work = format!("Routing among 5,000 repos, `{scoring}`");
         rows.push(Row::time(
             &work,
-            "SQLite FTS5",
+            peer,
             seconds.map(|all| all / tickets.len() as f64),
             Target::TimesFaster(10.0),
         ));

@@ -41,7 +41,19 @@ pub(crate) struct Declared {
     names: Phrases<Item>,
     pub(crate) exact: Phrases<Item>,
     pub(crate) endpoints: Endpoints,
+    /// What ranking needs of every repo that scores, packed so that it stays in the cache.
+    pub(crate) standings: Vec<Standing>,
 }
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Standing {
+    /// The repo's place among the sorted names.
+    pub(crate) by_name: u32,
+    pub(crate) keywords: u32,
+}
+
+/// Bounds the work for a pasted log: one path with a parameter may match every repo.
+const MOST_PATHS: usize = 256;
 
 /// The kinds of value that a term can match as a whole.
 const EXACT: [Kind; 9] = [
@@ -59,6 +71,14 @@ const EXACT: [Kind; 9] = [
 impl Declared {
     pub(crate) fn new(repos: &[Repo]) -> Self {
         let mut declared = Self::default();
+        let standing = |repo: &Repo| Standing { by_name: 0, keywords: repo.owns.len() as u32 };
+        declared.standings = repos.iter().map(standing).collect();
+        let mut sorted: Vec<_> = repos.iter().map(|repo| &repo.name).zip(0..).collect();
+        sorted.sort_unstable();
+        sorted
+            .into_iter()
+            .zip(0..)
+            .for_each(|((_, id), place): ((_, usize), _)| declared.standings[id].by_name = place);
         for (repo, id) in repos.iter().zip(0..) {
             let name = Item { repo: id, kind: Kind::Name, index: 0 };
             declared.names.entry(&Tokens::names(&repo.name)).push(name);
@@ -126,7 +146,7 @@ impl Declared {
         let mut seen = HashSet::default();
         let previous = std::iter::once("").chain(question.words.iter());
         for (method, path) in previous.zip(question.words.iter()) {
-            if path.starts_with('/') && seen.insert(path) {
+            if path.starts_with('/') && seen.len() < MOST_PATHS && seen.insert(path) {
                 visit(path, &self.endpoints.find(method, path));
             }
         }

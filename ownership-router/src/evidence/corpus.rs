@@ -130,17 +130,21 @@ impl Corpus {
             add(item.repo, Kind::Name, weight);
         }
         for (kind, table, repos) in &self.tables {
-            table.each(term, |column, weight| {
-                if let Some(repo) = repos[column] {
+            for &(column, weight) in table.find(term) {
+                if let Some(repo) = repos[column as usize] {
                     add(repo, *kind, weight);
                 }
-            });
+            }
         }
     }
 
     /// How much a repo is about a term, from 0 to 1.
     pub(super) fn strength(&self, found: &Use) -> f32 {
         found.weight as f32 / (found.weight as f32 + self.halfway[found.repo as usize])
+    }
+
+    pub(super) fn is_declared(&self, term: &str) -> bool {
+        self.declared.contains_key(term)
     }
 
     /// The declared value that holds the term, or else the kind of text that does.

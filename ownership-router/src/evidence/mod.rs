@@ -23,9 +23,9 @@ use self::corpus::Corpus;
 use self::names::{IN_A_ROW, Names, Said};
 use self::reading::Reading;
 use self::table::Table;
-use crate::declared::{Declared, Item, Match, Mention};
+use crate::declared::{Declared, Item, Match, Mention, Standing};
 use crate::question::Question;
-use crate::routing::MOST_CANDIDATES;
+use crate::routing::first_few;
 use crate::{Candidate, Evidence, EvidenceKind, Repo, Verdict};
 
 /// The probability from which the first candidate is called the owner.
@@ -42,8 +42,6 @@ pub(crate) struct Model {
     corpus: Corpus,
     names: Names,
     priors: Vec<f32>,
-    /// The sum of the priors' odds.
-    prior_mass: f64,
 }
 
 /// Everything that one question gives the repos.
@@ -62,8 +60,8 @@ impl Model {
             ACTIVE * tickets / (tickets + 3.0) - LONG_NAME * (names.word_counts[repo] as f32).ln()
         };
         let priors: Vec<f32> = (0..repos.len()).map(prior).collect();
-        let prior_mass = priors.iter().map(|&prior| f64::from(prior.exp())).sum();
-        Self { corpus, names, priors, prior_mass }
+
+        Self { corpus, names, priors }
     }
 
     pub(crate) fn rank(
@@ -85,7 +83,7 @@ impl Model {
         let words = names::parts(&text);
         let mut case = Case { reading, said: self.names.said(&words), words, claims };
         let gains = self.gains(&mut case);
-        let candidates: Vec<_> = (self.best(repos, &gains).into_iter())
+        let candidates: Vec<_> = (self.best(&declared.standings, &gains).into_iter())
             .map(|(repo, score)| {
                 Candidate::new(&repos[repo], score, self.explain(repos, &case, repo))
             })
@@ -137,28 +135,16 @@ impl Model {
     }
 
     /// The likeliest of the repos that gained anything, with their probabilities.
-    fn best(&self, repos: &[Repo], gains: &[f32]) -> Vec<(usize, f64)> {
-        let gained = || {
-            let all = gains.iter().zip(&self.priors).enumerate();
-            all.filter(|(_, (gain, _))| **gain > 0.0)
-                .map(|(repo, (gain, prior))| (repo, gain + prior))
-        };
-        let mut best: Vec<(usize, f32)> = Vec::with_capacity(MOST_CANDIDATES + 1);
-        for (repo, odds) in gained() {
-            let goes_before = |&&(other, other_odds): &&(usize, f32)| {
-                odds > other_odds || (odds == other_odds && repos[repo].name < repos[other].name)
-            };
-            let at = best.len() - best.iter().rev().take_while(goes_before).count();
-            if at < MOST_CANDIDATES {
-                best.insert(at, (repo, odds));
-                best.truncate(MOST_CANDIDATES);
-            }
-        }
-        let top = best.first().map_or(0.0, |first| first.1);
+    fn best(&self, standings: &[Standing], gains: &[f32]) -> Vec<(usize, f64)> {
+        let all = gains.iter().zip(&self.priors).map(|(gain, prior)| gain + prior);
+        let gained = all.clone().enumerate().filter(|&(repo, _)| gains[repo] > 0.0);
+        let best = first_few(gained, |&(repo, odds), &(other, other_odds)| {
+            odds > other_odds
+                || (odds == other_odds && standings[repo].by_name < standings[other].by_name)
+        });
+        let Some(&(_, top)) = best.first() else { return Vec::new() };
         let relative = |odds: f32| f64::from((odds - top).exp());
-        let gained_mass: f64 =
-            gained().map(|(repo, odds)| relative(odds) - relative(self.priors[repo])).sum();
-        let mass = gained_mass + self.prior_mass * relative(0.0);
+        let mass: f64 = all.map(relative).sum();
         let probability = |odds| rounded(relative(odds) / mass, 1e4).max(1e-4);
         best.into_iter().map(|(repo, odds)| (repo, probability(odds))).collect()
     }

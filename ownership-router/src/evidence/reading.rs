@@ -15,6 +15,8 @@ const TEXT: f32 = 4.0;
 const USUAL_TERMS: f32 = 5.0;
 /// Keeps a term that one repo mentions in passing from counting as that repo's own.
 const SMOOTHING: f32 = 0.3;
+/// The most repos that the weights were fitted on. Past it, what counts is the share that use a term.
+const FITTED_REPOS: f32 = 80.0;
 /// What the words of the lexicon count for.
 const FRAMING: f32 = 0.25;
 const EVERYDAY: f32 = 0.6;
@@ -72,7 +74,7 @@ impl Reading {
         let (mut known, mut framing, mut foreign) = (0.0, 0.0, 0.0);
         for term in self.terms.iter().filter(|term| term.via.is_none()) {
             let uses = &self.uses[term.uses.clone()];
-            let is_declared = || uses.iter().any(|found| corpus.source(&term.stem, found).is_ok());
+
             let is_theme = || uses.iter().any(|found| corpus.strength(found) > 0.5);
             match term.class {
                 Class::Framing => framing += 0.75,
@@ -86,7 +88,7 @@ impl Reading {
                     Kind::Pair => foreign += 0.3,
                     _ => foreign += 1.0,
                 },
-                Class::Topical if is_declared() => known += 1.0,
+                Class::Topical if corpus.is_declared(&term.stem) => known += 1.0,
                 Class::Topical => {
                     let weight: f32 = uses.iter().map(|found| found.weight as f32).sum();
                     known += (weight / to_know).min(1.0);
@@ -110,6 +112,8 @@ impl Reading {
         let said = || self.terms.iter().filter(|term| term.via.is_none());
         let length = said().filter(|term| term.class != Class::Framing).count().max(2);
         let scale = TEXT * (USUAL_TERMS / length as f32).sqrt();
+        let crowd = (corpus.sizes.len() as f32 / FITTED_REPOS).max(1.0);
+        let smoothing = SMOOTHING / crowd.sqrt().sqrt();
         let unknown: HashSet<&str> =
             said().filter(|term| term.uses.is_empty()).map(|term| &*term.word).collect();
         self.odds = self.uses.iter().map(|found| corpus.strength(found)).collect();
@@ -123,7 +127,7 @@ impl Reading {
             };
             // The more repos are about a term, the less it says for each.
             let odds = &mut self.odds[term.uses.clone()];
-            let factor = scale * weight / (odds.iter().sum::<f32>() + SMOOTHING).sqrt();
+            let factor = scale * weight / (odds.iter().sum::<f32>() / crowd + smoothing).sqrt();
             odds.iter_mut().for_each(|odds| *odds *= factor);
         }
     }

@@ -11,6 +11,7 @@
 
 use std::fmt::Write;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use plaintext::{Changes, Damage, FileError, Limits, Source, Text};
@@ -25,7 +26,11 @@ pub(crate) struct Table {
     pub(crate) columns: Vec<Column>,
     text: String,
     lines: Vec<Range<usize>>,
+    /// Each line's columns and weights, once it has been needed.
+    cells: Vec<OnceLock<Box<[Cell]>>>,
 }
+
+type Cell = (u32, u32);
 
 /// A repo's name, the sum of its weights, and the number of tickets behind them.
 #[derive(Debug, Serialize, Deserialize)]
@@ -62,7 +67,8 @@ impl Table {
             return Err(Damage::Empty);
         }
         let header = parse_header(&text[lines.remove(0)])?;
-        let table = Self { columns: header.repos, text, lines };
+        let cells = vec![OnceLock::new(); lines.len()];
+        let table = Self { columns: header.repos, text, lines, cells };
         let terms = table.lines.iter().map(|line| table.split(line).0);
         match table.lines.len() {
             count if count < header.terms => Err(Damage::CutShort),
@@ -73,24 +79,18 @@ impl Table {
         }
     }
 
-    /// Calls `visit` with the column and weight of each repo that uses `term`.
-    pub(crate) fn each(&self, term: &str, mut visit: impl FnMut(usize, u32)) {
+    /// The column and weight of each repo that uses `term`.
+    pub(crate) fn find(&self, term: &str) -> &[Cell] {
         let Ok(at) = self.lines.binary_search_by(|line| self.split(line).0.cmp(term)) else {
-            return;
+            return &[];
         };
-        let (mut column, mut number) = (usize::MAX, 0u32);
-        for &byte in self.split(&self.lines[at]).1.as_bytes().iter().chain(b" ") {
-            match byte {
-                b'0'..=b'9' => number = number.wrapping_mul(10).wrapping_add((byte - b'0').into()),
-                b':' => column = std::mem::take(&mut number) as usize,
-                _ => {
-                    if column < self.columns.len() && number > 0 {
-                        visit(column, number);
-                    }
-                    (column, number) = (usize::MAX, 0);
-                }
-            }
-        }
+        self.cells[at].get_or_init(|| {
+            let cells = self.split(&self.lines[at]).1.split_ascii_whitespace().filter_map(|cell| {
+                let (column, weight) = cell.split_once(':')?;
+                column.parse().ok().zip(weight.parse().ok())
+            });
+            cells.filter(|&(column, _): &Cell| (column as usize) < self.columns.len()).collect()
+        })
     }
 
     fn split(&self, line: &Range<usize>) -> (&str, &str) {

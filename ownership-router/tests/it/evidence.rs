@@ -88,6 +88,15 @@ fn it_uses_the_synonym_tables() {
 }
 
 #[test]
+fn words_keep_their_weight_among_many_repos() {
+    let owns = |n: usize| [format!("clay{}", n % 50), format!("glaze{}", n / 50)];
+    let mut repos: Vec<_> =
+        (0..2500).map(|n| json!({"name": format!("r{n}"), "owns": owns(n)})).collect();
+    repos.push(json!({"name": "clay7-tools"}));
+    check(&crate::support::workspace(json!(repos)), "clay7 with glaze2", "r107");
+}
+
+#[test]
 fn a_shared_word_is_ambiguous_and_scores_are_probabilities() {
     let routing = route(&scanned(), "too much heat");
     assert_eq!(routing.verdict, Verdict::Ambiguous);
