@@ -8,9 +8,10 @@ use orienteer_benches::measure::{Row, Setup};
 type Comparison = fn(&Setup) -> Result<Vec<Row>>;
 
 const COMPARISONS: &[(&str, Comparison)] = &[
+    // First, while the heap is fresh.
+    ("notes-memory", orienteer_benches::notes::compare::memory),
     ("notes-queries", orienteer_benches::notes::compare::queries),
     ("notes-commands", orienteer_benches::notes::compare::commands),
-    ("notes-memory", orienteer_benches::notes::compare::memory),
     ("routing", orienteer_benches::routing::peers::compare),
     ("routing-growth", orienteer_benches::routing::peers::growth),
     ("vault", orienteer_benches::vault::compare),

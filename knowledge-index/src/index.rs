@@ -83,7 +83,8 @@ impl Index {
 
     /// What [`load`](Self::load) and [`find`](Self::find) would give, for a process that asks once.
     ///
-    /// It builds no tables for the notes that it does not list, so it takes a fraction of the time.
+    /// It builds no tables for the notes that it does not list, so it takes a fraction of the time,
+    /// and it warns only of the bad entries under headings that match.
     pub fn find_once(
         source: impl Source + 'static,
         options: &Options,

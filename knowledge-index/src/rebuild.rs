@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use jiff::civil::Date;
-use plaintext::{Changes, Source, Store, Text, Warning, one_line};
+use plaintext::{Changes, FileError, Source, Store, Text, Warning, one_line};
 use serde::Serialize;
 
 use crate::catalog::Catalog;
@@ -102,7 +102,8 @@ impl Rebuild {
         let old = outline_of(file.as_ref())?;
         let (catalog, vocabulary) = scan.compile(old.as_ref())?;
         let stale = scan.config.stale_among(&Vec::from_iter(scan.notes()), today);
-        let new = Renderer { catalog: &catalog, vocabulary: &vocabulary, stale: &stale }.render();
+        let renderer = Renderer { catalog: &catalog, vocabulary: &vocabulary, stale: &stale };
+        let new = render_within_limit(&renderer, options)?;
         let mut changes = Changes::new();
         match file.as_ref().zip(old) {
             None => changes.write(path, None, new),
@@ -146,7 +147,7 @@ impl Freshness {
         let file = format::read_file(source, path, options, &mut warnings)?;
         let old = outline_of(file.as_ref())?;
         let (catalog, vocabulary) = scan.compile(old.as_ref())?;
-        Ok(Self { warnings, ..Self::compare(path, old.as_ref(), &catalog, &vocabulary) })
+        Ok(Self { warnings, ..Self::compare(options, old.as_ref(), &catalog, &vocabulary)? })
     }
 
     /// What could not be read as written.
@@ -155,15 +156,16 @@ impl Freshness {
     }
 
     pub(crate) fn compare(
-        path: &str,
+        options: &Options,
         old: Option<&Outline<'_>>,
         catalog: &Catalog,
         vocabulary: &Vocabulary,
-    ) -> Self {
+    ) -> Result<Self> {
+        let path = options.index_path();
         let mut freshness =
             Self { path: path.to_owned(), exists: old.is_some(), ..Self::default() };
-        let Some(old) = old else { return freshness };
-        let new = Renderer { catalog, vocabulary, stale: &[] }.render();
+        let Some(old) = old else { return Ok(freshness) };
+        let new = render_within_limit(&Renderer { catalog, vocabulary, stale: &[] }, options)?;
         let outdated = outdated_sections(old, &Outline::new(&new), vocabulary);
         freshness.up_to_date = outdated.iter().all(|&kind| kind == Kind::Stale);
         if !freshness.up_to_date {
@@ -182,8 +184,16 @@ impl Freshness {
             freshness.removed = listed.into_keys().collect();
             freshness.removed.sort_unstable();
         }
-        freshness
+        Ok(freshness)
     }
+}
+
+/// We do not write an index that we would refuse to read.
+fn render_within_limit(renderer: &Renderer<'_>, options: &Options) -> Result<String, FileError> {
+    let limit = options.limits().data_bytes;
+    let text = (renderer.size_at_least() as u64 <= limit).then(|| renderer.render());
+    let too_large = || FileError::TooLarge { path: options.index_path().to_owned(), limit };
+    text.filter(|text| text.len() as u64 <= limit).ok_or_else(too_large)
 }
 
 pub(crate) fn outline_of(file: Option<&Text>) -> Result<Option<Outline<'_>>> {

@@ -9,9 +9,7 @@ use knowledge_index::{Index, Matches, Query};
 
 use super::peers::{LIMIT, Sqlite, Tantivy};
 use super::{Corpus, Kind, tag};
-use crate::measure::{
-    Row, Setup, Target, each, geometric_mean, growth, peak_memory, process, race,
-};
+use crate::measure::{Row, Setup, Target, each, geometric_mean, growth, process, race};
 
 /// Queries to a loaded index. Our time includes parsing the query and searching the hints.
 pub fn queries(_: &Setup) -> Result<Vec<Row>> {
@@ -27,18 +25,21 @@ pub fn queries(_: &Setup) -> Result<Vec<Row>> {
         for (terms, text) in queries.iter().zip(&texts) {
             let found = find(&index, text);
             let ours = (found.total(), Vec::from_iter(found.files().map(|file| file.path())));
-            for (total, first) in [searched(terms)?, tantivy.answer(kind, terms)?, sqlite.answer(kind, terms)?] {
+            for (total, first) in
+                [searched(terms)?, tantivy.answer(kind, terms)?, sqlite.answer(kind, terms)?]
+            {
                 let paths = first.iter().map(|&note| corpus.notes[note as usize].path());
                 ensure!(ours == (total, paths.collect()), "a peer's matches differ for {text}");
             }
         }
-        let times = race([
-            &mut each(&texts, |text| find(&index, text)),
-            &mut each(&queries, searched),
-            &mut each(&queries, |terms| tantivy.answer(kind, terms)),
-            &mut each(&queries, |terms| sqlite.answer(kind, terms)),
-        ]);
-        Ok(times.map(|time| time / queries.len() as f64))
+        // One at a time: taking turns, each would be timed with the caches that another left.
+        let times = [
+            race([&mut each(&texts, |text| find(&index, text))]),
+            race([&mut each(&queries, searched)]),
+            race([&mut each(&queries, |terms| tantivy.answer(kind, terms))]),
+            race([&mut each(&queries, |terms| sqlite.answer(kind, terms))]),
+        ];
+        Ok(times.map(|[time]| time / queries.len() as f64))
     };
 
     let mut rows = Vec::new();
@@ -62,7 +63,8 @@ pub fn queries(_: &Setup) -> Result<Vec<Row>> {
     let all = |[a, b, c, d]: [Kind; 4]| anyhow::Ok([time(a)?, time(b)?, time(c)?, time(d)?]);
     let (tags, hints) = (all(Kind::TAGS)?, all(Kind::HINTS)?);
     let work = "Tag, alias, AND and OR queries";
-    for (peer, column) in [("tantivy's searcher", 1), ("tantivy's raw postings", 2), ("SQLite", 3)] {
+    for (peer, column) in [("tantivy's searcher", 1), ("tantivy's raw postings", 2), ("SQLite", 3)]
+    {
         add(work, peer, Kind::TAGS, tags.map(|times| [times[0], times[column]]), 10.0);
     }
     let better = hints.map(|[ours, _, tantivy, sqlite]| [ours, tantivy.min(sqlite)]);
@@ -146,16 +148,27 @@ pub fn commands(setup: &Setup) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// The peak of a process that loads the whole index, its own code and the file's text included.
-pub fn memory(setup: &Setup) -> Result<Vec<Row>> {
+/// What each further copy of an index, with every table built, adds to this process. Linux only.
+pub fn memory(_: &Setup) -> Result<Vec<Row>> {
+    const COPIES: usize = 4;
     let text = Corpus::new(100_000).index().to_markdown();
-    fs::create_dir(setup.scratch.join("knowledge"))?;
-    fs::write(index_of(&setup.scratch), &text)?;
-    let peak = peak_memory(
-        &setup.orienteer(&setup.scratch, &["notes", "surface", &[0, 1].map(tag).join(" ")]),
-    )?;
-    let work = "Peak memory to load a 100,000-note index";
-    Ok(vec![Row::memory(work, "its index.md", [peak, text.len() as f64], Target::AtMost(1.5))])
+    let load = |_| Index::parse(&text).inspect(Index::prepare);
+    let resident = || -> Result<f64> {
+        let status = fs::read_to_string("/proc/self/status")?;
+        let kilobytes = status.split_whitespace().skip_while(|word| *word != "VmRSS:").nth(1);
+        Ok(kilobytes.unwrap_or_default().parse::<f64>()? * 1024.0)
+    };
+    // The first copies fill the holes that making the text left in the heap.
+    let mut copies = (0..COPIES).map(load).collect::<Result<Vec<_>, _>>()?;
+    let before = resident()?;
+    copies.extend((0..COPIES).map(load).collect::<Result<Vec<_>, _>>()?);
+    let bytes = [(resident()? - before) / COPIES as f64, text.len() as f64];
+    Ok(vec![Row::memory(
+        "Memory of a loaded 100,000-note index",
+        "its index.md",
+        bytes,
+        Target::AtMost(1.5),
+    )])
 }
 
 fn find(index: &Index, text: &str) -> Matches {

@@ -14,7 +14,7 @@ use knowledge_index::{Index, Note};
 const FOLDERS: [&str; 4] = ["approaches", "decisions", "guides", "references"];
 const KNOWN_TAGS: usize = 360;
 const ALIASES: usize = 200;
-const QUERIES: usize = 200;
+const QUERIES: usize = 100;
 
 /// Notes with six tags each, a few very common and a long tail, and up to two hints.
 ///

@@ -7,7 +7,9 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, params, params_from_iter};
 use tantivy::collector::{Count, TopDocs};
-use tantivy::query::{BooleanQuery, ConstScoreQuery, EnableScoring, PhraseQuery, Query, TermQuery, Weight};
+use tantivy::query::{
+    BooleanQuery, ConstScoreQuery, EnableScoring, PhraseQuery, Query, TermQuery, Weight,
+};
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::tokenizer::{PreTokenizedString, Token};
 use tantivy::{DocSet, Searcher, TERMINATED, TantivyDocument, Term};
@@ -121,7 +123,8 @@ impl Tantivy {
             Kind::Or => Box::new(BooleanQuery::union(terms.iter().map(clause).collect())),
             _ => clause(&terms[0]),
         };
-        let (total, first) = self.searcher.search(&query, &(Count, TopDocs::with_limit(LIMIT).order_by_score()))?;
+        let (total, first) =
+            self.searcher.search(&query, &(Count, TopDocs::with_limit(LIMIT).order_by_score()))?;
         Ok((total, first.into_iter().map(|(_, address)| address.doc_id).collect()))
     }
 

@@ -42,7 +42,10 @@ impl NoteSet {
     }
 
     /// The union of `sets`, which copies nothing if there is only one.
-    pub(crate) fn union<'a>(sets: impl Iterator<Item = &'a Self> + Clone, universe: usize) -> Cow<'a, Self> {
+    pub(crate) fn union<'a>(
+        sets: impl Iterator<Item = &'a Self> + Clone,
+        universe: usize,
+    ) -> Cow<'a, Self> {
         let mut first_two = sets.clone();
         let first = first_two.next().unwrap_or(Self::EMPTY);
         if first_two.next().is_none() {

@@ -37,8 +37,14 @@ impl Strings {
         (self.ends.len() - 1) as Id
     }
 
+    #[inline]
     pub(crate) fn get(&self, id: Id) -> &str {
         &self.text[span(&self.ends, id)]
+    }
+
+    /// Unlike `get`, this does not look at the text to check for character boundaries.
+    fn bytes(&self, id: Id) -> &[u8] {
+        &self.text.as_bytes()[span(&self.ends, id)]
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -89,14 +95,16 @@ impl Interner {
     pub(crate) fn intern(&mut self, text: &str) -> Id {
         let Self { strings, ids, hasher } = self;
         let rehash = |&id: &Id| hasher.hash_one(strings.get(id));
-        match ids.entry(hasher.hash_one(text), |&id| strings.get(id) == text, rehash) {
+        match ids.entry(hasher.hash_one(text), |&id| strings.bytes(id) == text.as_bytes(), rehash) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => *entry.insert(strings.push(text)).get(),
         }
     }
 
     pub(crate) fn find(&self, text: &str) -> Option<Id> {
-        self.ids.find(self.hasher.hash_one(text), |&id| self.strings.get(id) == text).copied()
+        self.ids
+            .find(self.hasher.hash_one(text), |&id| self.strings.bytes(id) == text.as_bytes())
+            .copied()
     }
 
     pub(crate) fn strings(&self) -> &Strings {
@@ -125,6 +133,7 @@ impl Lists {
         Self { items, ends }
     }
 
+    #[inline]
     pub(crate) fn get(&self, list: Id) -> &[Id] {
         &self.items[span(&self.ends, list)]
     }
@@ -142,6 +151,7 @@ impl Lists {
     }
 }
 
+#[inline]
 fn span(ends: &[usize], id: Id) -> Range<usize> {
     let id = id as usize;
     id.checked_sub(1).map_or(0, |before| ends[before])..ends[id]

@@ -1,9 +1,9 @@
 //! `aliases.md`: one ``- `alias` → `tag` `` a line.
 
 use nom::branch::alt;
-use nom::bytes::complete::{is_not, tag, take_till1};
-use nom::character::complete::{digit1, space0, space1};
-use nom::combinator::{eof, recognize};
+use nom::bytes::complete::{is_not, tag, take_till1, take_while};
+use nom::character::complete::{digit1, satisfy, space0};
+use nom::combinator::{eof, not, recognize};
 use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 use plaintext::frontmatter::Frontmatter;
@@ -53,13 +53,13 @@ pub(super) fn read(
 fn after_marker(line: &str) -> Option<&str> {
     let marker =
         alt((tag("-"), tag("*"), tag("+"), recognize((digit1, alt((tag("."), tag(")")))))));
-    let parsed: IResult<_, _, ()> = (marker, space1).parse(line);
+    let parsed: IResult<_, _, ()> = (marker, satisfy(char::is_whitespace)).parse(line);
     parsed.ok().map(|(rest, _)| rest.trim_start())
 }
 
 /// With backticks, a remark may follow. Without them each side is one word, so that prose is no alias.
 fn alias(item: &str) -> IResult<&str, (&str, &str), ()> {
-    let gap = || nom::bytes::complete::take_while(char::is_whitespace);
+    let gap = || take_while(char::is_whitespace);
     let arrow = || (gap(), alt((tag("→"), tag("->"))), gap());
     let code = || delimited(tag("`"), is_not("`"), tag("`"));
     let word = || take_till1(|c: char| c.is_whitespace() || "`→*".contains(c));
@@ -67,7 +67,7 @@ fn alias(item: &str) -> IResult<&str, (&str, &str), ()> {
     let (rest, (name, target)) =
         alt((separated_pair(code(), arrow(), code()), bare)).parse(item)?;
     // A second arrow or target would be dropped in silence.
-    nom::combinator::not(alt((recognize(arrow()), tag(", `")))).parse(rest)?;
+    not(alt((recognize(arrow()), tag(", `")))).parse(rest)?;
     Ok((rest, (name.trim_start_matches('#'), target.trim_start_matches('#'))))
 }
 

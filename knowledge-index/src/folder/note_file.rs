@@ -48,7 +48,8 @@ fn updated(path: &str, fields: &Frontmatter<'_>, warnings: &mut Vec<Warning>) ->
 /// case needs a parser.
 fn top_heading(body: &str) -> Option<Cow<'_, str>> {
     let first_line = body.trim_start_matches(['\n', '\r']).lines().next()?;
-    if let Some(text) = first_line.strip_prefix("# ").map(str::trim_ascii)
+    if let Some(text) =
+        first_line.strip_prefix('#').filter(|rest| rest.starts_with([' ', '\u{a0}'])).map(str::trim)
         && !text.is_empty()
         && !text.bytes().any(|byte| byte < b' ' || b"#%&*<[\\_`".contains(&byte))
     {

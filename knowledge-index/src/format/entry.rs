@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashSet;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_until, take_while};
 use nom::character::complete::{one_of, space1};
@@ -49,10 +50,42 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// Some paths, and a quick way to tell that a line is an entry of none of them.
+pub(crate) struct Paths<'a> {
+    all: HashSet<&'a str>,
+    /// The first `start_len` bytes of each.
+    starts: HashSet<&'a [u8]>,
+    start_len: usize,
+}
+
+impl<'a> Paths<'a> {
+    pub(crate) fn new(paths: impl Iterator<Item = &'a str>) -> Self {
+        let all = HashSet::from_iter(paths);
+        let start_len = all.iter().map(|path| path.len()).min().unwrap_or_default();
+        let starts = all.iter().map(|path| &path.as_bytes()[..start_len]).collect();
+        Self { all, starts, start_len }
+    }
+
+    pub(super) fn contains(&self, path: &str) -> bool {
+        self.all.contains(path)
+    }
+
+    pub(super) fn may_be_in(&self, line: &str) -> bool {
+        let Some(start) = item(line).and_then(|item| item.as_bytes().get(..self.start_len)) else {
+            return false;
+        };
+        let may_hide_path =
+            matches!(start, [b'`' | b'*' | b'[', ..]) || memchr::memchr(b'&', start).is_some();
+        may_hide_path || self.starts.contains(start)
+    }
+}
+
 /// The text of a list item, if `line` is one.
 pub(super) fn item(line: &str) -> Option<&str> {
     match line.as_bytes() {
         [b'-' | b'*' | b'+', b' ' | b'\t', ..] => Some(line[2..].trim_ascii_start()),
+        // A no-break space.
+        [b'-', 0xc2, 0xa0, ..] => Some(line[1..].trim_start()),
         _ => None,
     }
 }
@@ -60,9 +93,13 @@ pub(super) fn item(line: &str) -> Option<&str> {
 /// The tag or hint that a heading's text names.
 pub(super) fn heading_value(text: &str) -> Cow<'_, str> {
     let inner = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    match unescape(inner.filter(|inner| !inner.contains(']')).unwrap_or(text)) {
-        Cow::Borrowed(value) => value.trim().into(),
-        Cow::Owned(value) => value.trim().to_owned().into(),
+    let text = inner.filter(|inner| !inner.contains(']')).unwrap_or(text);
+    // Nearly every heading needs neither step, and a query looks at them all.
+    let is_plain = |byte: &u8| byte.is_ascii() && *byte != b'&';
+    if text.as_bytes().iter().all(is_plain) {
+        text.trim_ascii().into()
+    } else {
+        unescape(text).trim().to_owned().into()
     }
 }
 

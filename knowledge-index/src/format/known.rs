@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, tag_no_case, take_while};
 use nom::character::complete::multispace0;
-use nom::combinator::{opt, recognize};
+use nom::combinator::{not, opt, recognize};
 use nom::multi::many0_count;
 use nom::sequence::delimited;
 use nom::{IResult, Parser};
@@ -14,6 +14,7 @@ use plaintext::words::fold;
 
 use super::entry::{heading_value, item};
 use super::escape::{escape, unescape};
+use super::outline::same_words;
 use super::{Kind, Outline};
 use crate::vocabulary::{Alias, Project, Vocabulary};
 
@@ -36,9 +37,9 @@ pub(crate) fn read_vocabulary(outline: &Outline<'_>) -> Vocabulary {
     }
     for group in outline.sections_of(Kind::Projects).flat_map(|section| outline.groups(section)) {
         let Some(heading) = group.heading else { continue };
-        let dashes = [" — ", " – ", " -- ", " - "];
-        let (key, name) =
-            dashes.iter().find_map(|dash| heading.split_once(dash)).unwrap_or((heading, ""));
+        let spaced = heading.replace('\u{a0}', " ");
+        let split = [" — ", " – ", " -- ", " - "].iter().find_map(|dash| spaced.split_once(dash));
+        let (key, name) = split.unwrap_or((&spaced, ""));
         let tags = outline.lines(group.body).find_map(|(line, _)| relevant_tags(line));
         let project = Project {
             key: heading_value(key.trim()).to_lowercase(),
@@ -87,7 +88,7 @@ pub(super) fn known_tags_line(vocabulary: &Vocabulary) -> String {
 
 pub(super) fn write_project(out: &mut String, project: &Project) {
     out.push_str("### ");
-    escape(out, &project.key, |_, c| "[# ".contains(c));
+    escape(out, &project.key, |_, c| "[# \u{a0}".contains(c));
     if !project.name.is_empty() {
         out.push_str(" — ");
         escape(out, &project.name, |_, c| c == '#');
@@ -159,7 +160,7 @@ fn known_tag(list: &str) -> IResult<&str, (&str, Option<&str>), ()> {
             tag(":"),
         )
     };
-    let other_bracket = recognize((nom::combinator::not(label()), tag("[")));
+    let other_bracket = recognize((not(label()), tag("[")));
     let name = recognize(many0_count(alt((is_not(",["), other_bracket))));
     let aliases = delimited(label(), take_while(|c| c != ']'), opt(tag("]")));
     (name, opt(aliases), opt(tag(","))).map(|(name, aliases, _)| (name, aliases)).parse(list)
@@ -167,10 +168,7 @@ fn known_tag(list: &str) -> IResult<&str, (&str, Option<&str>), ()> {
 
 fn relevant_tags(line: &str) -> Option<&str> {
     let (label, tags) = item(line).unwrap_or(line).split_once(':')?;
-    label
-        .trim_matches('*')
-        .eq_ignore_ascii_case("relevant tags")
-        .then(|| tags.trim_start_matches("**"))
+    same_words(label.trim_matches('*'), "relevant tags").then(|| tags.trim_start_matches("**"))
 }
 
 fn value(written: &str) -> Option<String> {

@@ -7,6 +7,7 @@ mod outline;
 mod parse;
 mod render;
 
+pub(crate) use entry::Paths;
 pub(crate) use known::{known_tags_edits, read_vocabulary};
 pub(crate) use outline::{Kind, Outline};
 pub(crate) use parse::{Wanted, read_catalog, same_listing};

@@ -24,6 +24,8 @@ pub(crate) enum Kind {
 pub(crate) struct Outline<'a> {
     pub(crate) text: &'a str,
     pub(crate) sections: Vec<Section>,
+    /// Those of levels 1 to 3.
+    headings: Vec<Heading>,
     /// Code fences and comments, sorted.
     hidden: Vec<Range<usize>>,
 }
@@ -42,9 +44,8 @@ pub(super) struct Group<'a> {
     pub(super) body: Range<usize>,
 }
 
-struct Heading<'a> {
+struct Heading {
     level: usize,
-    text: &'a str,
     line: Range<usize>,
 }
 
@@ -77,8 +78,8 @@ impl<'a> Outline<'a> {
     pub(crate) fn of_index(path: &str, text: &'a str) -> Result<Self> {
         let outline = Self::new(text);
         let is_ours = |section: &Section| section.kind != Kind::Projects;
-        let title = outline.headings(0..text.len()).next();
-        if outline.sections.iter().any(is_ours) || title.is_some_and(|title| title.text == TITLE) {
+        let title = outline.headings.first().map(|heading| outline.text_of(heading));
+        if outline.sections.iter().any(is_ours) || title == Some(TITLE) {
             Ok(outline)
         } else {
             Err(Error::NotAnIndex { path: path.to_owned() })
@@ -86,13 +87,15 @@ impl<'a> Outline<'a> {
     }
 
     pub(crate) fn new(text: &'a str) -> Self {
-        let mut outline = Self { text, sections: Vec::new(), hidden: hidden_ranges(text) };
+        let mut outline =
+            Self { text, sections: Vec::new(), headings: Vec::new(), hidden: hidden_ranges(text) };
+        outline.headings = outline.find_headings();
         let mut sections: Vec<Section> = Vec::new();
-        for heading in outline.headings(0..text.len()).filter(|heading| heading.level <= 2) {
+        for heading in outline.headings.iter().filter(|heading| heading.level <= 2) {
             if let Some(open) = sections.last_mut() {
                 open.body.end = open.body.end.min(heading.line.start);
             }
-            let is_named = |kind: &Kind| heading.text.eq_ignore_ascii_case(kind.title());
+            let is_named = |kind: &Kind| same_words(outline.text_of(heading), kind.title());
             if let Some(kind) = Kind::ALL.into_iter().find(is_named).filter(|_| heading.level == 2)
             {
                 let body = heading.line.end..text.len();
@@ -108,13 +111,15 @@ impl<'a> Outline<'a> {
     }
 
     pub(super) fn groups(&self, section: &Section) -> impl Iterator<Item = Group<'a>> {
-        let mut headings = self.headings(section.body.clone());
+        let [start, end] = [section.body.start, section.body.end]
+            .map(|at| self.headings.partition_point(|heading| heading.line.start < at));
+        let mut headings = self.headings[start..end].iter();
         let mut next = Some(Group { heading: None, body: section.body.clone() });
         std::iter::from_fn(move || {
             let mut group = next.take()?;
             if let Some(heading) = headings.next() {
                 next = Some(Group {
-                    heading: Some(heading.text),
+                    heading: Some(self.text_of(heading)),
                     body: heading.line.end..group.body.end,
                 });
                 group.body.end = heading.line.start;
@@ -142,22 +147,26 @@ impl<'a> Outline<'a> {
         })
     }
 
-    /// The headings of levels 1 to 3.
-    fn headings(&self, range: Range<usize>) -> impl Iterator<Item = Heading<'a>> {
-        let mut from = range.start;
-        std::iter::from_fn(move || {
-            loop {
-                let at = from + memchr(b'#', self.text.as_bytes().get(from..range.end)?)?;
-                from = line_end(self.text, at);
-                let Some(start) = line_start(self.text, at) else { continue };
-                let level = self.text[at..].bytes().take_while(|&byte| byte == b'#').count();
-                let rest = &self.text[at + level..from];
-                let is_spaced = rest.bytes().next().is_none_or(|byte| byte.is_ascii_whitespace());
-                if level <= 3 && is_spaced && !self.is_hidden(start) {
-                    return Some(Heading { level, text: without_closing(rest), line: start..from });
-                }
+    fn find_headings(&self) -> Vec<Heading> {
+        let (bytes, mut headings, mut from) = (self.text.as_bytes(), Vec::new(), 0);
+        while let Some(at) = memchr(b'#', &bytes[from..]).map(|at| from + at) {
+            from = line_end(self.text, at);
+            let Some(start) = line_start(self.text, at) else { continue };
+            let level = bytes[at..from].iter().take_while(|&&byte| byte == b'#').count();
+            // `###tag` is no heading to Markdown, but its entries must not fall to the tag above.
+            let is_spaced = level > 1 || bytes.get(at + 1).is_none_or(u8::is_ascii_whitespace);
+            if level <= 3 && is_spaced && !self.is_hidden(start) {
+                headings.push(Heading { level, line: start..from });
             }
-        })
+        }
+        headings
+    }
+
+    /// A heading's text, without the `#` that may close it.
+    fn text_of(&self, heading: &Heading) -> &'a str {
+        let text = &self.text[heading.line.clone()].trim_ascii()[heading.level..];
+        let closing = text.bytes().rev().take_while(|&byte| byte == b'#').count();
+        text[..text.len() - closing].strip_suffix(' ').unwrap_or(text).trim_ascii()
     }
 
     fn is_hidden(&self, at: usize) -> bool {
@@ -166,10 +175,11 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// A heading's text without the `#` that may close it.
-fn without_closing(text: &str) -> &str {
-    let text = text.trim_ascii_end();
-    text.trim_end_matches('#').strip_suffix(' ').unwrap_or(text).trim_ascii()
+/// Whether two labels differ only in case and in the kind of their spaces.
+pub(super) fn same_words(written: &str, label: &str) -> bool {
+    let mut words = written.split_whitespace();
+    let is_next = |word| words.next().is_some_and(|next| next.eq_ignore_ascii_case(word));
+    label.split(' ').all(is_next) && words.next().is_none()
 }
 
 /// A fence or comment that never closes hides nothing: else one slip would hide the whole index.

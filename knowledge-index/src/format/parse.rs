@@ -1,11 +1,11 @@
 //! Reading the generated sections.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
-use foldhash::HashSet;
 use plaintext::{Warning, line_of};
 
-use super::entry::{Entry, heading_value, item};
+use super::entry::{Entry, Paths, heading_value, item};
 use super::outline::Section;
 use super::{Kind, Outline};
 use crate::catalog::Builder;
@@ -20,7 +20,7 @@ pub(crate) enum Wanted<'a> {
     /// Those under the tags and hints that the function accepts.
     Under(&'a dyn Fn(Kind, &str) -> bool),
     /// Those of these paths.
-    Of(&'a HashSet<&'a str>),
+    Of(&'a Paths<'a>),
     /// Just enough to name every tag.
     FirstOfEachTag,
 }
@@ -37,13 +37,19 @@ pub(crate) fn read_catalog(
     for section in outline.sections.iter().filter(|section| lists_notes(section.kind)) {
         let kind = section.kind;
         for group in outline.groups(section) {
-            let name = group.heading.map(heading_value).filter(|name| !name.is_empty());
+            let name =
+                LazyCell::new(|| group.heading.map(heading_value).filter(|name| !name.is_empty()));
             if matches!(wanted, Wanted::Under(accepts) if !name.as_ref().is_some_and(|name| accepts(kind, name)))
             {
                 continue;
             }
             let mut id = None;
-            for (line, extent) in outline.lines(group.body) {
+            for (line, extent) in outline.lines(group.body.clone()) {
+                match wanted {
+                    Wanted::Of(paths) if !paths.may_be_in(line) => continue,
+                    Wanted::FirstOfEachTag if id.is_some() || kind >= Kind::Hints => break,
+                    _ => {}
+                }
                 let entry = item(line).and_then(Entry::parse);
                 let Some(entry) = entry.filter(|_| name.is_some() || kind == Kind::Untagged) else {
                     if item(line).is_some() || Entry::parse(line).is_some() {
@@ -52,13 +58,11 @@ pub(crate) fn read_catalog(
                     continue;
                 };
                 let path = entry.path();
-                match wanted {
-                    Wanted::Of(paths) if !paths.contains(&*path) => continue,
-                    Wanted::FirstOfEachTag if id.is_some() || kind >= Kind::Hints => continue,
-                    _ => {}
+                if matches!(wanted, Wanted::Of(paths) if !paths.contains(&path)) {
+                    continue;
                 }
                 let note = builder.note(&path, || entry.description());
-                match (kind, &name) {
+                match (kind, &*name) {
                     (Kind::Untagged, _) | (_, None) => {}
                     (Kind::Hints, Some(phrase)) => {
                         let hint = *id.get_or_insert_with(|| builder.hint(phrase));

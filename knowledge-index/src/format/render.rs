@@ -16,6 +16,15 @@ pub(crate) struct Renderer<'a> {
 }
 
 impl Renderer<'_> {
+    /// The bytes of the entries under tags, which can be far more than those of the notes.
+    pub(crate) fn size_at_least(&self) -> usize {
+        let size = |(note, path): (Id, &str)| {
+            let line = "-  — \n".len() + path.len() + self.catalog.description(note).len();
+            line * self.catalog.tags_by_note.get(note).len()
+        };
+        self.catalog.paths.iter().map(size).sum()
+    }
+
     pub(crate) fn render(&self) -> String {
         let Self { catalog, vocabulary, stale } = *self;
         // Each note is escaped once, however many tags and hints list it.

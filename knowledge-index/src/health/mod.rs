@@ -79,7 +79,7 @@ impl Health {
         let file = format::read_file(source, path, options, &mut Vec::new())?;
         let old = outline_of(file.as_ref())?;
         let (catalog, vocabulary) = scan.compile(old.as_ref())?;
-        let freshness = Freshness::compare(path, old.as_ref(), &catalog, &vocabulary);
+        let freshness = Freshness::compare(options, old.as_ref(), &catalog, &vocabulary)?;
         if !freshness.exists {
             self.add("no-index", path, "does not exist", REBUILD);
         } else if !freshness.up_to_date {

@@ -56,8 +56,10 @@ fn deletions(tag: &str) -> Vec<String> {
     tag.char_indices().map(without).chain([tag.to_owned()]).collect()
 }
 
-/// Numbers tell versions and years apart on purpose.
+/// Numbers tell versions and years apart on purpose, and nobody slips on the first letter.
 fn is_typo(a: &str, b: &str) -> bool {
     let digits = |tag: &str| tag.matches(char::is_numeric).collect::<String>();
-    a != b && digits(a) == digits(b) && strsim::osa_distance(a, b) == 1
+    a.chars().next() == b.chars().next()
+        && digits(a) == digits(b)
+        && strsim::osa_distance(a, b) == 1
 }

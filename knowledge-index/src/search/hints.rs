@@ -25,9 +25,11 @@ pub(crate) struct HintSearch {
 
 impl HintSearch {
     pub(crate) fn prepare(&self, catalog: &Catalog) {
-        let substrings = self.substrings.get_or_init(|| Substrings::new(catalog, self.folded(catalog)));
+        let substrings =
+            self.substrings.get_or_init(|| Substrings::new(catalog, self.folded(catalog)));
         self.tag_is_in_hint.get_or_init(|| {
-            let is_in_hint = |(_, key)| without_hyphens(key).split(' ').all(|word| substrings.may_have(word));
+            let is_in_hint =
+                |(_, key)| without_hyphens(key).split(' ').all(|word| substrings.may_have(word));
             catalog.tag_keys.strings().iter().map(is_in_hint).collect()
         });
     }

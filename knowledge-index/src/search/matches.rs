@@ -126,10 +126,13 @@ impl<'a> Match<'a> {
             let keys = catalog.tag_keys.strings();
             catalog.tags_by_note.get(note).iter().any(|&tag| term.matches_tag(keys.get(tag)))
         };
-        let terms = self.matches.terms.wanted().filter(|term| !is_tag(term));
-        let needles = Vec::from_iter(terms.filter_map(Term::needle));
-        let surfaced =
-            move |&&hint: &&Id| needles.iter().any(|needle| folded.get(hint).contains(&**needle));
+        let terms = &self.matches.terms;
+        let surfaced = move |&&hint: &&Id| {
+            let is_in_hint = |term: &Term| {
+                term.needle().is_some_and(|needle| folded.get(hint).contains(&*needle))
+            };
+            terms.wanted().any(|term| is_in_hint(term) && !is_tag(term))
+        };
         catalog.hints_by_note.get(note).iter().filter(surfaced).map(|&hint| catalog.hints.get(hint))
     }
 

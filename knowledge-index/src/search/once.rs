@@ -5,14 +5,13 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
 use plaintext::Source;
 use plaintext::words::fold;
 
 use super::rank::rank;
 use super::terms::{Term, Terms};
 use super::{HintSearch, Matches, Query};
-use crate::format::{self, Kind, Outline, Wanted};
+use crate::format::{self, Kind, Outline, Paths, Wanted};
 use crate::index::Tables;
 use crate::vocabulary::without_hyphens;
 use crate::{Error, Index, Options, Origin, Result};
@@ -47,12 +46,12 @@ pub(crate) fn find_once(
         }
     };
     let wanted = if terms.all.len() > MOST_TERMS { Wanted::All } else { Wanted::Under(&matches) };
-    let matching = format::read_catalog(path, &outline, wanted, &mut Vec::new()).finish();
+    let matching = format::read_catalog(path, &outline, wanted, &mut warnings).finish();
     let (total, listed) = rank(&matching, &HintSearch::default(), &terms, query.limit);
 
-    let paths = HashSet::from_iter(listed.iter().map(|&note| matching.paths.get(note)));
+    let paths = Paths::new(listed.iter().map(|&note| matching.paths.get(note)));
     let wanted = if total == 0 { Wanted::FirstOfEachTag } else { Wanted::Of(&paths) };
-    let shown = format::read_catalog(path, &outline, wanted, &mut warnings).finish();
+    let shown = format::read_catalog(path, &outline, wanted, &mut Vec::new()).finish();
     let (_, listed) = rank(&shown, &HintSearch::default(), &terms, listed.len());
     let index = Index::fixed(Tables::new(shown, vocabulary), Some(source), options, warnings);
     Ok(Matches::new(index, terms, total, listed))

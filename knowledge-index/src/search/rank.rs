@@ -15,11 +15,14 @@ pub(super) fn rank(
     limit: usize,
 ) -> (usize, Vec<Id>) {
     let postings = |term| Postings::of(term, catalog, hints);
-    let ranking = Ranking { mode: terms.mode, wanted: &[], excluded: &[], universe: catalog.len(), limit };
+    let ranking =
+        Ranking { mode: terms.mode, wanted: &[], excluded: &[], universe: catalog.len(), limit };
     match &terms.all[..] {
         [term] => postings(term).first(limit),
         [a, b] if !a.is_excluded && !b.is_excluded => match [postings(a), postings(b)] {
-            [a, b] if a.by_hint.len() + b.by_hint.len() == 0 => two_tags(&a.by_tag, &b.by_tag, terms.mode, limit),
+            [a, b] if a.by_hint.len() + b.by_hint.len() == 0 => {
+                two_tags(&a.by_tag, &b.by_tag, terms.mode, limit)
+            }
             both => Ranking { wanted: &both, ..ranking }.run(),
         },
         _ => {
@@ -68,8 +71,12 @@ impl<'a> Postings<'a> {
         let tag = term.tag(catalog);
         let needle = tag.is_none_or(|tag| hints.may_contain(tag)).then(|| term.needle()).flatten();
         Self {
-            by_tag: tag.map_or_else(|| term.tagged_below(catalog), |tag| Cow::Borrowed(catalog.tagged(tag))),
-            by_hint: needle.map_or(Cow::Borrowed(NoteSet::EMPTY), |needle| hints.notes(catalog, &needle)),
+            by_tag: tag.map_or_else(
+                || term.tagged_below(catalog),
+                |tag| Cow::Borrowed(catalog.tagged(tag)),
+            ),
+            by_hint: needle
+                .map_or(Cow::Borrowed(NoteSet::EMPTY), |needle| hints.notes(catalog, &needle)),
         }
     }
 

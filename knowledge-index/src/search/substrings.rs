@@ -77,12 +77,15 @@ impl Substrings {
 
     /// False only if no hint contains `needle`, which has no space.
     pub(super) fn may_have(&self, needle: &str) -> bool {
-        needle.is_empty() || short_term(needle).is_some() || self.sharing_a_start(needle).next().is_some()
+        needle.is_empty()
+            || short_term(needle).is_some()
+            || self.sharing_a_start(needle).next().is_some()
     }
 
     fn words_with(&self, needle: &str) -> impl Iterator<Item = Id> + Clone {
         let is_settled = needle.len() <= KEY_BYTES && !needle.ends_with('\0');
-        self.sharing_a_start(needle).filter(move |&word| is_settled || self.words.get(word).contains(needle))
+        self.sharing_a_start(needle)
+            .filter(move |&word| is_settled || self.words.get(word).contains(needle))
     }
 
     /// The words that hold the first `KEY_BYTES` of `needle`.

@@ -5,7 +5,9 @@ mod phrases;
 use std::cmp::Reverse;
 use std::fmt;
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use foldhash::{HashSet, HashSetExt};
+use indexmap::IndexMap;
 pub(crate) use phrases::Phrases;
 use phrases::Target;
 use serde::Serialize;
@@ -16,7 +18,9 @@ use crate::note::write_note;
 const MOST_MENTIONS: usize = 5;
 /// Notes are examined rarest evidence first. Once the list is full and this many have been, the rest
 /// have only common tags to offer, and leaving them keeps the cost from growing with the index.
-const ENOUGH_EXAMINED: usize = 1000;
+const ENOUGH_EXAMINED: usize = 300;
+const BATCH: usize = 100;
+const FILTER_WORDS: usize = 32;
 
 /// The notes worth mentioning for a text, best first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -42,11 +46,13 @@ pub struct Mention {
     pub hints: Vec<String>,
 }
 
-/// The tags and hints that a text names, each with its place in the order of examination and its weight.
+/// The tags and hints that a text names, each with its weight, the rarest first.
 #[derive(Default)]
 struct Evidence {
-    tags: HashMap<Id, (usize, u32)>,
-    hints: HashMap<Id, (usize, u32)>,
+    tags: IndexMap<Id, u64, RandomState>,
+    hints: IndexMap<Id, u64, RandomState>,
+    /// A bit for each of `tags`, which other tags may share.
+    filter: [u64; FILTER_WORDS],
 }
 
 pub(crate) fn mentions(
@@ -55,67 +61,87 @@ pub(crate) fn mentions(
     text: &str,
     is_seen: &dyn Fn(&str) -> bool,
 ) -> Surfaced {
-    let count = |target| match target {
-        Target::Tag(tag) => catalog.tagged(tag).len(),
-        Target::Hint(hint) => catalog.notes_by_hint.get(hint).len(),
-    };
-    let mut found = phrases.found_in(text);
-    found.sort_by_key(|&target| (matches!(target, Target::Tag(_)), count(target)));
-    let mut evidence = Evidence::default();
-    for (place, &target) in found.iter().enumerate() {
-        let rarity = (1000.0 * (1.0 + catalog.len() as f64 / count(target) as f64).ln()) as u32;
-        match target {
-            Target::Tag(tag) => evidence.tags.insert(tag, (place, rarity)),
-            // One hint is enough where it takes two tags.
-            Target::Hint(hint) => evidence.hints.insert(hint, (place, 2 * rarity)),
-        };
-    }
-    // A note that is met only under the last tag has no second one.
-    found.pop_if(|last| matches!(last, Target::Tag(_)));
-
-    let candidates = found.iter().enumerate().flat_map(|(place, &target)| {
-        let (tagged, hinted) = match target {
-            Target::Tag(tag) => (Some(catalog.tagged(tag).iter()), &[][..]),
-            Target::Hint(hint) => (None, catalog.notes_by_hint.get(hint)),
-        };
-        tagged.into_iter().flatten().chain(hinted.iter().copied()).map(move |note| (place, note))
-    });
-    let mut best = Vec::with_capacity(MOST_MENTIONS + 1);
-    for (examined, (place, note)) in candidates.enumerate() {
-        if examined >= ENOUGH_EXAMINED && best.len() == MOST_MENTIONS {
+    let evidence = Evidence::weigh(catalog, phrases.found_in(text));
+    let mut candidates = evidence.candidates(catalog);
+    let (mut best, mut batch) = (Vec::new(), Vec::with_capacity(BATCH));
+    let mut examined = HashSet::with_capacity(ENOUGH_EXAMINED);
+    while examined.len() < ENOUGH_EXAMINED || best.len() < MOST_MENTIONS {
+        let unmet = candidates.by_ref().filter(|&(note, _)| examined.insert(note));
+        batch.extend(unmet.take(BATCH).map(|(note, has_hint)| (note, has_hint, &[][..], 0)));
+        if batch.is_empty() {
             break;
         }
-        let Some(score) = evidence.score(catalog, note, place) else { continue };
-        let entry = (Reverse(score), note);
-        let rank = best.partition_point(|other| *other < entry);
-        if rank < MOST_MENTIONS && !is_seen(catalog.paths.get(note)) {
-            best.insert(rank, entry);
-            best.truncate(MOST_MENTIONS);
+        // Loops with no branch between notes let the processor wait for their memory all at once.
+        batch.iter_mut().for_each(|(note, _, tags, _)| *tags = catalog.tags_by_note.get(*note));
+        batch.iter_mut().for_each(|(.., tags, named)| *named = evidence.named_at_most(tags));
+        for (note, has_hint, tags, _) in
+            batch.drain(..).filter(|&(_, has_hint, _, named)| has_hint || named >= 2)
+        {
+            let hints = if has_hint { catalog.hints_by_note.get(note) } else { &[] };
+            let Some(score) = evidence.score(tags, hints) else { continue };
+            let entry = (Reverse(score), note);
+            let rank = best.partition_point(|other| *other < entry);
+            if rank < MOST_MENTIONS && !is_seen(catalog.paths.get(note)) {
+                best.insert(rank, entry);
+                best.truncate(MOST_MENTIONS);
+            }
         }
     }
     Surfaced { files: best.into_iter().map(|(_, note)| evidence.mention(catalog, note)).collect() }
 }
 
 impl Evidence {
-    /// The score of a note that is met at `place`, unless it has too little or was met before.
-    fn score(&self, catalog: &Catalog, note: Id, place: usize) -> Option<u64> {
-        let tags = catalog.tags_by_note.get(note).iter().filter_map(|tag| self.tags.get(tag));
-        let hints = if self.hints.is_empty() { &[] } else { catalog.hints_by_note.get(note) };
-        let hints = hints.iter().filter_map(|hint| self.hints.get(hint));
-        let (mut score, mut count) = (0, 0);
-        for &(first_place, weight) in tags.chain(hints) {
-            if first_place < place {
-                return None;
+    fn weigh(catalog: &Catalog, found: Vec<Target>) -> Self {
+        let rarity =
+            |notes: usize| (1000.0 * (1.0 + catalog.len() as f64 / notes as f64).ln()) as u64;
+        let mut evidence = Self::default();
+        for target in found {
+            match target {
+                Target::Tag(tag) => {
+                    evidence.filter[tag as usize / 64 % FILTER_WORDS] |= 1 << (tag % 64);
+                    evidence.tags.insert(tag, rarity(catalog.tagged(tag).len()));
+                }
+                // One hint is enough where it takes two tags.
+                Target::Hint(hint) => {
+                    _ = evidence
+                        .hints
+                        .insert(hint, 2 * rarity(catalog.notes_by_hint.get(hint).len()))
+                }
             }
-            (score, count) = (score + u64::from(weight), count + 1);
         }
-        (count >= 2 || place < self.hints.len()).then_some(score)
+        evidence.tags.sort_by(|_, a, _, b| b.cmp(a));
+        evidence.hints.sort_by(|_, a, _, b| b.cmp(a));
+        evidence
+    }
+
+    /// The notes of each hint, marked true, then those of each tag.
+    fn candidates(&self, catalog: &Catalog) -> impl Iterator<Item = (Id, bool)> {
+        let hinted = self.hints.keys().flat_map(|&hint| catalog.notes_by_hint.get(hint));
+        // A note that is met only under the last tag has no second one.
+        let tags = self.tags.keys().take(self.tags.len().saturating_sub(1));
+        let tagged = tags.flat_map(|&tag| catalog.tagged(tag).iter());
+        hinted.map(|&note| (note, true)).chain(tagged.map(|note| (note, false)))
+    }
+
+    fn named_at_most(&self, tags: &[Id]) -> u64 {
+        tags.iter()
+            .map(|&tag| self.filter[tag as usize / 64 % FILTER_WORDS] >> (tag % 64) & 1)
+            .sum()
+    }
+
+    /// The score of a note, if it has a hint or two tags of the text.
+    fn score(&self, tags: &[Id], hints: &[Id]) -> Option<u64> {
+        let by_hints: u64 = hints.iter().filter_map(|hint| self.hints.get(hint)).sum();
+        let weights = tags.iter().filter_map(|tag| self.tags.get(tag));
+        let (count, by_tags) =
+            weights.fold((0, 0), |(count, sum), weight| (count + 1, sum + weight));
+        (by_hints > 0 || count >= 2).then_some(by_hints + by_tags)
     }
 
     fn mention(&self, catalog: &Catalog, note: Id) -> Mention {
-        let tags = catalog.tags_by_note.get(note).iter().filter(|tag| self.tags.contains_key(tag));
+        let tags = catalog.tags_by_note.get(note).iter().filter(|tag| self.tags.contains_key(*tag));
         let hints =
-            catalog.hints_by_note.get(note).iter().filter(|hint| self.hints.contains_key(hint));
+            catalog.hints_by_note.get(note).iter().filter(|hint| self.hints.contains_key(*hint));
         Mention {
             path: catalog.paths.get(note).to_owned(),
             description: catalog.description(note).to_owned(),

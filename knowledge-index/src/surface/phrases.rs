@@ -23,7 +23,7 @@ pub(super) enum Target {
 
 pub(crate) struct Phrases {
     hasher: RandomState,
-    /// For a word, the length of the longest phrase that starts with it.
+    /// For a pair of words, the length of the longest phrase that starts with it.
     longest: HashMap<u64, u8>,
     /// For a phrase, the last of its `targets`.
     last: HashMap<u64, Id>,
@@ -53,8 +53,10 @@ impl Phrases {
                 continue;
             }
             let Some(hash) = words.iter().copied().reduce(followed_by) else { continue };
-            let longest = phrases.longest.entry(words[0]).or_default();
-            *longest = (words.len() as u8).max(*longest);
+            if let [first, second, ..] = words[..] {
+                let longest = phrases.longest.entry(followed_by(first, second)).or_default();
+                *longest = (words.len() as u8).max(*longest);
+            }
             let before = phrases.last.insert(hash, phrases.targets.len() as Id);
             phrases.targets.push((target, before));
         }
@@ -65,11 +67,11 @@ impl Phrases {
     pub(super) fn found_in(&self, text: &str) -> Vec<Target> {
         let mut words = Vec::new();
         self.hash_words(text, &mut String::new(), &mut words);
-        let mut phrases = Vec::new();
-        for (start, first) in words.iter().enumerate() {
-            let Some(&longest) = self.longest.get(first) else { continue };
-            let mut hash = *first;
-            phrases.extend(self.last.get(&hash));
+        let mut phrases =
+            Vec::from_iter(words.iter().filter_map(|word| self.last.get(word).copied()));
+        for (start, &[first, second]) in words.array_windows().enumerate() {
+            let Some(&longest) = self.longest.get(&followed_by(first, second)) else { continue };
+            let mut hash = first;
             for &word in words[start..].iter().take(longest.into()).skip(1) {
                 hash = followed_by(hash, word);
                 phrases.extend(self.last.get(&hash));

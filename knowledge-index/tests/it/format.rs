@@ -69,6 +69,13 @@ fn only_live_headings_of_the_three_listings_are_tags_and_hints() {
 }
 
 #[test]
+fn a_missing_or_unbreakable_space_moves_no_entry_to_another_tag() {
+    let text = "##_Projects\n###_p_—_P\nRelevant_tags:_b\n##_Tag_Index\n###_a\n-_a.md_—_A\n###b\n- b.md — B\n";
+    let index = Index::parse(&text.replace('_', "\u{a0}")).unwrap();
+    assert_eq!([paths(&index, "a"), paths(&index, "p")], [["a.md"], ["b.md"]]);
+}
+
+#[test]
 fn an_entry_that_cannot_be_read_is_named() {
     let index =
         Index::parse("## Tag Index\n- early.md\n### t\n- a.md — A\n- no path\nb.md — B\n").unwrap();

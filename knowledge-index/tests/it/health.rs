@@ -55,6 +55,7 @@ fn near_duplicates_are_plurals_hyphens_and_slips() {
     }
     for tags in [
         "rust, rest",
+        "finance, binance",
         "cs, css",
         "python2, python3",
         "year-2025, year-2026",

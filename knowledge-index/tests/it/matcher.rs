@@ -91,7 +91,8 @@ fn phrase(pieces: usize) -> impl Strategy<Value = String> {
 /// Few notes among many blank ones make sparse sets, and without them dense ones.
 fn notes() -> impl Strategy<Value = Vec<Note>> {
     let notes = select(&[1, 2, 3][..]).prop_flat_map(|hints| {
-        let note = (prop::collection::vec(select(TAGS), 0..5), prop::collection::vec(phrase(6), 0..hints));
+        let note =
+            (prop::collection::vec(select(TAGS), 0..5), prop::collection::vec(phrase(6), 0..hints));
         prop::collection::vec(note, 0..70)
     });
     (notes, select(&[0, 70, 900, 3000][..])).prop_map(|(notes, blanks)| {
@@ -111,7 +112,8 @@ fn query() -> impl Strategy<Value = Plain> {
         1 => select(&["alias", "p/*"][..]).prop_map(String::from),
     ];
     let term = (term, prop::bool::weighted(0.2));
-    let terms = prop_oneof![prop::collection::vec(term.clone(), 1..3), prop::collection::vec(term, 3..7)];
+    let terms =
+        prop_oneof![prop::collection::vec(term.clone(), 1..3), prop::collection::vec(term, 3..7)];
     (terms, any::<bool>(), 0..6_usize).prop_map(|(mut terms, needs_all, limit)| {
         terms[0].1 = false;
         Plain { terms, needs_all, limit }

@@ -95,6 +95,7 @@ fn the_description_is_the_first_top_heading_else_the_title_else_the_name() {
         ("---\ntitle: Firing: day two\n---", "Firing: day two"),
         ("---\ntitle: \"two\\nlines \\e[0m\"\n---", "two lines \u{fffd}[0m"),
         ("---\ntitle: ''\n---\n#\n#tag", "My note"),
+        ("#\u{a0}Pasted", "Pasted"),
         ("", "My note"),
     ] {
         assert_eq!(read(text).description(), description, "{text}");

@@ -1,7 +1,9 @@
 //! Writing the index file, and aliases.
 
 use jiff::civil::date;
-use knowledge_index::{Disk, Error, FileError, Freshness, Index, Memory, Options, Rebuild, Store};
+use knowledge_index::{
+    Disk, Error, FileError, Freshness, Index, Limits, Memory, Options, ReadOptions, Rebuild, Store,
+};
 
 use crate::support::{TODAY, folder, index_text, memory, paths, rebuild, tagged};
 
@@ -155,6 +157,21 @@ fn a_page_or_a_damaged_index_is_never_overwritten() {
         assert_eq!(Rebuild::run(&files, &options, TODAY).unwrap().notes, 5);
     }
     assert_eq!(paths(&Index::load(files, &options).unwrap(), "ash"), ["a.md"]);
+}
+
+#[test]
+fn an_index_too_large_to_read_is_not_written() {
+    let plan = |bytes| {
+        let mut limits = Limits::default();
+        limits.data_bytes = bytes as u64;
+        Rebuild::plan(
+            &memory(NOTES),
+            &Options::new().read(ReadOptions::new().limits(limits)),
+            TODAY,
+        )
+    };
+    assert!(plan(FIRST_BUILD.len()).is_ok());
+    assert!(matches!(plan(FIRST_BUILD.len() - 1), Err(Error::File(FileError::TooLarge { .. }))));
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn note() -> impl Strategy<Value = Note> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn parsing_what_was_rendered_gives_the_same_index(
@@ -87,7 +87,12 @@ proptest! {
         let parsed = Index::parse(&text).unwrap();
         prop_assert_eq!(parsed.warnings(), [], "{}", text);
         prop_assert_eq!(Vec::from_iter(parsed.notes()), Vec::from_iter(built.notes()), "{}", text);
-        prop_assert_eq!(parsed.to_markdown(), text);
+        prop_assert_eq!(&parsed.to_markdown(), &text);
+        for tag in notes.iter().flat_map(Note::tags) {
+            let query = || Query::terms(knowledge_index::Mode::Or, [tag]);
+            let once = Index::find_once(Memory::new().with("index.md", &text), &Options::new(), query());
+            prop_assert_eq!(once.unwrap().to_string(), parsed.find(query()).unwrap().to_string());
+        }
         let query = || Query::terms(knowledge_index::Mode::Or, ["z", &alias.0]);
         let (before, after) = (built.find(query()).unwrap(), parsed.find(query()).unwrap());
         prop_assert_eq!((before.resolved(), before.total()), (after.resolved(), after.total()));

@@ -31,8 +31,8 @@ pub(super) fn value(text: &str, line: usize) -> Value {
     let list = |items: &mut dyn Iterator<Item = &str>| {
         Value::List(items.map(|item| -> Node { scalar(item).at(line) }).collect())
     };
-    if lines.first().is_some_and(|first| first.starts_with('-')) && text.contains('\n') {
-        return list(&mut lines.iter().filter_map(|line| line.strip_prefix('-')));
+    if lines.first().is_some_and(|first| first.starts_with(['-', '*'])) && text.contains('\n') {
+        return list(&mut lines.iter().filter_map(|line| line.strip_prefix(['-', '*'])));
     }
     let joined = lines.join(" ");
     let inner = joined.strip_prefix('[').filter(|rest| !rest.starts_with('['));
@@ -45,8 +45,8 @@ pub(super) fn value(text: &str, line: usize) -> Value {
 
 fn without_comment(line: &str) -> &str {
     let line = line.trim();
-    let is_quoted = unquote(line.trim_start_matches(['-', ' '])).len() + 2
-        == line.trim_start_matches(['-', ' ']).len();
+    let item = line.trim_start_matches(['-', ' ']);
+    let is_quoted = unquote(item) != item;
     match line.split_once(" # ") {
         _ if line == "#" || line.starts_with("# ") => "",
         Some((value, _)) if !is_quoted => value.trim_end(),

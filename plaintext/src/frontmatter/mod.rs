@@ -143,7 +143,7 @@ fn read_yaml(
             }
         }
     };
-    tags::recover_from_comments(text, &fields, &mut pairs);
+    tags::recover_misread_items(text, &fields, &mut pairs);
     let mut keys = Vec::from_iter(pairs.iter().map(|(key, node)| (&**key, node.line)));
     keys.sort_unstable();
     if let Some([_, (key, line)]) = keys.array_windows().find(|[a, b]| a.0 == b.0) {

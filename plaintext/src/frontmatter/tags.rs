@@ -27,8 +27,8 @@ pub(super) fn collect<'a>(node: &'a Node, tags: &mut Vec<Cow<'a, str>>) {
     }
 }
 
-/// To YAML, `- #clay` is an empty item with a comment. To the writer it is a tag.
-pub(super) fn recover_from_comments(text: &str, fields: &Fields<'_>, pairs: &mut Pairs) {
+/// To YAML, `- #clay` is an empty item with a comment, and `-clay` is no item. To the writer both are tags.
+pub(super) fn recover_misread_items(text: &str, fields: &Fields<'_>, pairs: &mut Pairs) {
     let is_hashtags = |text: &str| {
         let mut tags = split(text).map(str::trim).filter(|tag| !tag.is_empty());
         text.starts_with('#') && tags.all(|tag| tag.len() > 1 && tag.starts_with('#'))
@@ -42,9 +42,12 @@ pub(super) fn recover_from_comments(text: &str, fields: &Fields<'_>, pairs: &mut
             continue;
         };
         let written = &text[fields.all[at].value.clone()];
-        if written.contains('#')
-            && ((node.is_null() && is_hashtags(written.trim())) || written.lines().any(is_item))
-        {
+        let is_unspaced_list = node.as_str().is_some()
+            && written.starts_with(['\n', '\r'])
+            && written.trim_start().starts_with('-');
+        let has_hashtags =
+            || (node.is_null() && is_hashtags(written.trim())) || written.lines().any(is_item);
+        if is_unspaced_list || (written.contains('#') && has_hashtags()) {
             node.value = lenient::value(written, node.line);
         }
     }
@@ -69,6 +72,8 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
 
 fn clean(tag: &str) -> Option<&str> {
     let tag = tag.trim();
+    // YAML takes a word processor's quotes for part of the text.
+    let tag = tag.strip_prefix('“').and_then(|rest| rest.strip_suffix('”')).unwrap_or(tag);
     let tag = tag.strip_prefix('#').unwrap_or(tag);
     let link = tag.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]"));
     Some(link.unwrap_or(tag).trim()).filter(|tag| !tag.is_empty())
