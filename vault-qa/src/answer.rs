@@ -101,17 +101,21 @@ impl Answer {
             );
             parts.join("\n\n")
         };
+        let fits = |text: &String| counter.count(text) <= max_tokens;
         let all = self.passages.len();
-        let fitting = (all.min(1)..=all).rev().map(|shown| render(shown, true));
-        fitting.into_iter().find(|text| counter.count(text) <= max_tokens).unwrap_or_else(|| {
-            const MARK: &str = "… (cut; allow more tokens)";
-            let text = render(all.min(1), false);
-            if counter.count(&text) <= max_tokens {
-                return text;
-            }
-            let start = counter.cut(&text, max_tokens.saturating_sub(counter.count(MARK) + 1));
-            counter.cut(&format!("{start}{MARK}"), max_tokens).to_owned()
-        })
+        let counts: Vec<usize> = (1..all).collect();
+        let some = counts.partition_point(|&shown| fits(&render(shown, true))).max(1).min(all);
+        let forms = [(all, true), (some, true), (some, false)];
+        forms
+            .into_iter()
+            .map(|(shown, with_needs)| render(shown, with_needs))
+            .find(fits)
+            .unwrap_or_else(|| {
+                const MARK: &str = "… (cut; allow more tokens)";
+                let text = render(some, false);
+                let start = counter.cut(&text, max_tokens.saturating_sub(counter.count(MARK) + 1));
+                counter.cut(&format!("{start}{MARK}"), max_tokens).to_owned()
+            })
     }
 }
 

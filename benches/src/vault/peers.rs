@@ -20,7 +20,7 @@ use super::Corpus;
 use crate::measure::{Row, Setup, Target, each, growth, process, race};
 
 const COLD_PAGES: usize = 20_000;
-const COLD_QUESTIONS: usize = 4;
+const COLD_QUESTIONS: usize = 3;
 /// About 250 tokens, a usual size for retrieval.
 const PASSAGE_BYTES: usize = 1_000;
 

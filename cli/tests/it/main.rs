@@ -11,4 +11,5 @@ mod sandbox;
 mod setup;
 mod task;
 mod vault_answer;
+mod vault_ask;
 mod vault_chat;

@@ -44,6 +44,7 @@ pub(super) fn of(reading: &Reading, inquiry: &Inquiry) -> f32 {
     let says_nothing = match page.stage() {
         _ if page.layout().sentences[best].form == Form::Pointer => true,
         Stage::Index => true,
+        Stage::Hub => page.text_of(best).contains('['),
         Stage::Bridge | Stage::Hot => only_mentions(page.text_of(best), inquiry.question().text()),
         _ => false,
     };

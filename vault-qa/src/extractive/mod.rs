@@ -4,6 +4,9 @@ mod confidence;
 mod insight;
 mod quote;
 
+use std::cmp::Ordering;
+
+use crate::inquiry::Reading;
 use crate::{Inquiry, Judge, JudgeError, Verdict, link_to};
 use quote::Quote;
 
@@ -44,7 +47,13 @@ impl Judge for Extractive {
             .iter()
             .rev()
             .map(|reading| (confidence::of(reading, inquiry), reading));
-        let Some((confidence, reading)) = rated.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        // Short of an answer, the best lead is the one to show.
+        let merit = |&(confidence, reading): &(f32, &Reading)| match confidence >= self.threshold {
+            true => (true, confidence),
+            false => (false, reading.step.lead.score),
+        };
+        let better = |a: &_, b: &_| merit(a).partial_cmp(&merit(b)).unwrap_or(Ordering::Equal);
+        let Some((confidence, reading)) = rated.max_by(better) else {
             return Ok(Verdict::read_on(""));
         };
         let (path, quote) = (reading.step.lead.page.path(), Quote::new(reading));

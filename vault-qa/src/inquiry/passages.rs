@@ -50,26 +50,32 @@ pub(super) fn read(
     let page = &*step.lead.page;
     let focus = Focus::new(page, &step.lead.hits, query, weights);
     let scores = sentence_scores(page, &focus, weights);
-    let mut chosen = choose(page, &scores, allowance, counter);
+    let mut chosen = choose(page, &scores, allowance);
+    let tokens_of = |passage: &Passage| {
+        counter.count(&passage.heading).saturating_add(counter.count(&passage.text))
+    };
     let mut cut_at = None;
-    // A tokenizer may count sentences together as more than it counts them apart.
+    // Only the passages as they are handed out can be counted exactly.
     let (passages, tokens) = loop {
         let mut passages = join(page, &chosen, step.lead.score);
         if let ([only], [(sentence, _)]) = (&mut passages[..], &chosen[..]) {
-            cut_at = shorten(only, allowance, counter)
-                .map(|len| page.layout().sentences[*sentence].range().start + len);
+            let start = page.layout().sentences[*sentence].range().start;
+            cut_at = shorten(only, allowance, counter).map(|len| start + len);
         }
-        let tokens = passages
-            .iter()
-            .map(|p| counter.count(&p.heading).saturating_add(counter.count(&p.text)));
-        let tokens = tokens.fold(0, usize::saturating_add);
+        let tokens = passages.iter().map(tokens_of).fold(0, usize::saturating_add);
         if passages.first()?.text.is_empty() {
             return None;
         }
         if tokens <= allowance {
             break (passages, tokens);
         }
-        chosen.truncate(chosen.len() - chosen.len().div_ceil(16));
+        let mut excess = tokens - allowance;
+        while let Some((weakest, _)) = chosen.pop() {
+            excess = excess.saturating_sub(counter.count(page.text_of(weakest)) + 1);
+            if excess == 0 || chosen.len() == 1 {
+                break;
+            }
+        }
     };
 
     let on_page: Vec<f32> = (0..query.terms.len()).map(|term| focus.on_page(term)).collect();
@@ -120,13 +126,8 @@ fn sentence_scores(page: &Page, focus: &Focus<'_>, weights: &Weights) -> Vec<f32
     scores
 }
 
-/// The best sentences that fit, best first. The very best is taken even if it must be cut.
-fn choose(
-    page: &Page,
-    scores: &[f32],
-    allowance: usize,
-    counter: &TokenCounter,
-) -> Vec<(usize, f32)> {
+/// The best sentences, best first, up to a length that is likely to fit the allowance.
+fn choose(page: &Page, scores: &[f32], allowance: usize) -> Vec<(usize, f32)> {
     let floor = WORTH_READING * scores.iter().copied().fold(0.0, f32::max);
     let mut ranked: Vec<_> =
         scores.iter().copied().enumerate().filter(|(_, score)| *score > floor).collect();
@@ -137,26 +138,13 @@ fn choose(
     }
     ranked.sort_unstable_by(better);
 
-    let mut is_chosen = vec![false; scores.len() + 2];
-    let (mut tokens, mut chars) =
-        (allowance, (allowance as f32 * CHARS_A_TOKEN).max(READ_TOKENS) as usize);
-    let mut misses = 0;
-    let mut chosen = Vec::new();
-    for (at, score) in ranked {
-        let (text, stands_alone) = (page.text_of(at), !is_chosen[at] && !is_chosen[at + 2]);
-        let joint = if stands_alone { counter.count(page.layout().heading_of(at)) } else { 1 };
-        let (cost, len) = (counter.count(text).saturating_add(joint), text.chars().count());
-        if chosen.is_empty() || cost <= tokens && len <= chars {
-            (tokens, chars) = (tokens.saturating_sub(cost), chars.saturating_sub(len));
-            is_chosen[at + 1] = true;
-            chosen.push((at, score));
-        } else if misses == 2 {
-            break;
-        } else {
-            misses += 1;
-        }
-    }
-    chosen
+    let mut chars = (allowance as f32 * CHARS_A_TOKEN).max(READ_TOKENS) as usize;
+    ranked.retain(|(at, _)| {
+        let left = chars.checked_sub(page.text_of(*at).chars().count());
+        chars = left.unwrap_or(chars);
+        left.is_some()
+    });
+    ranked
 }
 
 /// Neighbouring sentences as passages, best first.
@@ -171,11 +159,18 @@ fn join(page: &Page, chosen: &[(usize, f32)], page_score: f32) -> Vec<Passage> {
             gap.len() <= 80 && !gap.contains(['%', '<', '`', '~'])
         }
     };
+    // Counting on from the last passage keeps many passages of a large page linear.
+    let (mut counted, mut line) = (0, page.lines(0..0)[0]);
+    let mut line_at = |at: usize| {
+        line += plaintext::line_of(&body[counted..], at - counted) - 1;
+        counted = at;
+        line
+    };
     let passage = |run: &[(usize, f32)]| {
         let span = range(run[0].0).start..range(run[run.len() - 1].0).end;
         Passage {
             path: page.path().to_owned(),
-            lines: page.lines(span.clone()),
+            lines: [line_at(span.start), line_at(span.end)],
             heading: layout.heading_of(run[0].0).to_owned(),
             text: body[span.clone()].to_owned(),
             cut: is_part_of_lines(body, span),

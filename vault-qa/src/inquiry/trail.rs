@@ -28,6 +28,8 @@ const THROUGH_HUB: f32 = 0.95;
 const MENTION: f32 = 0.4;
 /// A file whose name holds this share of the question is likely to say more than they do.
 const NAMED: f32 = 0.4;
+const UNSEEN_RIVAL: f32 = 0.6;
+const ASSUMED_INFORMATION: f32 = 1.3;
 
 impl Trail {
     pub(super) fn new(vault: &Vault, query: &Query, budget: Budget) -> (Weights, Self) {
@@ -43,6 +45,8 @@ impl Trail {
         let mut weights = Weights::new(query, &counts, &vec![1; held.len()]);
         // That no file is named after a word does not show that the vault lacks it.
         weights.is_lacking.fill(false);
+        // Nor that the word is rare, so what the question tells is taken to be little.
+        weights.information = weights.information.min(ASSUMED_INFORMATION);
         let names: Vec<f32> = held.iter().map(|probes| weights.share_of(query, probes)).collect();
         let specs = vault.files().specs().iter().filter(|_| query.is_about_requirements);
         let known = specs.map(|&spec| (spec, names[spec])).collect();
@@ -90,7 +94,11 @@ impl Trail {
                 let margin = match stage {
                     Stage::Bridge | Stage::Hot if is_named_elsewhere() => -CLEAR_MARGIN,
                     Stage::Bridge | Stage::Hot => CLEAR_MARGIN,
-                    _ => self.known.get(&file).map_or(0.0, |fit| fit - rival),
+                    // A page that was never opened may cover whatever this one does not.
+                    _ => self
+                        .known
+                        .get(&file)
+                        .map_or(0.0, |fit| (fit - rival).min(lead.best - UNSEEN_RIVAL)),
                 };
                 return Some(Step {
                     lead,

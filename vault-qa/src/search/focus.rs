@@ -4,11 +4,12 @@
 //! under a heading that holds it, or anywhere on a page whose title does.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use super::query::Query;
 use super::weights::Weights;
 use super::{Hit, IN_LABEL};
-use crate::page::{Page, Sentence};
+use crate::page::{Form, Page, Sentence};
 
 /// Terms are weighed several at a time, which compiles to vector instructions.
 const LANES: usize = 8;
@@ -19,8 +20,10 @@ const FROM_AFTER: f32 = 0.6;
 const FROM_PARENT: f32 = 0.8;
 const FROM_LABEL: f32 = 0.7;
 /// Two words make a phrase if they are at most this many bytes further apart than in the question.
-const PHRASE_GAP: f32 = 8.0;
+const PHRASE_GAP: u32 = 8;
 const PHRASE: f32 = 0.3;
+/// A heading that restates the question is answered by what comes first under it.
+const UNDER_HEADING: f32 = 0.9;
 /// A sentence whose heading or title has a term too is more surely about it.
 const ALSO_ABOVE: f32 = 0.1;
 /// What is left to a sentence with no number, when one is asked for.
@@ -32,6 +35,8 @@ pub(crate) struct Focus<'a> {
     query: &'a Query,
     /// Sorted by term, then by probe and offset.
     marks: Vec<Mark>,
+    /// For each term, the marks of its strongest probe on this page, in the order of the text.
+    best_marks: Vec<Range<usize>>,
     /// How strongly the page's label holds each term.
     pub(crate) in_label: Vec<f32>,
 }
@@ -49,9 +54,11 @@ impl<'a> Focus<'a> {
         let layout = page.layout();
         let mut in_label = vec![0.0_f32; query.terms.len()];
         let mut marks = Vec::with_capacity(hits.len());
+        let mut best_marks = vec![0..0; query.terms.len()];
         for hits in hits.chunk_by(|a, b| a.probe == b.probe) {
             let probe = hits[0].probe as usize;
             let (term, strength) = (query.probes[probe].term, weights.strengths[probe]);
+            let start = marks.len();
             for &Hit { at, .. } in hits {
                 if at == IN_LABEL {
                     in_label[term] = in_label[term].max(strength);
@@ -59,19 +66,20 @@ impl<'a> Focus<'a> {
                     marks.push(Mark { term: term as u32, sentence, at, strength });
                 }
             }
+            if best_marks[term].is_empty() {
+                best_marks[term] = start..marks.len();
+            }
         }
-        Self { sentences: &layout.sentences, query, marks, in_label }
+        Self { sentences: &layout.sentences, query, marks, best_marks, in_label }
     }
 
-    fn marks_of(&self, terms: std::ops::Range<usize>) -> &[Mark] {
+    fn marks_of(&self, terms: Range<usize>) -> &[Mark] {
         let from = |term: usize| self.marks.partition_point(|mark| (mark.term as usize) < term);
         &self.marks[from(terms.start)..from(terms.end)]
     }
 
-    /// The marks of a term's strongest probe on this page, which are in the order of the text.
     fn best_marks_of(&self, term: usize) -> &[Mark] {
-        let marks = self.marks_of(term..term + 1);
-        marks.chunk_by(|a, b| a.strength == b.strength && a.at <= b.at).next().unwrap_or_default()
+        &self.marks[self.best_marks[term].clone()]
     }
 
     /// How strongly the page holds a term anywhere.
@@ -98,6 +106,11 @@ impl<'a> Focus<'a> {
             }
         });
         self.add_phrases(shares, &mut scores);
+        for at in 1..scores.len() {
+            if self.sentences[at - 1].form == Form::Heading {
+                scores[at] = scores[at].max(scores[at - 1] * UNDER_HEADING);
+            }
+        }
         let no_number = if self.query.asks_for_number { NO_NUMBER } else { 1.0 };
         scores.iter_mut().zip(self.sentences).for_each(|(score, sentence)| {
             *score *= sentence.worth * if sentence.has_number { 1.0 } else { no_number }
@@ -115,10 +128,13 @@ impl<'a> Focus<'a> {
     /// Calls `visit` with the first of each few terms, and how far each sentence covers those.
     fn each_cover(&self, mut visit: impl FnMut(usize, &[Lanes])) {
         let none: Lanes = [0.0; LANES];
-        let mut own = vec![none; self.sentences.len()];
-        let (mut covers, mut inherited) = (own.clone(), own.clone());
+        let mut room = vec![none; 3 * self.sentences.len()];
+        let (own, room) = room.split_at_mut(self.sentences.len());
+        let (covers, inherited) = room.split_at_mut(self.sentences.len());
         for first in (0..self.query.terms.len()).step_by(LANES) {
-            own.fill(none);
+            if first > 0 {
+                own.fill(none);
+            }
             for mark in self.marks_of(first..first + LANES) {
                 let lane = &mut own[mark.sentence as usize][mark.term as usize % LANES];
                 *lane = lane.max(mark.strength);
@@ -137,19 +153,20 @@ impl<'a> Focus<'a> {
                 near = most(times(own[at], sentence.voice), faded(near, sentence));
             }
             near = none;
-            for ((sentence, cover), own) in self.sentences.iter().zip(&mut covers).zip(&own).rev() {
+            for ((sentence, cover), own) in self.sentences.iter().zip(&mut *covers).zip(&*own).rev()
+            {
                 *cover = most(*cover, times(near, FROM_AFTER));
                 near =
                     times(most(times(*own, sentence.voice), faded(near, sentence)), sentence.bond);
             }
-            visit(first, &covers);
+            visit(first, covers);
         }
     }
 
     fn add_phrases(&self, shares: &[f32], scores: &mut [f32]) {
         for (second, term) in self.query.terms.iter().enumerate() {
             let Some((first, distance)) = term.follows else { continue };
-            let gap = distance + PHRASE_GAP as u32;
+            let gap = distance + PHRASE_GAP;
             let bonus = PHRASE * shares[first].midpoint(shares[second]);
             let mut seconds = self.best_marks_of(second).iter().peekable();
             let mut rewarded = None;

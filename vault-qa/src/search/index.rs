@@ -30,6 +30,8 @@ struct Segment {
     keys: String,
     /// Where each key and its postings start, and then where the last ones end.
     entries: Vec<(usize, usize)>,
+    /// The entry of each key, which is quicker than a search of `keys`.
+    entry_of: HashMap<String, usize>,
     postings: Vec<Posting>,
     offsets: Vec<u32>,
 }
@@ -135,6 +137,15 @@ impl Lookup<'_> {
         for (placed, lists) in self.index.segments.iter().zip(&self.lists) {
             for lists in lists.chunk_by(|a, b| a.0 == b.0) {
                 let counts = &mut counts[lists[0].0 as usize];
+                if let [(_, list)] = lists {
+                    let count = |&Posting { page, count, in_label, .. }| {
+                        Some(Count { file: placed.files[page as usize]?, count, in_label })
+                    };
+                    counts.reserve(list.len());
+                    counts.extend(placed.segment.postings[list.clone()].iter().filter_map(count));
+                    continue;
+                }
+                // A page may hold several of the probe's keys, and must be counted once.
                 slots.clear();
                 slots.resize(placed.files.len(), u32::MAX);
                 for (_, list) in lists {
@@ -160,7 +171,7 @@ impl Lookup<'_> {
 
     /// Every hit in a file, sorted.
     pub(crate) fn hits(&self, file: usize) -> Vec<Hit> {
-        let mut hits = Vec::new();
+        let mut hits = Vec::with_capacity(128);
         let Some((home, page)) = self.index.homes[file] else { return hits };
         let segment = &self.index.segments[home as usize].segment;
         for lists in self.lists[home as usize].chunk_by(|a, b| a.0 == b.0) {
@@ -202,13 +213,14 @@ impl Segment {
             each_visible_word(page.label(), |word, _| add(word.text, IN_LABEL));
         }
 
-        let mut sorted: Vec<_> = id_of_key.into_iter().collect();
+        let mut sorted: Vec<_> = id_of_key.iter_mut().collect();
         sorted.sort_unstable();
         let (mut keys, mut entries, mut postings) = (String::new(), Vec::new(), Vec::new());
         let mut offsets = Vec::with_capacity(places.iter().map(Vec::len).sum());
         for (key, id) in sorted {
+            let id = std::mem::replace(id, entries.len());
             entries.push((keys.len(), postings.len()));
-            keys.extend([&key, "\n"]);
+            keys.extend([key, "\n"]);
             for places in std::mem::take(&mut places[id]).chunk_by(|a, b| a.0 == b.0) {
                 let (page, last) = places[places.len() - 1];
                 let (count, first_offset) = (places.len() as u32, offsets.len() as u32);
@@ -218,12 +230,15 @@ impl Segment {
         }
         entries.push((keys.len(), postings.len()));
         postings.shrink_to_fit();
-        Self { keys, entries, postings, offsets }
+        Self { keys, entries, entry_of: id_of_key, postings, offsets }
     }
 
     /// The postings of each key that `probe` matches.
     fn lists(&self, probe: &Probe) -> Vec<Range<usize>> {
         let list = |entry: usize| self.entries[entry].1..self.entries[entry + 1].1;
+        if probe.fit == Fit::Whole {
+            return self.entry_of.get(&probe.text).copied().map(list).into_iter().collect();
+        }
         let text = probe.text.as_bytes();
         if probe.fit == Fit::Inside {
             let entry_at = |at| self.entries.partition_point(|entry| entry.0 <= at) - 1;

@@ -143,7 +143,7 @@ pub(crate) fn synonyms(word: &str) -> impl Iterator<Item = &'static str> {
 /// Whether a folded word shows that a question is about requirements.
 pub(crate) fn is_about_requirements(word: &str) -> bool {
     word.starts_with("requir")
-        || word.starts_with("specif") && !word.starts_with("specific")
+        || matches!(word, "specify" | "specifies" | "specified" | "specifications")
         || matches!(word, "spec" | "specs" | "specification" | "shall" | "must" | "acceptance")
         || matches!(word, "scenario" | "scenarios" | "需求" | "规范" | "規範" | "规格" | "規格")
 }

@@ -72,7 +72,7 @@ const PAIR: f32 = 0.5;
 const SYNONYM: f32 = 0.7;
 const SAME_START: f32 = 0.85;
 const SAME_ROOT: f32 = 0.6;
-const ROOT_CHARS: f32 = 5.0;
+const ROOT_CHARS: usize = 5;
 
 impl Query {
     pub(crate) fn new(question: &Question) -> Self {
@@ -158,7 +158,7 @@ impl Query {
         let starts: Vec<usize> = word_key.char_indices().map(|(at, _)| at).collect();
         let first =
             |chars: usize| &word_key[..starts.get(chars).copied().unwrap_or(word_key.len())];
-        let (chars, root) = (starts.len(), ROOT_CHARS as usize);
+        let (chars, root) = (starts.len(), ROOT_CHARS);
         if language == Language::English && word.is_ascii() {
             return;
         }

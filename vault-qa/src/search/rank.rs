@@ -26,7 +26,7 @@ pub(crate) struct Lead {
 }
 
 /// How many pages are looked at sentence by sentence.
-const SHORTLIST: f32 = 16.0;
+const SHORTLIST: usize = 16;
 /// A page with less than this share of the best page's count-based score is not looked at.
 const SHORTLIST_FLOOR: f32 = 0.6;
 const WHOLE_PAGE: f32 = 0.5;
@@ -35,6 +35,8 @@ const LABEL: f32 = 0.1;
 const WHOLE_TITLE: f32 = 0.25;
 /// Favours the files on the present state of work, and specs when requirements are asked for.
 const PREFERRED: f32 = 1.1;
+/// The index and its hubs repeat the titles of the pages that have the answers.
+const SIGNPOST: f32 = 0.8;
 
 impl Ranking {
     pub(crate) fn new(vault: &Vault, query: &Query, warnings: &mut Vec<Warning>) -> Result<Self> {
@@ -73,6 +75,7 @@ impl Lead {
             focus.in_label.iter().zip(&weights.shares).map(|(held, share)| held * share).sum();
         let preference = match page.stage() {
             Stage::Bridge | Stage::Hot => PREFERRED,
+            Stage::Index | Stage::Hub => SIGNPOST,
             Stage::Spec if query.is_about_requirements => PREFERRED,
             _ => 1.0,
         };
@@ -145,9 +148,9 @@ fn shortlist(vault: &Vault, query: &Query, scores: &[f32]) -> Vec<usize> {
     let floor = SHORTLIST_FLOOR * scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
     let better = |a: &usize, b: &usize| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b));
     let mut files: Vec<usize> = (0..scores.len()).filter(|&file| scores[file] >= floor).collect();
-    if files.len() > SHORTLIST as usize {
-        files.select_nth_unstable_by(SHORTLIST as usize, better);
-        files.truncate(SHORTLIST as usize);
+    if files.len() > SHORTLIST {
+        files.select_nth_unstable_by(SHORTLIST, better);
+        files.truncate(SHORTLIST);
     }
     let has_hits = |file: &usize| scores[*file] > 0.0;
     files.extend(

@@ -15,7 +15,7 @@ pub(crate) struct Weights {
     pub(crate) information: f32,
 }
 
-const PASSAGE_BYTES: f32 = 600.0;
+const PASSAGE_BYTES: u32 = 600;
 /// Rarity among pages is coarse in a small vault; rarity among passages overrates words that fill
 /// a few long pages. This is the part of the first in the mix.
 const PAGE_RARITY: f32 = 0.6;
@@ -30,7 +30,7 @@ const LABEL_HITS: f32 = 3.0;
 impl Weights {
     /// `sizes` has the bytes of each file, and 0 for one that is not a source.
     pub(crate) fn new(query: &Query, counts: &[Vec<Count>], sizes: &[u32]) -> Self {
-        let passages_in = |size: u32| size.div_ceil(PASSAGE_BYTES as u32);
+        let passages_in = |size: u32| size.div_ceil(PASSAGE_BYTES);
         let pages = sizes.iter().filter(|size| **size > 0).count() as f32 + UNSEEN_PAGES;
         let passages = sizes.iter().map(|size| u64::from(passages_in(*size))).sum::<u64>() as f32;
         let rarity = |in_pages: f32, in_passages: f32| {

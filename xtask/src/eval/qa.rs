@@ -28,7 +28,14 @@ struct Labelled {
 }
 
 /// The least hit@1, hit@2, in 400 and answered right of each known set.
-const FLOORS: &[(&str, [f64; 4])] = &[];
+const FLOORS: &[(&str, [f64; 4])] = &[
+    ("aws", [77.0, 85.0, 80.0, 54.0]),
+    ("fairytaleqa", [92.5, 95.5, 74.0, 82.0]),
+    ("xquad-de", [96.0, 98.0, 95.5, 83.0]),
+    ("xquad-en", [97.5, 98.5, 97.0, 90.0]),
+    ("xquad-ru", [96.5, 98.0, 95.5, 83.0]),
+    ("xquad-zh", [98.0, 98.5, 96.5, 80.0]),
+];
 const LEAST_PRECISION: f64 = 85.0;
 const MOST_TOKENS: f64 = 800.0;
 /// About 400 tokens of English.
