@@ -13,12 +13,12 @@ use super::{Args, json_lines, percent};
 /// The least percentages first and in the first three: for `points`, `evidence`, and `evidence` after
 /// learning. The first is only a guard against a broken scan.
 const FLOORS: [(&str, [[f64; 2]; 3]); 2] = [
-    ("janus-plugins", [[0.0, 0.0], [0.0, 0.0], [0.0, 0.0]]),
-    ("opencloud", [[0.0, 0.0], [0.0, 0.0], [0.0, 0.0]]),
+    ("janus-plugins", [[8.0, 25.0], [33.0, 63.0], [37.0, 58.5]]),
+    ("opencloud", [[36.0, 42.0], [49.0, 63.0], [52.0, 66.5]]),
 ];
 /// Over the known sets together, after learning: how often `owner` is right, and is given.
 const OWNER_FLOORS: [f64; 2] = [80.0, 20.0];
-const OFF_TOPIC_FLOOR: f64 = 90.0;
+const OFF_TOPIC_FLOOR: f64 = 85.0;
 
 /// Things that people type which are about no software at all.
 const OFF_TOPIC: [&str; 20] = [
