@@ -2,6 +2,9 @@
 
 use plaintext::{TokenCounter, one_line};
 
+/// The tokens up to which a line is cut only under a very small cap.
+const ORDINARY_LINE: usize = 60;
+
 #[derive(Clone, Copy)]
 pub(super) enum Keep {
     First,
@@ -31,7 +34,7 @@ pub(super) fn lines(
         return (text, 0);
     }
 
-    let share = (max / 3).max(max.min(24));
+    let share = (max / 2).min(ORDINARY_LINE).max(max / 3);
     let shorten = |line: &str| match counter.cut(line, share) {
         start if start.len() == line.len() => start.to_owned(),
         start => format!("{}…", start.trim_end()),
