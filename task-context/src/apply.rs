@@ -89,6 +89,7 @@ impl<'a> Applied<'a> {
                 self.note(format!("Completed step: {name}"));
                 self.context.progress.steps_completed.push(name);
                 self.context.take_next_step();
+                self.context.settle_steps();
             }
             Event::ChangePhase(phase) => self.change_phase(*phase)?,
             Event::Note(text) => self.note(self.required("a note", text)?),

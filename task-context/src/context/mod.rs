@@ -234,6 +234,8 @@ impl Context {
         let Steps { steps_completed, steps_pending, .. } = &mut self.progress;
         let mut seen: std::collections::HashSet<_> =
             self.current_step.iter().map(|step| step.name.clone()).collect();
+        // Another tool's step may have notes and no name, and a list holds only names.
+        seen.insert(String::new());
         let before = steps_completed.len() + steps_pending.len();
         steps_completed.retain(|name| seen.insert(name.clone()));
         steps_pending.retain(|name| seen.insert(name.clone()));

@@ -78,6 +78,15 @@ fn loose_values_are_understood() {
 }
 
 #[test]
+fn a_step_without_a_name_joins_no_list() {
+    for event in [Event::CompleteStep, Event::step("z")] {
+        let project = Project::with(r#"{"current_task": "K-1", "current_step": {"notes": "n"}}"#);
+        project.record(event);
+        assert_eq!(project.json()["progress"], json!({"steps_completed": [], "steps_pending": []}));
+    }
+}
+
+#[test]
 fn a_blank_form_is_no_task() {
     let blank = json!({"current_task": {"key": "", "phase": 1}, "current_step": {"name": "", "progress": 0}});
     let project = Project::with(blank.to_string());
