@@ -9,6 +9,7 @@ use crate::repo::{Idempotent, MAX_DECLARED, Repo};
 use crate::{Error, Result};
 
 pub(crate) struct RegistryFile {
+    #[cfg_attr(not(feature = "scan"), expect(dead_code))]
     pub(crate) text: Text,
     pub(crate) repos: Vec<Repo>,
 }
