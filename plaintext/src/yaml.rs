@@ -230,7 +230,7 @@ fn map(children: Vec<Node>) -> Value {
 
 fn damage(error: &ScanError, first_line: usize) -> Damage {
     match error.kind() {
-        ErrorKind::RecursionLimitExceeded { .. } => Damage::TooDeep,
+        ErrorKind::RecursionLimitExceeded => Damage::TooDeep,
         _ => Damage::Syntax {
             line: first_line + error.marker().line().saturating_sub(1),
             column: error.marker().col() + 1,

@@ -1,0 +1,68 @@
+//! The smallest edits that turn an old index file into a new one.
+
+use std::ops::Range;
+
+use jiff::civil::Date;
+
+use crate::format::{self, Kind, Outline};
+use crate::vocabulary::Vocabulary;
+
+type Edit = (Range<usize>, String);
+
+pub(super) fn outdated_sections(
+    old: &Outline<'_>,
+    new: &Outline<'_>,
+    vocabulary: &Vocabulary,
+) -> Vec<Kind> {
+    let is_outdated = |&kind: &Kind| match kind {
+        Kind::Projects => false,
+        Kind::KnownTags => format::read_vocabulary(old) != *vocabulary,
+        _ => !format::same_listing(kind, old, new),
+    };
+    Kind::ALL.into_iter().filter(is_outdated).collect()
+}
+
+/// Replaces the sections of `kind`, or adds one beside its usual neighbour.
+pub(super) fn section_edits(
+    kind: Kind,
+    old: &Outline<'_>,
+    new: &Outline<'_>,
+    vocabulary: &Vocabulary,
+) -> Vec<Edit> {
+    let Some(section) = new.sections_of(kind).next() else { return Vec::new() };
+    let text = new.text[section.start..section.body.end].trim_end_matches('\n');
+    let ending = |at| if at < old.text.len() { "\n\n" } else { "\n" };
+    let mut edits =
+        Vec::from_iter(old.sections_of(kind).map(|old| (old.start..old.body.end, String::new())));
+    match edits.first_mut() {
+        Some(_) if kind == Kind::KnownTags => return format::known_tags_edits(old, vocabulary),
+        Some((range, first)) => *first = [text, ending(range.end)].concat(),
+        None => {
+            let before = old
+                .sections
+                .iter()
+                .filter(|other| other.kind < kind)
+                .max_by_key(|other| other.kind);
+            let first = old.sections.first().map_or(old.text.len(), |first| first.start);
+            let at = before.map_or(first, |before| before.body.end);
+            let opening = match at < old.text.len() {
+                true => "",
+                false if old.text.ends_with('\n') => "\n",
+                false => "\n\n",
+            };
+            edits.push((at..at, [opening, text, ending(at)].concat()));
+        }
+    }
+    edits
+}
+
+/// We add no `Last rebuilt:` line, since every merge would conflict on it, but we keep one true.
+pub(super) fn rebuilt_line_edit(old: &Outline<'_>, today: Date) -> Option<Edit> {
+    const LABEL: &str = "Last rebuilt: ";
+    let top = 0..old.sections.first().map_or(old.text.len(), |first| first.start);
+    let mut lines = old.lines(top).take_while(|(line, _)| !line.starts_with("## "));
+    let (_, line) = lines.find(|(line, _)| line.starts_with(LABEL))?;
+    let start = line.start + old.text[line].find(LABEL)? + LABEL.len();
+    let day = start..start + "YYYY-MM-DD".len();
+    old.text.get(day.clone())?.parse::<Date>().ok().map(|_| (day, today.to_string()))
+}

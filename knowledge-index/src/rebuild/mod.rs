@@ -1,0 +1,146 @@
+//! Bringing the index file up to date with the notes.
+
+mod edits;
+mod freshness;
+
+use std::fmt;
+
+pub use freshness::Freshness;
+use jiff::civil::Date;
+use plaintext::{Changes, FileError, Source, Store, Text, Warning, one_line};
+use serde::Serialize;
+
+use self::edits::{outdated_sections, rebuilt_line_edit, section_edits};
+use crate::folder::{Purpose, Scan};
+use crate::format::{self, Kind, Outline, Renderer};
+use crate::{Options, Result, Scope};
+
+/// A rebuild of the index file: what it found, and what it writes.
+///
+/// Sections that people wrote stay byte for byte, and an unchanged folder changes nothing.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Rebuild {
+    /// The index file.
+    pub path: String,
+    /// Whether the file's bytes change.
+    pub changed: bool,
+    /// The scope that was chosen or that suited the folder.
+    pub scope: Scope,
+    /// The notes in scope.
+    pub notes: usize,
+    /// The notes outside it.
+    pub outside_scope: usize,
+    /// The notes in scope that have no tag.
+    pub untagged: usize,
+    /// The notes in scope that have gone too long without an update.
+    pub stale: usize,
+    /// The tags in use.
+    pub tags: usize,
+    /// Those of them that are known tags.
+    pub known_tags: usize,
+    /// The hint phrases.
+    pub hints: usize,
+    #[serde(skip)]
+    changes: Changes,
+    #[serde(skip)]
+    warnings: Vec<Warning>,
+}
+
+impl Rebuild {
+    /// Reads the notes and writes the index file, under the store's lock.
+    pub fn run(store: &impl Store, options: &Options, today: Date) -> Result<Self> {
+        let scan = Scan::read(store, options, Purpose::Rebuild)?;
+        let (rebuild, changes) = store.update(|| -> Result<_> {
+            let mut rebuild = Self::of_scan(store, options, &scan, today)?;
+            let changes = std::mem::take(&mut rebuild.changes);
+            Ok((rebuild, changes))
+        })?;
+        Ok(Self { changes, ..rebuild })
+    }
+
+    /// Reads the notes and writes nothing. Pass [`changes`](Self::changes) to [`Store::apply`].
+    pub fn plan(source: &impl Source, options: &Options, today: Date) -> Result<Self> {
+        Self::of_scan(source, options, &Scan::read(source, options, Purpose::Rebuild)?, today)
+    }
+
+    /// The write of the index file, or nothing if it is as it should be.
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    /// What could not be read as written.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    fn of_scan(source: &dyn Source, options: &Options, scan: &Scan, today: Date) -> Result<Self> {
+        let (path, mut warnings) = (options.index_path(), scan.warnings.clone());
+        let file = format::read_file(source, path, options, &mut warnings)?;
+        let old = outline_of(file.as_ref())?;
+        let (catalog, vocabulary) = scan.compile(old.as_ref())?;
+        let stale = scan.config.stale_among(&Vec::from_iter(scan.notes()), today);
+        let renderer = Renderer { catalog: &catalog, vocabulary: &vocabulary, stale: &stale };
+        let new = render_within_limit(&renderer, options)?;
+        let mut changes = Changes::new();
+        match file.as_ref().zip(old) {
+            None => changes.write(path, None, new),
+            Some((file, old)) => {
+                let new = Outline::new(&new);
+                let outdated = outdated_sections(&old, &new, &vocabulary);
+                let mut edits = Vec::from_iter(
+                    outdated.iter().flat_map(|&kind| section_edits(kind, &old, &new, &vocabulary)),
+                );
+                if outdated.iter().any(|&kind| kind != Kind::Stale) {
+                    edits.extend(rebuilt_line_edit(&old, today));
+                }
+                if !edits.is_empty() {
+                    changes.edit(file, edits)?;
+                }
+            }
+        }
+        let keys = catalog.tag_keys.strings();
+        Ok(Self {
+            path: path.to_owned(),
+            changed: !changes.is_empty(),
+            scope: scan.scope,
+            notes: catalog.len(),
+            outside_scope: scan.outside,
+            untagged: scan.notes().filter(|note| note.tags().is_empty()).count(),
+            stale: stale.len(),
+            tags: keys.len(),
+            known_tags: keys.iter().filter(|(_, key)| vocabulary.known.contains_key(*key)).count(),
+            hints: catalog.hints.len(),
+            changes,
+            warnings,
+        })
+    }
+}
+
+/// We do not write an index that we would refuse to read.
+fn render_within_limit(renderer: &Renderer<'_>, options: &Options) -> Result<String, FileError> {
+    let limit = options.limits().data_bytes;
+    let text = (renderer.size_at_least() as u64 <= limit).then(|| renderer.render());
+    let too_large = || FileError::TooLarge { path: options.index_path().to_owned(), limit };
+    text.filter(|text| text.len() as u64 <= limit).ok_or_else(too_large)
+}
+
+pub(crate) fn outline_of(file: Option<&Text>) -> Result<Option<Outline<'_>>> {
+    file.map(|file| Outline::of_index(file.path(), file.as_str())).transpose()
+}
+
+impl fmt::Display for Rebuild {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { scope, notes, outside_scope, untagged, stale, tags, known_tags, hints, .. } =
+            self;
+        match self.changed {
+            true => writeln!(f, "Rebuilt {}.", one_line(&self.path))?,
+            false => writeln!(f, "{} is up to date.", one_line(&self.path))?,
+        }
+        writeln!(
+            f,
+            "Notes: {notes} in scope {scope} ({untagged} untagged, {stale} stale), {outside_scope} outside it"
+        )?;
+        write!(f, "Tags: {tags} ({known_tags} known); hints: {hints}")
+    }
+}
