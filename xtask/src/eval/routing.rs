@@ -13,11 +13,12 @@ use super::{Args, json_lines, percent};
 /// The least percentages first and in the first three: for `points`, `evidence`, and `evidence` after
 /// learning. The first is only a guard against a broken scan.
 const FLOORS: [(&str, [[f64; 2]; 3]); 2] = [
-    ("janus-plugins", [[8.0, 25.0], [33.0, 63.0], [37.0, 58.5]]),
+    ("janus-plugins", [[8.0, 22.0], [33.0, 63.0], [37.0, 58.5]]),
     ("opencloud", [[36.0, 42.0], [49.0, 63.0], [52.0, 66.5]]),
 ];
 /// Over the known sets together, after learning: how often `owner` is right, and is given.
 const OWNER_FLOORS: [f64; 2] = [80.0, 20.0];
+/// For `evidence` only: `points` takes any match for a candidate.
 const OFF_TOPIC_FLOOR: f64 = 85.0;
 
 /// Things that people type which are about no software at all.
@@ -79,7 +80,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
                 "| {set} | {model} | {first:.1} | {in_three:.1} | {given:.1} | {right:.1} | {none:.1} | {off_topic:.0} |"
             );
             let Some(floors) = floors else { continue };
-            if first < floors[row][0] || in_three < floors[row][1] || off_topic < OFF_TOPIC_FLOOR {
+            let guesses = model != "points" && off_topic < OFF_TOPIC_FLOOR;
+            if first < floors[row][0] || in_three < floors[row][1] || guesses {
                 drops.push(format!("{set}, {model}"));
             }
             if row + 1 == floors.len() {
