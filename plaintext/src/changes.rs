@@ -38,6 +38,8 @@ pub struct Change {
     path: String,
     expected: Option<Version>,
     bytes: Option<Vec<u8>>,
+    /// The file whose permissions this one takes, where that is not itself.
+    pub(crate) copy_of: Option<String>,
 }
 
 impl Changes {
@@ -61,13 +63,19 @@ impl Changes {
                 path: path.into(),
                 expected: before.map(Version::of),
                 bytes: Some(after),
+                copy_of: None,
             });
         }
     }
 
     /// Adds the removal of a file whose content was read as `before`.
     pub fn remove(&mut self, path: impl Into<String>, before: &[u8]) {
-        self.0.push(Change { path: path.into(), expected: Some(Version::of(before)), bytes: None });
+        self.0.push(Change {
+            path: path.into(),
+            expected: Some(Version::of(before)),
+            bytes: None,
+            copy_of: None,
+        });
     }
 
     /// Adds a write of `text` with `edits` spliced in.
@@ -79,6 +87,12 @@ impl Changes {
     ) -> Result<(), FileError> {
         self.write(text.path(), Some(text.bytes()), text.splice(edits)?);
         Ok(())
+    }
+
+    /// Says that the writes so far hold content of `original`, so that they are as private as it is.
+    #[doc(hidden)]
+    pub fn are_copies_of(&mut self, original: &str) {
+        self.0.iter_mut().for_each(|change| change.copy_of = Some(original.to_owned()));
     }
 
     /// Whether there is nothing to do.

@@ -67,6 +67,7 @@ pub(crate) fn restore(source: &dyn Source, options: &Options) -> Result<(Restore
         .filter(|present| !present.is_empty() && *present != good.bytes())
         .map(|present| keep(source, "replaced", present, &mut changes))
         .transpose()?;
+    changes.are_copies_of(files::CONTEXT);
     changes.write(files::CONTEXT, present.as_deref(), good.bytes());
     Ok((Restored { context, written: files::named(&changes), replaced }, changes))
 }

@@ -85,6 +85,7 @@ impl Update {
                 None => context.to_json().into_bytes(),
             };
             backup::keep_as_good(source, &bytes, &mut changes)?;
+            changes.are_copies_of(files::CONTEXT);
             if let Event::ChangePhase(phase) = event {
                 state::set_phase(source, *phase, now, options, &mut changes)?;
             }

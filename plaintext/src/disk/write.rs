@@ -48,7 +48,10 @@ impl Disk {
         match change.bytes() {
             Some(bytes) => {
                 create_dirs(dir).map_err(failed)?;
-                let sibling = Sibling::write(&target, bytes).map_err(failed)?;
+                let original =
+                    change.copy_of.as_deref().map(|path| self.resolve(path)).transpose()?;
+                let sibling =
+                    Sibling::write(&target, original.as_deref(), bytes).map_err(failed)?;
                 // Editors take no lock of ours, so look once more as late as possible.
                 change.check(self)?;
                 fs::rename(&sibling.0, &target).map_err(failed)?;
@@ -67,8 +70,8 @@ impl Disk {
 struct Sibling(PathBuf);
 
 impl Sibling {
-    fn write(target: &Path, bytes: &[u8]) -> io::Result<Self> {
-        let old = target.metadata().ok();
+    fn write(target: &Path, original: Option<&Path>, bytes: &[u8]) -> io::Result<Self> {
+        let old = original.and_then(|path| path.metadata().ok()).or_else(|| target.metadata().ok());
         // A rename would replace a read-only file without complaint.
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
             return Err(io::Error::new(

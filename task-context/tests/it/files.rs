@@ -218,7 +218,9 @@ fn a_mode_and_a_symlink_stay() {
 
     Tracker::open(&root).unwrap().record(&Event::note("through the link"), hour(0)).unwrap();
     assert!(link.is_symlink() && std::fs::read_to_string(&real).unwrap().contains("through"));
-    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    for file in [real, root.path().join(".orienteer/task/last-good.json")] {
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
 }
 
 #[test]
