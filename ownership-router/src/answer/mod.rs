@@ -190,8 +190,9 @@ impl Answer {
             )?,
             (Verdict::Owner, [owner, others @ ..]) => {
                 writeln!(f, "Owner: {owner}")?;
-                listed = others;
-                if !others.is_empty() {
+                // Those whose score would print as 0.00 are not worth a reader's time.
+                listed = &others[..others.partition_point(|other| other.score >= 0.005)];
+                if !listed.is_empty() {
                     writeln!(f, "Other candidates:")?;
                 }
             }
