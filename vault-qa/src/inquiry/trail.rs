@@ -27,7 +27,7 @@ const THROUGH_HUB: f32 = 0.95;
 /// The share of the question that the bridge or hot page must hold to be worth a judge's time.
 const MENTION: f32 = 0.4;
 /// A file whose name holds this share of the question is likely to say more than they do.
-const NAMED: f32 = 0.4;
+const NAMED: f32 = 0.15;
 const UNSEEN_RIVAL: f32 = 0.6;
 const ASSUMED_INFORMATION: f32 = 1.3;
 

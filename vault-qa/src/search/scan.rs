@@ -39,6 +39,8 @@ impl<'a> Scanner<'a> {
         let irregular = irregular_forms().filter(|(_, key)| probes.iter().any(|p| p.matches(key)));
         let mut needles: Vec<&str> = irregular.map(|(form, _)| form).collect();
         needles.extend(probes.iter().map(|probe| written_start(&probe.text)));
+        // Only a word that needs splitting has a key with no written start, and those are all looked at.
+        needles.retain(|needle| !needle.is_empty());
         needles.sort_unstable();
         needles.dedup_by(|longer, shorter| longer.starts_with(*shorter));
         Self {

@@ -1,6 +1,6 @@
 //! What is handed out and quoted from one page.
 
-use vault_qa::{Budget, Extractive, Insight, Memory, Status, TokenCounter};
+use vault_qa::{Budget, Extractive, Insight, Memory, Options, Status, TokenCounter, Vault};
 
 use crate::support::{ask_page, load, studio};
 
@@ -53,6 +53,13 @@ fn other_languages_and_identifiers_are_found() {
         );
     }
     assert!(ask_page("Written in C#.", "C++").passages.is_empty());
+}
+
+#[test]
+fn a_stem_that_starts_with_punctuation_is_found_by_a_scan() {
+    let files = Memory::new().with("page.md", "See الـ_index here.");
+    let vault = Vault::load(files, &Options::new().preload(false)).unwrap();
+    assert_eq!(vault.ask("الـ_index").unwrap().leads, ["page.md"]);
 }
 
 #[test]
