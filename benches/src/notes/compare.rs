@@ -78,11 +78,9 @@ pub fn queries(_: &Setup) -> Result<Vec<Row>> {
 
     let small = Corpus::new(2_000);
     let (small_index, prompts) = (small.index(), [corpus.prompts(), small.prompts()]);
-    let times = race([
-        &mut each(&prompts[0], |prompt| index.surface(prompt)),
-        &mut each(&prompts[1], |prompt| small_index.surface(prompt)),
-    ]);
-    let times = times.map(|time| time / prompts[0].len() as f64);
+    let times = [(&index, &prompts[0]), (&small_index, &prompts[1])].map(|(index, prompts)| {
+        race([&mut each(prompts, |prompt| index.surface(prompt))])[0] / prompts.len() as f64
+    });
     rows.push(Row::time(
         "`surface`, 200 words, 100,000 notes",
         "the same at 2,000 notes",

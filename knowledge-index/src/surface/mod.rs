@@ -67,16 +67,15 @@ pub(crate) fn mentions(
     let mut examined = HashSet::with_capacity(ENOUGH_EXAMINED);
     while examined.len() < ENOUGH_EXAMINED || best.len() < MOST_MENTIONS {
         let unmet = candidates.by_ref().filter(|&(note, _)| examined.insert(note));
-        batch.extend(unmet.take(BATCH).map(|(note, has_hint)| (note, has_hint, &[][..], 0)));
+        batch.extend(unmet.take(BATCH).map(|(note, has_hint)| (note, has_hint, &[][..])));
         if batch.is_empty() {
             break;
         }
-        // Loops with no branch between notes let the processor wait for their memory all at once.
-        batch.iter_mut().for_each(|(note, _, tags, _)| *tags = catalog.tags_by_note.get(*note));
-        batch.iter_mut().for_each(|(.., tags, named)| *named = evidence.named_at_most(tags));
-        for (note, has_hint, tags, _) in
-            batch.drain(..).filter(|&(_, has_hint, _, named)| has_hint || named >= 2)
-        {
+        // Touching the whole batch in two tight loops lets the processor wait for memory once.
+        batch.iter_mut().for_each(|(note, _, tags)| *tags = catalog.tags_by_note.get(*note));
+        std::hint::black_box(batch.iter().filter_map(|(_, _, tags)| tags.first()).max());
+        batch.retain(|&(_, has_hint, tags)| has_hint || evidence.named_at_most(tags) >= 2);
+        for (note, has_hint, tags) in batch.drain(..) {
             let hints = if has_hint { catalog.hints_by_note.get(note) } else { &[] };
             let Some(score) = evidence.score(tags, hints) else { continue };
             let entry = (Reverse(score), note);
