@@ -19,6 +19,7 @@ const STRONG: f32 = 0.8;
 /// Below this share, reading a file would be guessing.
 const FAIR: f32 = 0.6;
 const FAIR_SPEC: f32 = 0.3;
+/// How many other pages a read is measured against.
 const RIVALS: usize = 3;
 
 /// With fewer tokens than this for each, it is better to read fewer files.

@@ -178,8 +178,8 @@ proptest! {
         let earlier = Vault::load(files.clone(), &Options::new()).unwrap();
         for (path, text) in edits {
             match text {
-                Some(text) => _ = files.insert(path, text),
-                None => _ = files.remove(path),
+                Some(text) => files.insert(path, text),
+                None => files.remove(path),
             }
         }
         let scanning = Options::new().preload(false).read(ReadOptions::new().threads(2));
