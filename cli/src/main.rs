@@ -1,6 +1,7 @@
 //! The `orienteer` command: it parses arguments, calls the libraries and prints.
 
 mod agent;
+mod arguments;
 mod notes;
 mod output;
 mod project;
@@ -42,7 +43,6 @@ enum Command {
     /// Who owns this? Route questions to repos and teams
     #[command(subcommand)]
     Repos(repos::Command),
-
     /// Answer questions from the project's vault, in few tokens
     #[command(subcommand)]
     Vault(vault::Command),
@@ -70,7 +70,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let cli = match parse() {
         Ok(cli) => cli,
         // From a hook, exit code 2 would erase the user's prompt.
         Err(error) if error.use_stderr() && is_hook_call() => {
@@ -87,6 +87,18 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn parse() -> Result<Cli, clap::Error> {
+    let args: Vec<_> = std::env::args_os().collect();
+    Cli::try_parse_from(&args).or_else(|error| {
+        if error.kind() != clap::error::ErrorKind::UnknownArgument {
+            return Err(error);
+        }
+        let mut command = Cli::command();
+        command.build();
+        Cli::try_parse_from(arguments::command_first(&command, &args).ok_or(error)?)
+    })
 }
 
 /// Whether the first word that names a command is `hook`, in arguments that cannot be parsed.
@@ -113,8 +125,10 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
     };
     match cli.command {
         Command::Notes(command) => notes::run(command, &project()?, out),
-        Command::Repos(command) => repos::run(command, &project()?, out),
-
+        Command::Repos(command) => {
+            let project = project()?;
+            repos::run(command, &project, out).map_err(|error| project.naming_workspace(error))
+        }
         Command::Vault(command) => vault::run(command, &project()?, out),
         Command::Task(command) => task::run(command, &project()?, out),
         Command::Brief(args) => agent::brief(&args, &project()?, out),

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::ZonedDateTime;
 use orienteer::tools::Settings;
 use plaintext::{Disk, Limits, ReadOptions, Text, Warning};
@@ -28,6 +28,16 @@ impl Project {
     pub(crate) fn open(root: &Path) -> Result<Self> {
         let disk = Disk::open(root)?;
         Ok(Self { settings: Settings::load(&disk)?, disk })
+    }
+
+    /// In one clone of a scanned workspace, the remedy for a missing registry is not another scan.
+    pub(crate) fn naming_workspace(&self, error: anyhow::Error) -> anyhow::Error {
+        let is_missing = matches!(error.downcast_ref(), Some(ownership_router::Error::NoRegistry));
+        let mut above = self.disk.root().ancestors().filter(|_| is_missing);
+        let found = above.find(|folder| folder.join(".repo-orchestrator/registry.json").is_file());
+        found.map(Path::display).map_or(error, |folder| {
+            anyhow!("Registry not found here, but {folder} has one; name that folder with --root")
+        })
     }
 
     /// A file argument as a root-relative path. A relative one is tried from the current folder, then

@@ -95,7 +95,8 @@ fn make_names_unique(folders: &mut [Folder]) {
     let mut taken: HashSet<String> = verbatim.map(|folder| folder.name.clone()).collect();
     let mut tried: HashMap<String, usize> = HashMap::default();
     for folder in folders.iter_mut().filter(|folder| !is_verbatim(folder)) {
-        let base = if folder.name.is_empty() { "repo".to_owned() } else { folder.name.clone() };
+        // Not a word of questions, as `repo` is: a name that a question holds decides the owner.
+        let base = if folder.name.is_empty() { "unnamed".to_owned() } else { folder.name.clone() };
         let number = tried.entry(base.clone()).or_insert(1);
         folder.name.clone_from(&base);
         while !taken.insert(folder.name.clone()) {

@@ -35,8 +35,10 @@ pub struct Settings {
     #[serde(deserialize_with = "parsed")]
     pub leads: Option<vault_qa::Leads>,
     /// The token budget of one question to the vault.
+    #[serde(deserialize_with = "count")]
     pub vault_tokens: Option<usize>,
     /// The token cap of a brief or a tool's reply.
+    #[serde(deserialize_with = "count")]
     pub reply_tokens: Option<usize>,
     #[serde(flatten)]
     unknown: BTreeMap<String, IgnoredAny>,
@@ -148,4 +150,11 @@ fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {
     String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
+}
+
+/// A number, with or without quotes.
+fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
+    let number = plaintext::json::integer(&serde_json::Value::deserialize(deserializer)?);
+    let count = number.and_then(|number| usize::try_from(number).ok());
+    count.map(Some).ok_or_else(|| D::Error::custom("write a whole number, 0 or more"))
 }

@@ -17,7 +17,6 @@ use super::{Error, Result, Tool};
 #[non_exhaustive]
 pub struct ReadTask {
     /// What to show
-    #[schemars(description = "")]
     pub view: TaskView,
 }
 
@@ -44,7 +43,6 @@ pub enum TaskView {
 #[non_exhaustive]
 pub struct UpdateTask {
     /// What happened
-    #[schemars(description = "")]
     pub action: TaskAction,
     /// Title, step, note, milestone, blocker or resolution
     pub text: Option<String>,

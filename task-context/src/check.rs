@@ -1,9 +1,13 @@
 //! The health of a project's `.aid/` folder.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use plaintext::{Damage, FileError, Finding, Source};
 
-use crate::{Error, Options, PhaseMismatch, Result, Snapshot, archive, backup, files, templates};
+use crate::{
+    Error, Options, PhaseMismatch, Result, Snapshot, Template, archive, backup, files, templates,
+};
 
 pub(crate) fn findings(
     source: &dyn Source,
@@ -23,8 +27,12 @@ pub(crate) fn findings(
             vec![finding]
         }
     };
-    if let Err(error) = templates::all(source, options) {
-        findings.push(Finding::of_error("damaged", files::TEMPLATES, &error));
+    match templates::all(source, options) {
+        Ok(templates) => {
+            let warnings: BTreeSet<_> = templates.iter().flat_map(Template::warnings).collect();
+            findings.extend(warnings.into_iter().cloned().map(Finding::from));
+        }
+        Err(error) => findings.push(Finding::of_error("damaged", files::TEMPLATES, &error)),
     }
     Ok(findings)
 }

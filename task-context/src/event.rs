@@ -80,6 +80,7 @@ pub struct NewTask {
     /// Whether an unfinished task may be set aside for it.
     pub force: bool,
     pub(crate) template_phase: Option<Phase>,
+    pub(crate) template_warnings: Vec<crate::Warning>,
 }
 
 /// A blocker to add.
@@ -162,6 +163,7 @@ impl NewTask {
             steps: Vec::new(),
             force: false,
             template_phase: None,
+            template_warnings: Vec::new(),
         }
     }
 
@@ -170,6 +172,7 @@ impl NewTask {
     pub fn template(mut self, template: &Template) -> Self {
         self.steps.extend_from_slice(&template.steps);
         self.template_phase = template.phase;
+        self.template_warnings.extend_from_slice(template.warnings());
         self
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use plaintext::{Source, json, one_line};
+use plaintext::{Source, Warning, json, one_line};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -20,6 +20,15 @@ pub struct Template {
     pub phase: Option<Phase>,
     /// Its steps, in order.
     pub steps: Vec<String>,
+    #[serde(skip)]
+    warnings: Vec<Warning>,
+}
+
+impl Template {
+    /// What was odd about its definition. Starting a task with it repeats these.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
 }
 
 #[rustfmt::skip]
@@ -73,13 +82,13 @@ impl fmt::Display for Template {
 }
 
 pub(crate) fn all(source: &dyn Source, options: &Options) -> Result<Vec<Template>> {
-    let mut templates = Vec::new();
-    if let Some(text) = files::read(source, files::TEMPLATES, options, &mut Vec::new())? {
+    let (mut templates, mut warnings) = (Vec::new(), Vec::new());
+    if let Some(text) = files::read(source, files::TEMPLATES, options, &mut warnings)? {
         let document = files::parse(&text, options)?;
         let listed = document.value().get("custom_templates");
         for template in json::list(listed.ok_or_else(|| misshapen("`custom_templates`", "a list"))?)
         {
-            templates.push(custom(template)?);
+            templates.push(custom(template, warnings.clone())?);
         }
     }
     let mut names = HashSet::new();
@@ -91,6 +100,7 @@ pub(crate) fn all(source: &dyn Source, options: &Options) -> Result<Vec<Template
         name: name.to_owned(),
         phase: Some(phase),
         steps: steps.iter().map(|&step| step.to_owned()).collect(),
+        warnings: Vec::new(),
     }));
     Ok(templates)
 }
@@ -106,7 +116,7 @@ pub(crate) fn find(mut templates: Vec<Template>, name: &str) -> Result<Template>
     }
 }
 
-fn custom(template: &Value) -> Result<Template> {
+fn custom(template: &Value, mut warnings: Vec<Warning>) -> Result<Template> {
     let named = |value: &Value, field| {
         let name = files::text_of(value).trim().to_owned();
         if name.is_empty() { Err(misshapen(field, "some text")) } else { Ok(name) }
@@ -122,11 +132,13 @@ fn custom(template: &Value) -> Result<Template> {
         steps.push((order, named(step.get("name").unwrap_or(step), "each step's `name`")?));
     }
     steps.sort_by(|(one, _), (other, _)| one.total_cmp(other));
-    Ok(Template {
-        name: named(&template["template_name"], "each `template_name`")?,
-        phase: Phase::from_json(&template["phase"]),
-        steps: steps.into_iter().map(|(_, name)| name).collect(),
-    })
+    let name = named(&template["template_name"], "each `template_name`")?;
+    let phase = Phase::from_json(&template["phase"]);
+    if phase.is_none() && !template["phase"].is_null() {
+        let message = format!("the `phase` of `{name}` is not a phase; write a number from 0 to 5");
+        warnings.push(Warning::new("bad-value", files::TEMPLATES, message));
+    }
+    Ok(Template { name, phase, steps: steps.into_iter().map(|(_, name)| name).collect(), warnings })
 }
 
 fn misshapen(field: &'static str, expected: &'static str) -> Error {

@@ -91,6 +91,9 @@ impl Update {
             }
             changes.write(files::CONTEXT, text.as_ref().map(|text| text.bytes()), bytes);
         }
+        if let Event::StartTask(task) = event {
+            warnings.extend_from_slice(&task.template_warnings);
+        }
         if let (Event::StartTask(_), Some(PhaseMismatch { context, state })) =
             (event, PhaseMismatch::between(context.phase(), state))
         {

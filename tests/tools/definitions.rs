@@ -24,6 +24,7 @@ fn every_schema_is_a_plain_inlined_object() {
                 "{schema}"
             );
         }
+        assert!(!schema["description"].to_string().contains("[`"), "a Rust doc link: {schema}");
         match schema["type"].as_str().expect("a schema has one type") {
             "object" => schema["properties"].as_object().unwrap().values().for_each(check),
             "array" => check(&schema["items"]),

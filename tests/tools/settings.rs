@@ -21,7 +21,8 @@ fn settings_read_as_windows_saves_them() {
 #[test]
 fn a_wrong_value_is_an_error_and_an_unknown_key_a_warning() {
     assert_has(&load("\nscoring = 'best'").unwrap_err(), &["orienteer.toml", "line 2", "points"]);
-    assert_has(&load("vault_tokens = -1").unwrap_err(), &["line 1, column 16"]);
+    assert_has(&load("vault_tokens = -1").unwrap_err(), &["line 1, column 16", "whole number"]);
+    assert_eq!(load("vault_tokens = '900'").unwrap().vault_tokens, Some(900));
     assert_has(&load("knowlege = 'notes'").unwrap().warnings()[0].message, &["`knowlege`"]);
 }
 

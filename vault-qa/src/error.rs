@@ -46,7 +46,7 @@ pub enum Error {
         missing: &'static str,
     },
     /// The path is not that of a question note.
-    #[error("{path} is not a question note; name a Markdown file in wiki/questions/")]
+    #[error("there is no question note {path}; name a Markdown file in wiki/questions/")]
     #[non_exhaustive]
     NoSuchQuestion {
         /// The path, as it was given.

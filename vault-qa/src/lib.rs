@@ -24,8 +24,8 @@ pub use inquiry::Inquiry;
 pub use judge::{Insight, Judge, JudgeError, Verdict};
 pub use links::link_to;
 pub use notes::{
-    BatchReport, Initialized, NoteFailure, NoteReport, PendingQuestions, QuestionNote,
-    QuestionNotes, Writeback, WritebackKind, init,
+    BatchReport, Init, NoteFailure, NoteReport, PendingQuestions, QuestionNote, QuestionNotes,
+    Writeback, WritebackKind,
 };
 pub use options::{Budget, Leads, Options};
 pub use plaintext::{

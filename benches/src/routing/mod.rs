@@ -48,7 +48,7 @@ impl Workspace {
         repos
             .iter()
             .for_each(|repo| files.insert(format!("{}/README.md", repo.name), &repo.readme));
-        Scan::run(&files, jiff::Timestamp::UNIX_EPOCH, &Options::new())?;
+        Scan::run(&files, &Options::new(), jiff::Timestamp::UNIX_EPOCH)?;
         let entries: Vec<_> = repos.iter().map(|repo| &repo.entry).collect();
         let registry = json!({"version": 1, "repos": entries});
         files.insert(".repo-orchestrator/registry.json", format!("{registry:#}"));

@@ -17,8 +17,8 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     let options = Options::new().read(out.with_progress(project::all_cores(), "Scanning"));
     let now = project::now()?.timestamp();
     let scan = match args.check {
-        true => Scan::plan(&project.disk, now, &options)?,
-        false => Scan::run(&project.disk, now, &options)?,
+        true => Scan::plan(&project.disk, &options, now)?,
+        false => Scan::run(&project.disk, &options, now)?,
     };
     out.show(&scan, scan.warnings())?;
     Ok(Outcome::done_if(!args.check || scan.changes().is_empty()))

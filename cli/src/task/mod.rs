@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use jiff::Timestamp;
 use serde_json::json;
 use task_context::{
-    Error, Event, FileError, Finding, NewBlocker, NewTask, Options, Tracker, Update,
+    Error, Event, FileError, Finding, NewBlocker, NewTask, Options, Template, Tracker, Update,
 };
 
 pub(crate) use args::Command;
@@ -73,7 +73,11 @@ impl Session<'_> {
                 let templates = self.tracker.templates()?;
                 let lines: String =
                     templates.iter().map(|template| format!("{template}\n")).collect();
-                self.out.show_as(&json!({ "templates": templates }), lines, &[])?;
+                let mut warnings: Vec<_> =
+                    templates.iter().flat_map(Template::warnings).cloned().collect();
+                warnings.sort();
+                warnings.dedup();
+                self.out.show_as(&json!({ "templates": templates }), lines, &warnings)?;
                 return Ok(Outcome::Done);
             }
             Command::Schema => {
@@ -145,8 +149,10 @@ impl Session<'_> {
         let findings = self.tracker.check(self.now).unwrap_or_default();
         let restorable =
             |finding: &Finding| finding.path == *path && finding.remedy.contains("task restore");
+        let colon =
+            if matches!(error.downcast_ref(), Some(Error::Shape { .. })) { ":" } else { "" };
         match findings.into_iter().find(restorable) {
-            Some(Finding { message, remedy, .. }) => anyhow!("{path} {message}; {remedy}"),
+            Some(Finding { message, remedy, .. }) => anyhow!("{path}{colon} {message}; {remedy}"),
             None => error,
         }
     }

@@ -44,7 +44,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
 }
 
 pub(super) fn init(project: &Project, out: &Output) -> Result<Outcome> {
-    out.show(&vault_qa::init(&project.disk, project::now()?.date())?, &[])?;
+    out.show(&vault_qa::Init::run(&project.disk, project::now()?.date())?, &[])?;
     Ok(Outcome::Done)
 }
 

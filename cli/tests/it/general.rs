@@ -83,3 +83,27 @@ fn init_overwrites_nothing_and_doctor_reads_what_it_wrote() {
     assert_eq!(sandbox.run(&["init"]).ok(), "The project is set up already.\n");
     assert_eq!(sandbox.run(&["doctor"]).code, 1);
 }
+
+#[test]
+fn a_commands_flags_may_stand_before_it() {
+    let sandbox = Sandbox::sample();
+    let run = |line: &str| sandbox.run(&line.split(' ').collect::<Vec<_>>());
+    let expected = run("notes find payments --folder knowledge --limit 1 --live --json").ok();
+    for line in [
+        "--folder knowledge --live --json --limit=1 notes find payments",
+        "--json notes --limit 1 --live --folder knowledge find payments",
+    ] {
+        assert_eq!(run(line).ok(), expected);
+    }
+    assert!(run("--pending --dry-run vault answer").ok().contains("Dry run"));
+    assert!(run("--folder knowledge task show").error().contains("--folder"));
+}
+
+#[test]
+fn a_clone_inside_a_scanned_workspace_is_told_where_the_registry_is() {
+    let sandbox = Sandbox::sample();
+    sandbox.write("services/auth/.git/HEAD", "");
+    let mut command = sandbox.command(&["repos", "route", "login"]);
+    let run = Run::of(command.current_dir(sandbox.root().join("services/auth")), "");
+    assert!(run.error().contains("has one; name that folder with --root"));
+}

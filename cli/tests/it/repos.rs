@@ -65,7 +65,9 @@ fn the_model_comes_from_the_flag_then_the_settings() {
     sandbox.write("orienteer.toml", "scoring = \"evidence\"\n");
     assert_eq!([model(&[]), model(&["--scoring", "points"])], ["evidence", "points"]);
     sandbox.write("orienteer.toml", "scoring = \"luck\"\n");
-    assert!(sandbox.run(&["repos", "route", "kilns"]).error().contains("`luck` is not a scoring model"));
+    assert!(
+        sandbox.run(&["repos", "route", "kilns"]).error().contains("`luck` is not a scoring model")
+    );
 }
 
 #[test]

@@ -35,9 +35,9 @@ use write::Registry;
 ///     .with("kiln/README.md", "# Kiln\n\nSchedules firings.")
 ///     .with("kiln/app.js", "app.post('/firings', start)");
 /// let now = "2026-03-02T09:00:00Z".parse()?;
-/// let scan = Scan::run(&files, now, &Options::new())?;
+/// let scan = Scan::run(&files, &Options::new(), now)?;
 /// assert_eq!(scan.repos()[0].repo.endpoints, ["POST /firings"]);
-/// assert!(Scan::plan(&files, now, &Options::new())?.changes().is_empty());
+/// assert!(Scan::plan(&files, &Options::new(), now)?.changes().is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -50,11 +50,11 @@ pub struct Scan {
 
 impl Scan {
     /// Scans the workspace and writes the result. `now` dates the entries that change.
-    pub fn run(store: &impl Store, now: Timestamp, options: &Options) -> Result<Self> {
+    pub fn run(store: &impl Store, options: &Options, now: Timestamp) -> Result<Self> {
         // Reading every repo is too slow to do under the lock, so a lost race starts again.
         let mut attempts_left = 3;
         loop {
-            let scan = Self::plan(store, now, options)?;
+            let scan = Self::plan(store, options, now)?;
             attempts_left -= 1;
             match store.apply(&scan.changes) {
                 Err(FileError::Conflict { .. }) if attempts_left > 0 => {}
@@ -65,11 +65,11 @@ impl Scan {
 
     /// Scans the workspace and writes nothing. The registry is up to date if
     /// [`changes`](Self::changes) is empty.
-    pub fn plan(source: &impl Source, now: Timestamp, options: &Options) -> Result<Self> {
-        Self::plan_any(source, now, options)
+    pub fn plan(source: &impl Source, options: &Options, now: Timestamp) -> Result<Self> {
+        Self::plan_any(source, options, now)
     }
 
-    fn plan_any(source: &dyn Source, now: Timestamp, options: &Options) -> Result<Self> {
+    fn plan_any(source: &dyn Source, options: &Options, now: Timestamp) -> Result<Self> {
         let (limits, mut warnings) = (options.limits(), Vec::new());
         let mut registry = Registry::read(source, limits, &mut warnings)?;
         let folders = registry.folders_to_scan(&mut warnings)?;

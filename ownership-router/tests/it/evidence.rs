@@ -9,7 +9,7 @@ fn scanned() -> Memory {
         .with("kiln-common/README.md", "# Shared types\n\nTypes that the kiln packages share.\n")
         .with("glazelab/README.md", "# Recipes\n\nMixes glazes.\n\n## Crazing\n\nCrazing comes from heat. Crazing is tested on tiles; see [tiles](https://kiln.example/ledger).\n")
         .with("ledger/README.md", "# Accounts\n\nKeeps invoices.\n\n窯の温度を記録します。\n");
-    Scan::run(&files, now(), &Options::new()).unwrap();
+    Scan::run(&files, &Options::new(), now()).unwrap();
     files
 }
 

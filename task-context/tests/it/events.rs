@@ -212,6 +212,20 @@ fn custom_templates_are_ordered_and_come_first() {
 }
 
 #[test]
+fn a_templates_unreadable_phase_is_reported() {
+    let project = Project::empty();
+    project.files.insert(
+        ".aid/step-templates.json",
+        r#"{"custom_templates": [{"template_name": "raku", "phase": "soon", "steps": ["Fire"]}]}"#,
+    );
+    let template = project.tracker.template("raku").unwrap();
+    let update = project.record(Event::StartTask(NewTask::new("K-1", "T").template(&template)));
+    assert!(update.warnings()[0].message.contains("`phase` of `raku`"));
+    assert_eq!(project.tracker.check(hour(0)).unwrap()[0].path, ".aid/step-templates.json");
+    assert_eq!(project.tracker.template("api").unwrap().warnings(), []);
+}
+
+#[test]
 fn a_plan_writes_nothing_and_goes_stale() {
     let project = Project::started();
     let [first, second] =

@@ -18,28 +18,28 @@ const FILES: [(&str, &str); 6] = [
     ("wiki/questions/_index.md", include_str!("templates/questions.md")),
 ];
 
-/// What [`init`] did, or would do.
+/// The creation of a vault's files, done or planned.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Initialized {
+pub struct Init {
     /// The files that were missing.
     pub created: Vec<String>,
     #[serde(skip)]
     changes: Changes,
 }
 
-/// Creates those of a vault's files that are missing. It overwrites nothing.
-pub fn init(store: &impl Store, today: Date) -> Result<Initialized> {
-    let (done, _) = store.update(|| {
-        let planned = Initialized::plan(store, today)?;
-        let changes = planned.changes.clone();
-        Ok::<_, Error>((planned, changes))
-    })?;
-    Ok(done)
-}
+impl Init {
+    /// Creates those of a vault's files that are missing. It overwrites nothing.
+    pub fn run(store: &impl Store, today: Date) -> Result<Self> {
+        let (done, _) = store.update(|| {
+            let planned = Self::plan(store, today)?;
+            let changes = planned.changes.clone();
+            Ok::<_, Error>((planned, changes))
+        })?;
+        Ok(done)
+    }
 
-impl Initialized {
-    /// What [`init`] would do, without doing it.
+    /// What [`run`](Self::run) would do, without doing it.
     pub fn plan(source: &impl Source, today: Date) -> Result<Self> {
         let mut changes = Changes::new();
         for (path, _) in FILES {
@@ -56,7 +56,7 @@ impl Initialized {
     }
 }
 
-impl fmt::Display for Initialized {
+impl fmt::Display for Init {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.created.is_empty() {
             return writeln!(f, "The vault has all its files");

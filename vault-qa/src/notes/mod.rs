@@ -15,7 +15,7 @@ use std::path::Path;
 use jiff::civil::Date;
 use plaintext::{Changes, Disk, FileError, Limits, Source, Store, Text, path, read_each, walk};
 
-pub use init::{Initialized, init};
+pub use init::Init;
 pub use note::QuestionNote;
 pub use report::{
     BatchReport, NoteFailure, NoteReport, PendingQuestions, Writeback, WritebackKind,
@@ -38,7 +38,7 @@ use overlay::Overlay;
 /// let files = Memory::new()
 ///     .with("wiki/kiln.md", "# Kiln\n\nThe kiln cools for 14 hours.")
 ///     .with("wiki/questions/cooling.md", "---\nstatus: pending\n---\n# How long does the kiln cool?");
-/// vault_qa::init(&files, today)?;
+/// vault_qa::Init::run(&files, today)?;
 ///
 /// let notes = QuestionNotes::new(&Vault::load(files.clone(), &Options::new())?, files);
 /// let report = notes.answer("wiki/questions/cooling.md", &mut Extractive::new(), today)?;

@@ -83,9 +83,14 @@ impl QuestionNote {
             let text = outline.written(outline.section(name)?.content);
             (!text.is_empty()).then_some(text)
         };
-        let asked = written("Question");
         let title = (outline.title().map(|title| title.text.clone()))
-            .or_else(|| frontmatter.string("title").map(Into::into))
+            .or_else(|| frontmatter.string("title").map(Into::into));
+        // A file's name, such as `Untitled`, does not outrank a question that is written out.
+        let asked = written("Question").or_else(|| {
+            let text = title.is_none().then(|| outline.written(outline.preamble()));
+            text.filter(|text| text.contains(['?', '？', '؟']))
+        });
+        let title = title
             .or_else(|| Some(asked.as_ref()?.lines().next()?.to_owned()))
             .unwrap_or_else(|| path::stem(text.path()).to_owned());
         // Whoever asks in the title explains below it.

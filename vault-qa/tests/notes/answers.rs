@@ -205,8 +205,18 @@ fn init_creates_what_is_missing_and_overwrites_nothing() {
     let notes =
         QuestionNotes::new(&Vault::load(files.clone(), &Options::new()).unwrap(), files.clone());
     assert!(notes.pending().unwrap_err().to_string().ends_with("run `orienteer vault init`"));
-    assert_eq!(vault_qa::init(&files, TODAY).unwrap().created.len(), 5);
-    assert!(vault_qa::init(&files, TODAY).unwrap().created.is_empty());
+    assert_eq!(vault_qa::Init::run(&files, TODAY).unwrap().created.len(), 5);
+    assert!(vault_qa::Init::run(&files, TODAY).unwrap().created.is_empty());
     assert_eq!(files.get(INDEX).unwrap(), b"mine");
     assert_eq!(notes.pending().unwrap().questions.len(), 1);
+}
+
+#[test]
+fn an_untitled_note_asks_what_it_says_or_else_its_name() {
+    let asked = |body: &str| {
+        let note = Project::with(format!("{PENDING}{body}")).notes().read(NOTE).unwrap();
+        note.question().text().to_owned()
+    };
+    assert_eq!(asked("How long does the kiln cool?\n"), "How long does the kiln cool?");
+    assert_eq!(asked("A customer asked.\n"), "cooling");
 }

@@ -22,7 +22,7 @@ impl Project {
     pub(crate) fn with(note: impl AsRef<[u8]>) -> Self {
         let files =
             Memory::new().with(KILN, "# Kiln\n\nThe kiln cools for 14 hours.\n").with(NOTE, note);
-        vault_qa::init(&files, TODAY).unwrap();
+        vault_qa::Init::run(&files, TODAY).unwrap();
         Self { files }
     }
 

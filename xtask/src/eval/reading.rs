@@ -52,7 +52,7 @@ fn notes(name: &str, folder: &Path) -> Result<()> {
 
 fn routing(name: &str, set: &Path) -> Result<()> {
     let files = super::routing::copy(&Disk::open(set.join("workspace"))?)?;
-    Scan::run(&files, jiff::Timestamp::now(), &ownership_router::Options::new())?;
+    Scan::run(&files, &ownership_router::Options::new(), jiff::Timestamp::now())?;
     let (dir, mut changes) = (tempfile::tempdir()?, Changes::new());
     for path in files.paths() {
         changes.write(&path, None, files.get(&path).unwrap_or_default());

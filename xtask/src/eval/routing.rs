@@ -110,7 +110,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
 fn measure(set: &Path) -> Result<[(&'static str, Tally); 3]> {
     let (files, options) = (copy(&Disk::open(set.join("workspace"))?)?, Options::new());
-    Scan::run(&files, jiff::Timestamp::UNIX_EPOCH, &options)?;
+    Scan::run(&files, &options, jiff::Timestamp::UNIX_EPOCH)?;
     let scanned = Router::load(files.clone(), &options)?;
     let history: Vec<Labelled> = json_lines(&set.join("history.jsonl"))?;
     let history: Vec<_> =

@@ -252,7 +252,7 @@ proptest! {
         edit_entry(&files, |entry| entry["owns"] = json!([keyword]));
         prop_assert!(scan(&files).warnings().is_empty());
         files.remove(REGISTRY);
-        let rebuilt = Scan::plan(&files, now(), &Options::new()).unwrap();
+        let rebuilt = Scan::plan(&files, &Options::new(), now()).unwrap();
         prop_assert_eq!(&repo(&rebuilt, "kiln").owns, &[keyword]);
     }
 }

@@ -17,8 +17,8 @@ fn files(files: &[(&str, &str)]) -> Memory {
 /// Scans, and holds that a later scan would change nothing.
 #[track_caller]
 fn scan(files: &Memory) -> Scan {
-    let scan = Scan::run(files, now(), &Options::new()).unwrap();
-    let again = Scan::plan(files, jiff::Timestamp::MAX, &Options::new()).unwrap();
+    let scan = Scan::run(files, &Options::new(), now()).unwrap();
+    let again = Scan::plan(files, &Options::new(), jiff::Timestamp::MAX).unwrap();
     assert_eq!(again.changes().paths().collect::<Vec<_>>(), [""; 0], "{again}");
     scan
 }

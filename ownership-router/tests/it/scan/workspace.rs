@@ -13,7 +13,7 @@ use crate::support::{REGISTRY, load, now};
 const STATE: &str = ".repo-orchestrator/scanned.json";
 
 fn plan(files: &Memory, read: ReadOptions) -> Result<Scan, Error> {
-    Scan::plan(files, now(), &Options::new().read(read))
+    Scan::plan(files, &Options::new().read(read), now())
 }
 
 #[test]
@@ -175,11 +175,20 @@ fn no_field_or_link_leads_a_scan_outside_the_workspace() {
     std::os::unix::fs::symlink(dir.path().join("outside"), dir.path().join("shop/kiln/link"))
         .unwrap();
     let scan =
-        Scan::run(&Disk::open(dir.path().join("shop")).unwrap(), now(), &Options::new()).unwrap();
+        Scan::run(&Disk::open(dir.path().join("shop")).unwrap(), &Options::new(), now()).unwrap();
     let endpoints: Vec<_> =
         scan.repos().iter().flat_map(|scanned| &scanned.repo.endpoints).collect();
     assert_eq!(endpoints, ["GET /inside"]);
     let written: Vec<_> =
         scan.changes().paths().filter(|path| !path.contains("profiles")).collect();
     assert_eq!(written, [".repo-orchestrator/graphs/kiln/summary.json", REGISTRY, STATE]);
+}
+
+#[test]
+fn a_folder_without_latin_letters_does_not_claim_every_question() {
+    let files = files(&[("温度/.keep", ""), ("kiln/.keep", "")]);
+    scan(&files);
+    let router = Router::load(files, &Options::new()).unwrap();
+    let routing = router.route("which repo bakes bread?", ownership_router::Scoring::Points);
+    assert!(routing.unwrap().candidates.is_empty());
 }
