@@ -109,7 +109,7 @@ impl Tool for AskVault {
                 format!("Question: {}\n{}", note.question().text(), note.question().context());
             call.cap.of(call.cap.tokens / 3).fit(&asked, Self::MORE) + "\n\n"
         });
-        let warnings = with_warnings("", &answer.warnings);
+        let warnings = with_warnings("", answer.warnings());
         let room = call
             .cap
             .tokens

@@ -31,9 +31,8 @@ pub struct Answer {
     pub passages: Vec<Passage>,
     /// What is worth writing back.
     pub insights: Vec<Insight>,
-    /// Trouble with files that this inquiry opened. See also [`Vault::warnings`](crate::Vault::warnings).
     #[serde(skip)]
-    pub warnings: Vec<Warning>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 /// Whether the vault answered.
@@ -83,6 +82,16 @@ pub struct Passage {
 }
 
 impl Answer {
+    /// Trouble with files that this inquiry opened. See also [`Vault::warnings`](crate::Vault::warnings).
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// `1 file`, `2 files`.
+    pub(crate) fn files_read(&self) -> String {
+        format!("{} file{}", self.reads.len(), if self.reads.len() == 1 { "" } else { "s" })
+    }
+
     /// The passages as text for a model, best first, in at most `max_tokens`.
     ///
     /// It ends with what was left out and, for a question that is not answered, what is needed.
@@ -127,8 +136,7 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.text)?;
         writeln!(f, "Status: {} (confidence {:.2})", self.status, self.confidence)?;
-        let files = if self.reads.len() == 1 { "file" } else { "files" };
-        write!(f, "Sources: {} {files}, {} tokens", self.reads.len(), self.tokens)?;
+        write!(f, "Sources: {}, {} tokens", self.files_read(), self.tokens)?;
         for read in &self.reads {
             write!(f, "\n- {} — {}", one_line(&read.path), read.why)?;
         }

@@ -176,7 +176,7 @@ impl fmt::Display for NoteReport {
         writeln!(f, "## Question Answered\n")?;
         writeln!(f, "**File**: {}", one_line(&self.path))?;
         writeln!(f, "**Status**: {}", self.answer.status)?;
-        writeln!(f, "**Sources consulted**: {} files", self.answer.reads.len())?;
+        writeln!(f, "**Sources consulted**: {}", self.answer.files_read())?;
         let written = if written.is_empty() { "none".to_owned() } else { written.join(", ") };
         writeln!(f, "**Writeback**: {written}")
     }
@@ -212,12 +212,7 @@ impl fmt::Display for BatchReport {
         }
         for (number, NoteReport { title, answer, .. }) in (1..).zip(reports()) {
             let title = markdown::escape_inline(title);
-            writeln!(
-                f,
-                "| {number} | {title} | {} | {} files |",
-                answer.status,
-                answer.reads.len()
-            )?;
+            writeln!(f, "| {number} | {title} | {} | {} |", answer.status, answer.files_read())?;
         }
         if !self.failed.is_empty() {
             writeln!(f, "\n**Left as they were**: {}", self.failed.len())?;

@@ -179,7 +179,7 @@ proptest! {
         for (path, text) in edits {
             match text {
                 Some(text) => files.insert(path, text),
-                None => files.remove(path),
+                None => _ = files.remove(path),
             }
         }
         let scanning = Options::new().preload(false).read(ReadOptions::new().threads(2));
@@ -189,9 +189,10 @@ proptest! {
         for question in &questions {
             let expected = indexed.ask(question).unwrap();
             prop_assert_eq!(&refreshed.ask(question).unwrap(), &expected);
-            let mut answer = scanned.ask(question).unwrap();
-            answer.warnings.clear();
-            prop_assert_eq!(answer, expected);
+            // A scan meets the warnings that an index met when it was loaded, and JSON leaves those out.
+            let answer = scanned.ask(question).unwrap();
+            prop_assert_eq!(&answer.reads, &expected.reads);
+            prop_assert_eq!(serde_json::json!(answer), serde_json::json!(expected));
         }
     }
 }

@@ -22,7 +22,7 @@ fn a_note_is_answered_on_disk_and_reported() {
     let report = notes.answer("cooling.md", &mut Extractive::new(), TODAY).unwrap();
     assert_eq!(
         report.to_string(),
-        "## Question Answered\n\n**File**: wiki/questions/cooling.md\n**Status**: answered\n**Sources consulted**: 1 files\n**Writeback**: link in wiki/index.md\n"
+        "## Question Answered\n\n**File**: wiki/questions/cooling.md\n**Status**: answered\n**Sources consulted**: 1 file\n**Writeback**: link in wiki/index.md\n"
     );
     let text = std::fs::read_to_string(root.path().join(NOTE)).unwrap();
     assert!(

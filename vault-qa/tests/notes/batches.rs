@@ -43,9 +43,9 @@ fn a_batch_goes_in_path_order_and_past_a_failure() {
 
 | # | Question | Status | Sources |
 |---|----------|--------|---------|
-| 1 | Does the kiln \\| cool? | answered | 1 files |
-| 2 | Cooling time | answered | 1 files |
-| 3 | Who owns the kiln? | needs-deep-session | 1 files |
+| 1 | Does the kiln \\| cool? | answered | 1 file |
+| 2 | Cooling time | answered | 1 file |
+| 3 | Who owns the kiln? | needs-deep-session | 1 file |
 
 **Left as they were**: 1
 - b.md: the judge failed: no model
