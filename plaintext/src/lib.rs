@@ -23,22 +23,35 @@ pub use tokens::TokenCounter;
 pub use warning::Warning;
 
 // Everything below serves the Orienteer crates and may change in any release.
+#[doc(hidden)]
 pub use disk::LOCAL_DIR;
+#[doc(hidden)]
 pub use load::read_each;
+#[doc(hidden)]
 pub use print::{line_of, one_line, printable};
+#[doc(hidden)]
 pub use text::Text;
 
+#[doc(hidden)]
 pub mod dates;
 #[cfg(feature = "frontmatter")]
+#[doc(hidden)]
 pub mod frontmatter;
+#[doc(hidden)]
 pub mod json;
 #[cfg(feature = "markdown")]
+#[doc(hidden)]
 pub mod markdown;
+#[doc(hidden)]
 pub mod path;
+#[doc(hidden)]
 pub mod tokens;
 #[cfg(feature = "walk")]
+#[doc(hidden)]
 pub mod walk;
 #[cfg(feature = "words")]
+#[doc(hidden)]
 pub mod words;
 #[cfg(feature = "yaml")]
+#[doc(hidden)]
 pub mod yaml;
