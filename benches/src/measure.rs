@@ -88,6 +88,11 @@ impl Row {
         self.peer == A_TENTH
     }
 
+    /// Whether this is one part or variant of an earlier row.
+    pub fn is_part(&self) -> bool {
+        self.work.starts_with('…')
+    }
+
     /// The measured ratio, the same way up as the target.
     pub fn ratio(&self) -> f64 {
         match self.target {

@@ -36,24 +36,38 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let rows: Vec<Row> =
         shell::output(&mut peers)?.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
 
-    println!(
-        "| Work | Beside | Ours | Theirs | Ratio | Target | Met |\n|---|---|--:|--:|--:|---|---|"
-    );
-    for row in &rows {
-        let [ours, theirs] = [row.ours, row.theirs].map(|cost| amount(cost, row.unit));
-        let met = if row.headroom() >= 1.0 { "yes" } else { "**no**" };
-        println!(
-            "| {} | {} | {ours} | {theirs} | {} | {} | {met} |",
-            row.work,
-            row.peer,
-            ratio(row),
-            target(row)
-        );
-    }
+    let (growth, comparisons): (Vec<_>, Vec<_>) = rows.into_iter().partition(Row::is_growth);
+    print_comparisons(&comparisons);
+    print_growth(&growth);
     if let Some(file) = &args.chart {
-        std::fs::write(file, chart::draw(&rows))?;
+        std::fs::write(file, chart::draw(&comparisons))?;
     }
     Ok(())
+}
+
+fn print_comparisons(rows: &[Row]) {
+    println!("| Work | Beside | Ours | Theirs | Ratio | Target | Met |");
+    println!("|---|---|--:|--:|--:|---|---|");
+    for row in rows {
+        let [ours, theirs] = [row.ours, row.theirs].map(|cost| amount(cost, row.unit));
+        let peer = if row.is_part() { "" } else { &row.peer };
+        let (work, ratio, target, met) = (&row.work, ratio(row), target(row), met([row]));
+        println!("| {work} | {peer} | {ours} | {theirs} | {ratio} | {target} | {met} |");
+    }
+}
+
+/// Each command has a row of time and then one of memory.
+fn print_growth(rows: &[Row]) {
+    println!("\n| Command | Time | Growth | Peak memory | Growth | Met |");
+    println!("|---|--:|--:|--:|--:|---|");
+    for pair @ [time, _] in rows.as_chunks().0 {
+        let costs = pair.each_ref().map(|row| [amount(row.ours, row.unit), ratio(row)].join(" | "));
+        println!("| {} | {} | {} |", time.work, costs.join(" | "), met(pair));
+    }
+}
+
+fn met<'a>(rows: impl IntoIterator<Item = &'a Row>) -> &'static str {
+    if rows.into_iter().all(|row| row.headroom() >= 1.0) { "yes" } else { "**no**" }
 }
 
 pub(crate) fn ratio(row: &Row) -> String {

@@ -13,7 +13,7 @@ const DECADE: f64 = 90.0;
 
 /// Draws each comparison with a peer as a bar on a log scale, and its target as a tick.
 pub(crate) fn draw(rows: &[Row]) -> String {
-    let rows: Vec<_> = rows.iter().filter(|row| !row.is_growth()).collect();
+    let rows: Vec<_> = rows.iter().filter(|row| !row.is_part()).collect();
     let height = TOP + ROW_HEIGHT * rows.len() as f64 + 10.0;
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12">

@@ -137,7 +137,7 @@ pub fn commands(setup: &Setup) -> Result<Vec<Row>> {
     for args in commands {
         let name = if args.contains(&"--check") { "index --check" } else { args[0] };
         rows.extend(growth(
-            &format!("`notes {name}`"),
+            &format!("`notes {name}`, 20,000 notes"),
             notes(&small, args),
             notes(&large, args),
             || {},

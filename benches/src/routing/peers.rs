@@ -72,13 +72,11 @@ pub fn growth(setup: &Setup) -> Result<Vec<Row>> {
     let first = &workspace.repos[0];
     let text = first.topics.join(" ");
     let mut rows = Vec::new();
-    for (work, args) in [
-        ("`repos route`", &["repos", "route", &text][..]),
-        ("`repos impact`", &["repos", "impact", &first.name]),
-        ("`repos graph`", &["repos", "graph"]),
-    ] {
+    for args in
+        [&["repos", "route", &text][..], &["repos", "impact", &first.name], &["repos", "graph"]]
+    {
         rows.extend(measure::growth(
-            work,
+            &format!("`repos {}`, 5,000 repos", args[1]),
             setup.orienteer(&small, args),
             setup.orienteer(&large, args),
             || {},

@@ -78,7 +78,7 @@ fn loaded(kind: &str, corpus: &Corpus) -> Result<Row> {
         &mut each(&corpus.questions, |question| vault.ask(question)),
         &mut each(&corpus.questions, |question| peer.top_ten(question)),
     ]);
-    let work = format!("A question to a loaded vault of {} {kind} pages", corpus.pages.len());
+    let work = format!("A question to a loaded vault of {kind} pages");
     let times = times.map(|time| time / corpus.questions.len() as f64);
     Ok(Row::time(&work, "tantivy, BM25 top 10", times, Target::AtMost(1.0)))
 }
