@@ -9,6 +9,7 @@ use vault_qa::{Answer, Disk, Leads, Options, Status, Vault};
 use super::{json_lines, percent};
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub(crate) struct Args {
     #[command(flatten)]
     sets: super::Args,
