@@ -35,7 +35,9 @@ struct Cli {
 const EXIT_CODES: &str =
     "Exit codes: 0 done; 1 nothing found, or a check found problems; 2 an error.";
 
+// Deferred, so that a run builds the arguments of its own command alone.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// What do we know about this? Find notes by tag, alias and hint
     #[command(subcommand)]
