@@ -30,7 +30,7 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
         Some(data) => ("AWS", real(&Path::new(&data).join("qa/aws"))?),
         None => ("generated", Corpus::generate(1_400)),
     };
-    let mut rows = vec![loaded(kind, &corpus)?];
+    let mut rows = loaded(kind, &corpus)?;
 
     let [small, large] = ["small", "large"].map(|name| setup.scratch.join(name));
     write_copies(&corpus, COLD_PAGES / 10, &small)?;
@@ -58,7 +58,7 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn loaded(kind: &str, corpus: &Corpus) -> Result<Row> {
+fn loaded(kind: &str, corpus: &Corpus) -> Result<Vec<Row>> {
     let vault = Vault::load(corpus.files(), &Options::new())?;
     let mut peer = Tantivy::new(corpus)?;
     // The two rank differently, but must be finding the same things.
@@ -76,11 +76,14 @@ fn loaded(kind: &str, corpus: &Corpus) -> Result<Row> {
     );
     let times = race([
         &mut each(&corpus.questions, |question| vault.ask(question)),
+        &mut each(&corpus.questions, |question| vault.inquire(question)),
         &mut each(&corpus.questions, |question| peer.top_ten(question)),
     ]);
     let work = format!("A question to a loaded vault of {kind} pages");
-    let times = times.map(|time| time / corpus.questions.len() as f64);
-    Ok(Row::time(&work, "tantivy, BM25 top 10", times, Target::AtMost(1.0)))
+    let [answer, ranking, theirs] = times.map(|time| time / corpus.questions.len() as f64);
+    let row =
+        |work, ours| Row::time(work, "tantivy, BM25 top 10", [ours, theirs], Target::AtMost(1.0));
+    Ok(vec![row(&work, answer), row("… its ranking alone", ranking)])
 }
 
 /// One segment in memory, with stems, no stop words and no positions, so that it can skip blocks.

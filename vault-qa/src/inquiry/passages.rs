@@ -6,7 +6,7 @@ use plaintext::TokenCounter;
 
 use super::Step;
 use crate::page::{Form, Page};
-use crate::search::{Focus, Query, Weights};
+use crate::search::{Focus, Query, Room, Weights};
 use crate::{Passage, Read};
 
 /// A read from the inside.
@@ -49,7 +49,8 @@ pub(super) fn read(
 ) -> Option<(Reading, Read)> {
     let page = &*step.lead.page;
     let focus = Focus::new(page, &step.lead.hits, query, weights);
-    let scores = sentence_scores(page, &focus, weights);
+    let room = &mut Room::default();
+    let scores = sentence_scores(page, &focus, weights, room);
     let mut chosen = choose(page, &scores, allowance);
     let tokens_of = |passage: &Passage| {
         counter.count(&passage.heading).saturating_add(counter.count(&passage.text))
@@ -79,7 +80,7 @@ pub(super) fn read(
     };
 
     let on_page: Vec<f32> = (0..query.terms.len()).map(|term| focus.on_page(term)).collect();
-    let cover = focus.cover_of(chosen[0].0);
+    let cover = focus.cover_of(chosen[0].0, room);
     let stage = page.stage();
     let matched = query.words(|term| cover[term] >= 0.5);
     let why = match matched[..matched.len().min(5)].join(", ") {
@@ -98,13 +99,13 @@ impl Reading {
     }
 }
 
-fn sentence_scores(page: &Page, focus: &Focus<'_>, weights: &Weights) -> Vec<f32> {
+fn sentence_scores(page: &Page, focus: &Focus<'_>, weights: &Weights, room: &mut Room) -> Vec<f32> {
     let sentences = &page.layout().sentences;
     let scale = (sentences.len() as f32 + 8.0).ln();
     let here = |(term, share): (usize, &f32)| {
         share * (1.0 - COMMON_HERE * (focus.spread_of(term).max(1) as f32).ln() / scale)
     };
-    let own = focus.scores(&weights.shares.iter().enumerate().map(here).collect::<Vec<_>>());
+    let own = focus.scores(&weights.shares.iter().enumerate().map(here).collect::<Vec<_>>(), room);
     let mut scores = own.clone();
     for at in 1..sentences.len() {
         let (before, sentence) = (&sentences[at - 1], &sentences[at]);

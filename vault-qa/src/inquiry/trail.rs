@@ -7,7 +7,7 @@ use plaintext::{Warning, path};
 use super::{CLEAR_MARGIN, Step, has_own_content};
 use crate::files::ENTRY_FILES;
 use crate::page::{Page, name_of};
-use crate::search::{Count, Lead, Query, Scanner, Weights};
+use crate::search::{Count, Lead, Query, Room, Scanner, Weights};
 use crate::{Budget, Stage, Vault};
 
 #[derive(Clone, Debug)]
@@ -81,7 +81,7 @@ impl Trail {
                 self.learn_links(vault, &page, &scanner, query, weights);
             }
             let hits = scanner.hits(&page);
-            let lead = Lead::new(page, hits, 0.0, query, weights);
+            let lead = Lead::new(page, hits, 0.0, query, weights, &mut Room::default());
             let (floor, part) = match stage {
                 Stage::Bridge | Stage::Hot => (MENTION, 0.12),
                 Stage::Index | Stage::Hub => (0.0, 0.08),

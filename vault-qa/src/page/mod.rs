@@ -16,6 +16,7 @@ use crate::{Stage, Vault};
 
 pub(crate) struct Page {
     path: String,
+    stage: Stage,
     text: String,
     body_start: usize,
     /// What the page is called: its title on a line of its own, then its path, tags and aliases.
@@ -52,6 +53,7 @@ impl Page {
         }
         let (body_start, label) = (frontmatter.body_start(), label(&path, &frontmatter));
         Some(Self {
+            stage: Stage::of(&path),
             path,
             text,
             body_start,
@@ -66,7 +68,7 @@ impl Page {
     }
 
     pub(crate) fn stage(&self) -> Stage {
-        Stage::of(&self.path)
+        self.stage
     }
 
     /// The text after the frontmatter. All offsets count from its start.

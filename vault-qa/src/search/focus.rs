@@ -41,6 +41,10 @@ pub(crate) struct Focus<'a> {
     pub(crate) in_label: Vec<f32>,
 }
 
+/// Working memory that serves one page after another.
+#[derive(Default)]
+pub(crate) struct Room(Vec<Lanes>);
+
 #[derive(Clone, Copy)]
 struct Mark {
     term: u32,
@@ -95,9 +99,9 @@ impl<'a> Focus<'a> {
 
     /// For each sentence, the sum of the `shares` of the terms as far as it covers them, and more
     /// for those that stand together as they do in the question.
-    pub(crate) fn scores(&self, shares: &[f32]) -> Vec<f32> {
+    pub(crate) fn scores(&self, shares: &[f32], room: &mut Room) -> Vec<f32> {
         let mut scores = vec![0.0; self.sentences.len()];
-        self.each_cover(|first, covers| {
+        self.each_cover(room, |first, covers| {
             let shares: Lanes = from_fn(|lane| shares.get(first + lane).copied().unwrap_or(0.0));
             for (score, cover) in scores.iter_mut().zip(covers) {
                 let half: [f32; 4] =
@@ -119,22 +123,20 @@ impl<'a> Focus<'a> {
     }
 
     /// How far one sentence covers each term.
-    pub(crate) fn cover_of(&self, sentence: usize) -> Vec<f32> {
+    pub(crate) fn cover_of(&self, sentence: usize, room: &mut Room) -> Vec<f32> {
         let mut cover = Vec::new();
-        self.each_cover(|_, covers| cover.extend(covers[sentence]));
+        self.each_cover(room, |_, covers| cover.extend(covers[sentence]));
         cover
     }
 
     /// Calls `visit` with the first of each few terms, and how far each sentence covers those.
-    fn each_cover(&self, mut visit: impl FnMut(usize, &[Lanes])) {
+    fn each_cover(&self, Room(room): &mut Room, mut visit: impl FnMut(usize, &[Lanes])) {
         let none: Lanes = [0.0; LANES];
-        let mut room = vec![none; 3 * self.sentences.len()];
+        room.resize(room.len().max(3 * self.sentences.len()), none);
         let (own, room) = room.split_at_mut(self.sentences.len());
         let (covers, inherited) = room.split_at_mut(self.sentences.len());
         for first in (0..self.query.terms.len()).step_by(LANES) {
-            if first > 0 {
-                own.fill(none);
-            }
+            own.fill(none);
             for mark in self.marks_of(first..first + LANES) {
                 let lane = &mut own[mark.sentence as usize][mark.term as usize % LANES];
                 *lane = lane.max(mark.strength);

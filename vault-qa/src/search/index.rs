@@ -132,7 +132,10 @@ pub(crate) struct Lookup<'a> {
 impl Lookup<'_> {
     /// For each probe, the files that hold it.
     pub(crate) fn counts(&self) -> Vec<Vec<Count>> {
-        let mut counts = vec![Vec::<Count>::new(); self.probes];
+        let mut most = vec![0; self.probes];
+        self.lists.iter().flatten().for_each(|(probe, list)| most[*probe as usize] += list.len());
+        let with_room = |most: usize| Vec::<Count>::with_capacity(most.min(self.index.homes.len()));
+        let mut counts: Vec<_> = most.into_iter().map(with_room).collect();
         let mut slots = Vec::new();
         for (placed, lists) in self.index.segments.iter().zip(&self.lists) {
             for lists in lists.chunk_by(|a, b| a.0 == b.0) {
@@ -141,7 +144,6 @@ impl Lookup<'_> {
                     let count = |&Posting { page, count, in_label, .. }| {
                         Some(Count { file: placed.files[page as usize]?, count, in_label })
                     };
-                    counts.reserve(list.len());
                     counts.extend(placed.segment.postings[list.clone()].iter().filter_map(count));
                     continue;
                 }
@@ -149,7 +151,6 @@ impl Lookup<'_> {
                 slots.clear();
                 slots.resize(placed.files.len(), u32::MAX);
                 for (_, list) in lists {
-                    counts.reserve(list.len());
                     for &Posting { page, count, in_label, .. } in
                         &placed.segment.postings[list.clone()]
                     {

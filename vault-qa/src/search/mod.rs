@@ -12,7 +12,7 @@ mod rank;
 mod scan;
 mod weights;
 
-pub(crate) use focus::Focus;
+pub(crate) use focus::{Focus, Room};
 pub(crate) use index::Index;
 pub(crate) use key::keys_of;
 pub(crate) use query::Query;

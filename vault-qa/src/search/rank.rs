@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use plaintext::{Warning, read_each};
 
-use super::{Count, Focus, Hit, IN_LABEL, Query, Scanner, Weights};
+use super::{Count, Focus, Hit, IN_LABEL, Query, Room, Scanner, Weights};
 use crate::files::{BRIDGE, HOT, INDEX, Stage};
 use crate::page::Page;
 use crate::{Result, Vault};
@@ -68,9 +68,10 @@ impl Lead {
         page_score: f32,
         query: &Query,
         weights: &Weights,
+        room: &mut Room,
     ) -> Self {
         let focus = Focus::new(&page, &hits, query, weights);
-        let best = focus.scores(&weights.shares).into_iter().fold(0.0, f32::max);
+        let best = focus.scores(&weights.shares, room).into_iter().fold(0.0, f32::max);
         let label: f32 =
             focus.in_label.iter().zip(&weights.shares).map(|(held, share)| held * share).sum();
         let preference = match page.stage() {
@@ -112,13 +113,15 @@ fn rank(
     let weights = Weights::new(query, &counts, sizes);
     let scores = weights.page_scores(query, &counts, sizes);
 
+    let mut room = Room::default();
     let lead = |file: usize| {
         let (page, mut hits) = open(file)?;
         for &(probe, _) in described.iter().filter(|(_, target)| *target as usize == file) {
             let hit = Hit { probe, at: IN_LABEL };
             hits.insert(hits.partition_point(|other| *other < hit), hit);
         }
-        Some(Lead::new(page, hits, scores[file], query, &weights)).filter(|lead| lead.score > 0.0)
+        Some(Lead::new(page, hits, scores[file], query, &weights, &mut room))
+            .filter(|lead| lead.score > 0.0)
     };
     let mut leads: Vec<Lead> =
         shortlist(vault, query, &scores).into_iter().filter_map(lead).collect();
