@@ -46,6 +46,7 @@ impl Judge for Extractive {
             .readings
             .iter()
             .rev()
+            .filter(|reading| !is_beside_the_point(reading, inquiry))
             .map(|reading| (confidence::of(reading, inquiry), reading));
         // Short of an answer, the best lead is the one to show.
         let merit = |&(confidence, reading): &(f32, &Reading)| match confidence >= self.threshold {
@@ -71,4 +72,12 @@ impl Judge for Extractive {
         };
         Ok(verdict.cite(path).confidence(confidence))
     }
+}
+
+/// Whether only the tags or context led here, while the question names something that no page has.
+fn is_beside_the_point(reading: &Reading, inquiry: &Inquiry) -> bool {
+    let Inquiry { query, weights, .. } = inquiry;
+    let mut terms = query.terms.iter().zip(&reading.cover);
+    terms.all(|(term, cover)| term.is_hint || *cover == 0.0)
+        && !query.words(|term| weights.is_lacking[term]).is_empty()
 }

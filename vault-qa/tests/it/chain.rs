@@ -102,6 +102,14 @@ fn a_page_on_the_topic_that_lacks_the_point_gives_a_partial_answer() {
 }
 
 #[test]
+fn text_that_matches_only_the_context_is_quoted_only_for_a_question_that_names_nothing() {
+    let vault = load(studio());
+    let ask = |text| vault.ask(Question::new(text).with_context("About the propane")).unwrap().text;
+    assert_eq!(ask("Who insures the van?"), "Nothing that was read answers this.");
+    assert!(ask("How does it work?").contains("> It burns propane."));
+}
+
+#[test]
 fn pages_that_disagree_are_not_answered_from_and_the_unread_ones_are_named() {
     let files = studio();
     for (name, cone) in [("a", 4), ("b", 6), ("c", 8)] {
