@@ -6,9 +6,9 @@ use foldhash::HashSet;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, tag_no_case, take_while};
 use nom::character::complete::multispace0;
-use nom::combinator::{not, opt, recognize};
+use nom::combinator::{consumed, not, opt, recognize};
 use nom::multi::many0_count;
-use nom::sequence::delimited;
+use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 use plaintext::words::fold;
 
@@ -18,21 +18,35 @@ use super::outline::same_words;
 use super::{Kind, Outline};
 use crate::vocabulary::{Alias, Project, Vocabulary};
 
+/// The list of Known Tags on one line.
+#[derive(Default)]
+pub(super) struct List {
+    text: String,
+    /// Where each line of the list stands in `text`, and where it starts in the file.
+    pub(super) pieces: Vec<(Range<usize>, usize)>,
+}
+
+/// One tag of a [`List`].
+pub(super) struct Listed {
+    pub(super) name: String,
+    pub(super) aliases: Vec<String>,
+    /// Whether its aliases lack their `]`.
+    pub(super) is_unclosed: bool,
+    /// Where it starts in the list.
+    pub(super) start: usize,
+    /// From the end of its name to the end of its aliases.
+    pub(super) tail: Range<usize>,
+}
+
 pub(crate) fn read_vocabulary(outline: &Outline<'_>) -> Vocabulary {
     let mut vocabulary = Vocabulary::default();
-    let list = unwrapped_list(outline);
-    let mut rest = list.as_str();
-    while let Ok((after, (name, aliases))) = known_tag(rest)
-        && !rest.is_empty()
-    {
-        rest = after;
-        let Some(name) = value(name) else { continue };
-        vocabulary.add_known(&name);
-        for alias in aliases.unwrap_or_default().split(',').filter_map(value) {
+    for tag in List::of(outline).tags() {
+        vocabulary.add_known(&tag.name);
+        for alias in &tag.aliases {
             vocabulary
                 .aliases
-                .entry(fold(&alias).into())
-                .or_insert_with(|| Alias::new(&alias, &name));
+                .entry(fold(alias).into())
+                .or_insert_with(|| Alias::new(alias, &tag.name));
         }
     }
     for group in outline.sections_of(Kind::Projects).flat_map(|section| outline.groups(section)) {
@@ -51,39 +65,25 @@ pub(crate) fn read_vocabulary(outline: &Outline<'_>) -> Vocabulary {
     vocabulary
 }
 
-/// The edits that make an existing Known Tags section say `vocabulary`. Remarks in it stay.
-pub(crate) fn known_tags_edits(
-    outline: &Outline<'_>,
-    vocabulary: &Vocabulary,
-) -> Vec<(Range<usize>, String)> {
-    let mut edits = Vec::from_iter(list_lines(outline).map(|(_, line)| (line, String::new())));
-    let list = known_tags_line(vocabulary);
-    match (edits.first_mut(), outline.sections_of(Kind::KnownTags).next()) {
-        (Some((_, first)), _) => *first = list,
-        (None, Some(section)) => {
-            let at = section.body.start;
-            edits.push((at..at, format!("\n{list}")));
-        }
-        (None, None) => {}
-    }
-    edits
-}
-
 /// The list, sorted, with its line end; or nothing if it is empty.
 pub(super) fn known_tags_line(vocabulary: &Vocabulary) -> String {
     let mut tags = vocabulary.known_with_aliases();
     tags.sort_unstable();
-    let mut line = String::new();
-    for (tag, aliases) in tags {
-        line.push_str(if line.is_empty() { "" } else { ", " });
-        write_values(&mut line, [tag]);
-        if !aliases.is_empty() {
-            line.push_str(" [aliases: ");
-            write_values(&mut line, aliases);
-            line.push(']');
-        }
-    }
+    let line =
+        Vec::from_iter(tags.iter().map(|(tag, aliases)| written_tag(tag, aliases))).join(", ");
     if line.is_empty() { line } else { line + "\n" }
+}
+
+pub(super) fn written_tag(tag: &str, aliases: &[&str]) -> String {
+    let mut text = String::new();
+    write_values(&mut text, [tag]);
+    text + &written_aliases(aliases)
+}
+
+pub(super) fn written_aliases(aliases: &[&str]) -> String {
+    let mut text = String::new();
+    write_values(&mut text, aliases.iter().copied());
+    if text.is_empty() { text } else { format!(" [aliases: {text}]") }
 }
 
 pub(super) fn write_project(out: &mut String, project: &Project) {
@@ -119,37 +119,69 @@ fn list_lines<'a>(outline: &Outline<'a>) -> impl Iterator<Item = (&'a str, Range
     lines.filter(move |(line, _)| !is_remark(line))
 }
 
-/// The list on one line. A line break without a comma ends a tag, unless the words around it are one.
-fn unwrapped_list(outline: &Outline<'_>) -> String {
-    let mut tags_with_spaces = None;
-    let (mut list, mut in_brackets) = (String::new(), false);
-    let mut last = "";
-    for (line, _) in list_lines(outline) {
-        let line = item(line).unwrap_or(line);
-        let mut splits_a_tag = || {
-            let tags: &HashSet<String> = tags_with_spaces.get_or_insert_with(|| {
-                let sections =
-                    outline.sections_of(Kind::TagIndex).chain(outline.sections_of(Kind::OtherTags));
-                let headings = sections
-                    .flat_map(|section| outline.groups(section))
-                    .filter_map(|group| group.heading);
-                headings
-                    .filter(|tag| tag.contains(' '))
-                    .map(|tag| fold(&heading_value(tag)).into())
-                    .collect()
-            });
-            let first = line.split([',', '[']).next().unwrap_or_default();
-            tags.contains(&*fold(&format!("{last} {first}")))
-        };
-        let continues = last.is_empty() || in_brackets || line.starts_with('[') || splits_a_tag();
-        list.extend([if continues { " " } else { ", " }, line]);
-        last = line.rsplit(',').next().unwrap_or_default();
-        in_brackets = line.rfind(['[', ']']).map_or(in_brackets, |at| line[at..].starts_with('['));
+impl List {
+    /// A line break without a comma ends a tag, unless the words around it are one.
+    pub(super) fn of(outline: &Outline<'_>) -> Self {
+        let mut tags_with_spaces = None;
+        let (mut list, mut in_brackets) = (Self::default(), false);
+        let mut last = "";
+        for (line, extent) in list_lines(outline) {
+            let line = without_label(item(line).unwrap_or(line));
+            let mut splits_a_tag = || {
+                let tags: &HashSet<String> = tags_with_spaces.get_or_insert_with(|| {
+                    let sections = outline
+                        .sections_of(Kind::TagIndex)
+                        .chain(outline.sections_of(Kind::OtherTags));
+                    let headings = sections
+                        .flat_map(|section| outline.groups(section))
+                        .filter_map(|group| group.heading);
+                    headings
+                        .filter(|tag| tag.contains(' '))
+                        .map(|tag| fold(&heading_value(tag)).into())
+                        .collect()
+                });
+                let first = line.split([',', '[']).next().unwrap_or_default();
+                tags.contains(&*fold(&format!("{last} {first}")))
+            };
+            let continues =
+                last.is_empty() || in_brackets || line.starts_with('[') || splits_a_tag();
+            list.text.push_str(if continues { " " } else { ", " });
+            let end = extent.start + outline.text[extent].trim_ascii_end().len();
+            list.pieces.push((list.text.len()..list.text.len() + line.len(), end - line.len()));
+            list.text.push_str(line);
+            last = line.rsplit(',').next().unwrap_or_default();
+            in_brackets =
+                line.rfind(['[', ']']).map_or(in_brackets, |at| line[at..].starts_with('['));
+        }
+        list
     }
-    list
+
+    pub(super) fn tags(&self) -> Vec<Listed> {
+        let (mut tags, mut rest) = (Vec::new(), self.text.as_str());
+        while let Ok((after, (whole, (name, aliases)))) =
+            terminated(consumed(known_tag), opt(tag(","))).parse(rest)
+            && !rest.is_empty()
+        {
+            let at = self.text.len() - std::mem::replace(&mut rest, after).len();
+            tags.extend(value(name).map(|value_of_name| Listed {
+                name: value_of_name,
+                aliases: aliases.unwrap_or_default().split(',').filter_map(value).collect(),
+                is_unclosed: aliases.is_some() && !whole.ends_with(']'),
+                start: at + name.len() - name.trim_start().len(),
+                tail: at + name.trim_end().len()..at + whole.trim_end().len(),
+            }));
+        }
+        tags
+    }
 }
 
-/// `tag [aliases: a, b],` as the tag and what the brackets list. Only at the end does it take nothing.
+/// A line without the `**Label:**` that groups its tags.
+fn without_label(line: &str) -> &str {
+    let labelled = |end| line.strip_prefix("**")?.split_once(end);
+    labelled(":**").or_else(|| labelled("**:")).map_or(line, |(_, tags)| tags.trim_ascii_start())
+}
+
+/// `tag [aliases: a, b]` as the tag and what the brackets list.
 fn known_tag(list: &str) -> IResult<&str, (&str, Option<&str>), ()> {
     let label = || {
         (
@@ -163,7 +195,7 @@ fn known_tag(list: &str) -> IResult<&str, (&str, Option<&str>), ()> {
     let other_bracket = recognize((not(label()), tag("[")));
     let name = recognize(many0_count(alt((is_not(",["), other_bracket))));
     let aliases = delimited(label(), take_while(|c| c != ']'), opt(tag("]")));
-    (name, opt(aliases), opt(tag(","))).map(|(name, aliases, _)| (name, aliases)).parse(list)
+    (name, opt(aliases)).parse(list)
 }
 
 fn relevant_tags(line: &str) -> Option<&str> {

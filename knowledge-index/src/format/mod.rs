@@ -3,14 +3,16 @@
 mod entry;
 mod escape;
 mod known;
+mod known_edits;
 mod outline;
 mod parse;
 mod render;
 
 pub(crate) use entry::Paths;
-pub(crate) use known::{known_tags_edits, read_vocabulary};
+pub(crate) use known::read_vocabulary;
+pub(crate) use known_edits::known_tags_edits;
 pub(crate) use outline::{Kind, Outline};
-pub(crate) use parse::{Wanted, read_catalog, same_listing};
+pub(crate) use parse::{Wanted, read_catalog, remarks_in, same_listing};
 use plaintext::{Damage, FileError, Source, Text, Warning};
 pub(crate) use render::Renderer;
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr3, memmem};
 
+use super::entry::{Entry, item};
 use crate::{Error, Result};
 
 pub(super) const TITLE: &str = "Knowledge Index";
@@ -77,19 +78,36 @@ impl<'a> Outline<'a> {
     /// The outline of the file at `path`, if that is a tag index.
     pub(crate) fn of_index(path: &str, text: &'a str) -> Result<Self> {
         let outline = Self::new(text);
-        let is_ours = |section: &Section| section.kind != Kind::Projects;
-        let title = outline.headings.first().map(|heading| outline.text_of(heading));
-        if outline.sections.iter().any(is_ours) || title == Some(TITLE) {
-            Ok(outline)
-        } else {
-            Err(Error::NotAnIndex { path: path.to_owned() })
+        match outline.is_index() {
+            true => Ok(outline),
+            false => Err(Error::NotAnIndex { path: path.to_owned() }),
         }
+    }
+
+    /// A heading such as "Other tags" may stand on any page, and does not make it ours.
+    fn is_index(&self) -> bool {
+        let is_title = |heading: &Heading| heading.level == 1 && self.text_of(heading) == TITLE;
+        let listings = || self.sections.iter().filter(|section| section.kind > Kind::KnownTags);
+        let lines = || {
+            listings().flat_map(|section| self.groups(section)).flat_map(|group| {
+                self.lines(group.body).map(move |(line, _)| (group.heading.is_some(), line))
+            })
+        };
+        let is_entry =
+            |(under_heading, line)| under_heading && item(line).and_then(Entry::parse).is_some();
+        let is_skeleton = || {
+            self.headings.iter().filter(|heading| heading.level <= 2).count() == self.sections.len()
+                && self.sections.iter().any(|section| section.kind != Kind::Projects)
+                && lines().all(|(_, line)| item(line).and_then(Entry::parse).is_some())
+        };
+        self.headings.iter().any(is_title) || lines().any(is_entry) || is_skeleton()
     }
 
     pub(crate) fn new(text: &'a str) -> Self {
         let mut outline =
             Self { text, sections: Vec::new(), headings: Vec::new(), hidden: hidden_ranges(text) };
         outline.headings = outline.find_headings();
+        outline.add_underlined_headings();
         let mut sections: Vec<Section> = Vec::new();
         for heading in outline.headings.iter().filter(|heading| heading.level <= 2) {
             if let Some(open) = sections.last_mut() {
@@ -162,14 +180,48 @@ impl<'a> Outline<'a> {
         headings
     }
 
+    /// Adds those that are one line of text over a line of `-` or `=`.
+    fn add_underlined_headings(&mut self) {
+        let (text, mut found) = (self.text, Vec::new());
+        let start_of_line = |end: usize| text[..end].rfind('\n').map_or(0, |at| at + 1);
+        let sections = Vec::from_iter(self.headings.iter().filter(|heading| heading.level <= 2));
+        for (mark, level) in [("==", 1), ("--", 2)] {
+            for at in memmem::find_iter(text.as_bytes(), mark) {
+                let Some(above @ 1..) = line_start(text, at) else { continue };
+                let line = start_of_line(above - 1)..line_end(text, at);
+                let (before, title) = (&text[..line.start], text[line.start..above].trim_ascii());
+                let gap = &before[before.trim_ascii_end().len()..];
+                let earlier = sections.partition_point(|other| other.line.start < line.start);
+                // There it is more likely tags over a rule.
+                let in_known_tags = sections[..earlier]
+                    .last()
+                    .is_some_and(|open| same_words(self.text_of(open), Kind::KnownTags.title()));
+                if text[at..line.end].trim_start_matches(&mark[..1]).trim_ascii().is_empty()
+                    && (before.is_empty() || gap.matches('\n').count() > 1)
+                    && title.contains(char::is_alphanumeric)
+                    && !(title.starts_with('#') || item(title).is_some())
+                    && !(in_known_tags || self.is_hidden(above))
+                {
+                    found.push(Heading { level, line });
+                }
+            }
+        }
+        self.headings.extend(found);
+        self.headings.sort_by_key(|heading| heading.line.start);
+    }
+
     /// A heading's text, without the `#` that may close it.
     fn text_of(&self, heading: &Heading) -> &'a str {
-        let text = &self.text[heading.line.clone()].trim_ascii()[heading.level..];
+        let lines = self.text[heading.line.clone()].trim_ascii();
+        if !lines.starts_with('#') {
+            return lines.lines().next().unwrap_or_default().trim_ascii();
+        }
+        let text = &lines[heading.level..];
         let closing = text.bytes().rev().take_while(|&byte| byte == b'#').count();
         text[..text.len() - closing].strip_suffix(' ').unwrap_or(text).trim_ascii()
     }
 
-    fn is_hidden(&self, at: usize) -> bool {
+    pub(super) fn is_hidden(&self, at: usize) -> bool {
         let next = self.hidden.partition_point(|range| range.end <= at);
         self.hidden.get(next).is_some_and(|range| range.start <= at)
     }

@@ -91,6 +91,35 @@ pub(crate) fn same_listing(kind: Kind, old: &Outline<'_>, new: &Outline<'_>) -> 
     bodies(old, kind).eq(bodies(new, kind)) || listing(old, kind).eq(listing(new, kind))
 }
 
+/// The paragraphs, comments and code that people have put among the entries of a section.
+pub(crate) fn remarks_in(outline: &Outline<'_>, section: &Section) -> Vec<String> {
+    let mut remarks = vec![String::new()];
+    for group in outline.groups(section) {
+        let (mut at, mut in_entry) = (group.body.start, false);
+        for line in outline.text[group.body].split_inclusive('\n') {
+            let (text, is_hidden) = (line.trim_ascii(), outline.is_hidden(at));
+            at += line.len();
+            in_entry = !is_hidden
+                && !text.is_empty()
+                && (in_entry || item(text).is_some() || Entry::parse(text).is_some());
+            let is_gap = text.trim_matches(['-', '=']).is_empty();
+            match remarks.last_mut() {
+                Some(remark) if is_hidden || !(in_entry || is_gap) => {
+                    remark.extend([line.trim_end_matches(['\r', '\n']), "\n"]);
+                }
+                _ => remarks.push(String::new()),
+            }
+        }
+        remarks.push(String::new());
+    }
+    // Neither a rule nor the `(none)` of an empty list says anything in another place.
+    remarks.retain(|remark| {
+        let words = remark.trim_matches(|c: char| !c.is_alphanumeric());
+        !words.is_empty() && !words.eq_ignore_ascii_case("none")
+    });
+    remarks
+}
+
 fn lists_notes(kind: Kind) -> bool {
     matches!(kind, Kind::TagIndex | Kind::OtherTags | Kind::Hints | Kind::Untagged)
 }

@@ -36,7 +36,16 @@ pub(super) fn section_edits(
         Vec::from_iter(old.sections_of(kind).map(|old| (old.start..old.body.end, String::new())));
     match edits.first_mut() {
         Some(_) if kind == Kind::KnownTags => return format::known_tags_edits(old, vocabulary),
-        Some((range, first)) => *first = [text, ending(range.end)].concat(),
+        Some((range, first)) => {
+            let (heading, list) = text.split_once("\n\n").unwrap_or((text, ""));
+            let remarks = Vec::from_iter(
+                old.sections_of(kind).flat_map(|section| format::remarks_in(old, section)),
+            );
+            let mut blocks = vec![heading];
+            blocks.extend(remarks.iter().map(|remark| remark.trim_end_matches('\n')));
+            blocks.extend(Some(list).filter(|list| !list.is_empty()));
+            *first = blocks.join("\n\n") + ending(range.end);
+        }
         None => {
             let before = old
                 .sections

@@ -104,6 +104,53 @@ fn what_people_wrote_stays_byte_for_byte() {
 }
 
 #[test]
+fn a_section_with_an_underlined_heading_is_peoples_too() {
+    for review in ["My review\n---------\n\n- gone.md — Keep\n", "Review\n==\n- this\n"] {
+        let files = memory(NOTES).with("index.md", format!("{FIRST_BUILD}\n{review}"));
+        files.insert("b.md", "---\ntags: [clay]\n---");
+        rebuild(&files);
+        assert!(index_text(&files).ends_with(&format!("## Stale Files\n\n{review}")));
+    }
+    let ruled = FIRST_BUILD.replace("\nclay\n", "\nclay\n---\n");
+    assert!(check(&memory(NOTES).with("index.md", ruled)).up_to_date);
+}
+
+#[test]
+fn remarks_among_the_entries_move_to_the_top_of_their_section() {
+    let remarks = "Ask before adding.\n\n```\n- kept.md\n\n```\n\n";
+    let old =
+        format!("### gone\n- gone.md — Gone,\n  wrapped\n\n{remarks}(none)\n\n---\n\n## Semantic");
+    let files = memory(NOTES).with("index.md", FIRST_BUILD.replace("## Semantic", &old));
+    rebuild(&files);
+    assert_eq!(index_text(&files), FIRST_BUILD.replace("### ash", &format!("{remarks}### ash")));
+}
+
+#[test]
+fn an_alias_changes_only_its_own_place_in_known_tags() {
+    for (before, after) in [
+        (
+            "Clay\n\nAsk first, please.",
+            "oak [aliases: wood]\n\nClay [aliases: mud]\n\nAsk first, please.",
+        ),
+        (
+            "**Raw:** clay,\n### Tools\n- rib",
+            "**Raw:** clay [aliases: mud],\n### Tools\n- oak [aliases: wood], rib",
+        ),
+        ("ash [aliases: a,\n  b], clay", "ash\n  , clay [aliases: mud], oak [aliases: wood]"),
+        ("clay [aliases: old", "clay [aliases: mud], oak [aliases: wood]"),
+        ("clay [aliases: mud", "clay [aliases: mud], oak [aliases: wood]"),
+    ] {
+        let files = memory(NOTES)
+            .with("index.md", FIRST_BUILD.replace("\nclay\n", &format!("\n{before}\n")))
+            .with("aliases.md", "- `mud` -> `clay`\n- `wood` -> `oak`\n");
+        rebuild(&files);
+        let text = index_text(&files);
+        assert!(text.contains(&format!("## Known Tags\n\n{after}\n\n## Tag")), "{text}");
+        assert!(check(&files).up_to_date, "{text}");
+    }
+}
+
+#[test]
 fn a_later_day_changes_only_stale_files_and_the_check_ignores_it() {
     let files = memory(NOTES).with("index.md", format!("Last rebuilt: 2020-01-01\n{FIRST_BUILD}"));
     let before = index_text(&files);
@@ -145,7 +192,16 @@ fn a_tag_that_a_person_promotes_moves_on_the_next_rebuild() {
 
 #[test]
 fn a_page_or_a_damaged_index_is_never_overwritten() {
-    for text in ["# Welcome\n## Projects\n", "", "## Tag Index\n<<<<<<< a\n=======\n>>>>>>> b\n"] {
+    let pages = [
+        "# Garden\n\n## Other tags\n\nI also write about [[cats]].\n",
+        "# Garden\n\n## Known tags\n\ncats\n",
+        "## Tag Index\n\n- [[Pottery]]: start here\n",
+    ];
+    for text in pages.into_iter().chain([
+        "# Welcome\n## Projects\n",
+        "",
+        "## Tag Index\n<<<<<<< a\n=======\n>>>>>>> b\n",
+    ]) {
         let files = memory(NOTES).with("index.md", text);
         let error = Rebuild::run(&files, &Options::new(), TODAY).unwrap_err();
         assert!(matches!(error, Error::NotAnIndex { .. } | Error::File(FileError::Damaged { .. })));

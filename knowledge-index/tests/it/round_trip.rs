@@ -122,4 +122,24 @@ proptest! {
         prop_assert!(Freshness::check(&files, &Options::new()).unwrap().up_to_date);
         prop_assert_eq!(Index::parse(&text).unwrap().notes().len(), notes.len());
     }
+
+    #[test]
+    fn a_rebuild_of_any_mix_of_lines_settles_and_keeps_the_prose(
+        lines in prop::collection::vec(select(&[
+            "", "", "", "## Known Tags", "## Tag Index", "## Stale Files", "### clay", "- a.md — A", "---",
+            "==", "Prose", "zinc, clay [aliases: old]", "ash [aliases: x,", "y], oak", "```", "<!-- c -->",
+        ][..]), 0..16),
+    ) {
+        let old = format!("# Knowledge Index\n{}\n\nLast words\n", lines.join("\n"));
+        let files = Memory::new()
+            .with("index.md", &old)
+            .with("a.md", "---\ntags: [clay, slip]\n---")
+            .with("aliases.md", "- `mud` -> `clay`\n- `wood` -> `pine`\n");
+        rebuild(&files);
+        let text = index_text(&files);
+        let is_in_brackets = lines.contains(&"ash [aliases: x,");
+        prop_assert!(text.contains("Last words") || is_in_brackets, "{}", text);
+        prop_assert!(!rebuild(&files).changed, "{}", text);
+        prop_assert_eq!(Index::parse(&text).unwrap().find("mud").unwrap().total(), 1, "{}", text);
+    }
 }
