@@ -12,6 +12,7 @@ use crate::{
 
 pub(crate) const STARTED: &str = "Started task: ";
 pub(crate) const COMPLETED: &str = "Completed task: ";
+pub(crate) const RENAMED: &str = "Changed task key: ";
 pub(crate) const SET_ASIDE: &str = "Set aside task: ";
 
 impl Context {
@@ -75,6 +76,7 @@ impl<'a> Applied<'a> {
             }
             Event::CompleteTask | Event::Choose(Choice::Completed) => {
                 let note = format!("{COMPLETED}{}", self.task()?.name());
+                self.context.closing_note().into_iter().for_each(|kept| self.note(kept));
                 self.note(note);
                 self.completed = self.context.clear_task();
             }
@@ -86,6 +88,7 @@ impl<'a> Applied<'a> {
             }
             Event::CompleteStep => {
                 let name = self.step()?.name.clone();
+                self.step()?.closing_note().into_iter().for_each(|kept| self.note(kept));
                 self.note(format!("Completed step: {name}"));
                 self.context.progress.steps_completed.push(name);
                 self.context.take_next_step();
@@ -105,7 +108,7 @@ impl<'a> Applied<'a> {
 
     fn start_task(&mut self, new: &NewTask) -> Result<()> {
         let task = Task {
-            key: self.required("a task's key", &new.key)?,
+            key: self.key(&new.key)?,
             title: self.required("a task's title", &new.title)?,
             description: self.text(&new.description)?,
             phase: new.phase.or(self.state).or(new.template_phase),
@@ -136,7 +139,8 @@ impl<'a> Applied<'a> {
         if self.context.current_step.as_ref().is_some_and(|step| step.name == name) {
             return Ok(());
         }
-        if let Some(paused) = self.context.current_step.replace(Step::named(name.clone())) {
+        let step = self.context.progress.begin(name.clone());
+        if let Some(paused) = self.context.current_step.replace(step) {
             if let Some(note) = paused.pause_note() {
                 self.note(note);
             }
@@ -218,6 +222,12 @@ impl<'a> Applied<'a> {
         for name in [&edit.key, &edit.title, &edit.step_name].into_iter().flatten() {
             self.required("a key, title or step name", name)?;
         }
+        if let Some(new) = &edit.key {
+            let (new, old) = (self.key(new)?, self.task()?.name().to_owned());
+            if new != old {
+                self.note(format!("{RENAMED}{old} -> {new}"));
+            }
+        }
         let mut changed = Vec::new();
         for (label, text, field) in texts {
             if let Some(text) = text {
@@ -248,7 +258,8 @@ impl<'a> Applied<'a> {
         if let Some(completed) = &edit.completed {
             self.task()?;
             let completed = self.names(completed)?;
-            self.context.current_step.take_if(|step| completed.contains(&step.name));
+            let closed = self.context.current_step.take_if(|step| completed.contains(&step.name));
+            closed.iter().filter_map(Step::closing_note).for_each(|kept| self.note(kept));
             self.context.progress.steps_completed = completed;
             changed.push("completed steps");
         }
@@ -296,55 +307,17 @@ impl<'a> Applied<'a> {
         text.ok_or(Error::Invalid { what, expected: "some text, not blank" })
     }
 
+    /// In the log, a dash between spaces ends a key.
+    fn key(&self, text: &str) -> Result<String> {
+        let key = Some(self.required("a task's key", text)?).filter(|key| !key.contains(" - "));
+        key.ok_or(Error::Invalid { what: "a task's key", expected: "free of ` - `" })
+    }
+
     fn optional(&self, text: &Option<String>) -> Result<Option<String>> {
         Ok(Some(self.text(text.as_deref().unwrap_or_default())?).filter(|text| !text.is_empty()))
     }
 
     fn names(&self, steps: &[String]) -> Result<Vec<String>> {
         steps.iter().filter(|name| !name.trim().is_empty()).map(|name| self.text(name)).collect()
-    }
-}
-
-impl Context {
-    /// All that is known of the task and its steps, for a note that outlives them.
-    pub(crate) fn describe_work(&self) -> Option<String> {
-        let task = self.current_task.as_ref()?;
-        let step = self.current_step.as_ref().map(Step::describe);
-        let details = [
-            ("description", task.description.clone()),
-            ("phase", task.phase.map(|phase| phase.to_string()).unwrap_or_default()),
-            ("phase note", task.phase_note.clone()),
-            ("step", step.unwrap_or_default()),
-            ("completed", self.progress.steps_completed.join(", ")),
-            ("pending", self.progress.steps_pending.join(", ")),
-        ];
-        let details = details.iter().filter(|(_, text)| !text.is_empty());
-        let details: String = details.map(|(label, text)| format!("; {label}: {text}")).collect();
-        Some(format!("{} - {}{details}", task.name(), task.title))
-    }
-
-    fn clear_task(&mut self) -> Option<Task> {
-        self.current_step = None;
-        self.progress.steps_completed.clear();
-        self.progress.steps_pending.clear();
-        self.current_task.take()
-    }
-
-    fn take_next_step(&mut self) {
-        let pending = &mut self.progress.steps_pending;
-        self.current_step = (!pending.is_empty()).then(|| Step::named(pending.remove(0)));
-    }
-}
-
-impl Step {
-    /// A pending step is only a name, so a note keeps the rest.
-    pub(crate) fn pause_note(&self) -> Option<String> {
-        let begun = self.progress > 0 || !self.notes.is_empty();
-        begun.then(|| format!("Paused step: {}", self.describe()))
-    }
-
-    pub(crate) fn describe(&self) -> String {
-        let dash = if self.notes.is_empty() { "" } else { " - " };
-        format!("{} ({}%){dash}{}", self.name, self.progress, self.notes)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use plaintext::{Changes, LOCAL_DIR, Source, Text};
+use plaintext::{Changes, LOCAL_DIR, Source, Text, Warning};
 use serde::Serialize;
 
 use crate::{Context, Error, Options, Result, files};
@@ -56,6 +56,24 @@ pub(crate) fn last_good(source: &dyn Source, options: &Options) -> Result<(Text,
     let text = files::read(source, &last_good_path(), options, warnings)?.ok_or(Error::NoBackup)?;
     let context = Context::read(files::parse(&text, options)?.value(), text.path(), warnings)?;
     Ok((text, context))
+}
+
+/// An empty context. If there was one before, its last version stays, and its blocker ids stay used.
+pub(crate) fn start_anew(
+    source: &dyn Source,
+    options: &Options,
+    changes: &mut Changes,
+    warnings: &mut Vec<Warning>,
+) -> Result<Context> {
+    let mut context = Context::new();
+    if let Ok((text, deleted)) = last_good(source, options) {
+        context.ledger.last_blocker = deleted.last_blocker();
+        let path = keep(source, "deleted", text.bytes(), changes)?;
+        let message =
+            format!("it had been deleted, and starts anew; its last version is kept in {path}");
+        warnings.push(Warning::new("context-deleted", files::CONTEXT, message));
+    }
+    Ok(context)
 }
 
 pub(crate) fn restore(source: &dyn Source, options: &Options) -> Result<(Restored, Changes)> {

@@ -18,6 +18,10 @@ pub(crate) fn findings(
     let restorable = || backup::last_good(source, options).is_ok();
     let mut findings = match snapshot {
         Ok(snapshot) => in_context(&snapshot, now),
+        Err(Error::NoContext) if restorable() => {
+            let remedy = "run `orienteer task restore`, or start a new task";
+            vec![Finding::new("context-deleted", files::CONTEXT, "it has been deleted", remedy)]
+        }
         Err(Error::NoContext) => return Err(Error::NoContext),
         Err(error) => {
             let mut finding = Finding::of_error("damaged", files::CONTEXT, &error);

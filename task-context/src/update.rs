@@ -64,9 +64,12 @@ impl Update {
         let mut warnings = Vec::new();
         let text = files::read(source, files::CONTEXT, options, &mut warnings)?;
         let document = text.as_ref().map(|text| files::parse(text, options)).transpose()?;
+        let (mut changes, mut backup) = (Changes::new(), None);
         let before = match &document {
             Some(document) => Context::read(document.value(), files::CONTEXT, &mut warnings)?,
-            None if may_create(source, event)? => Context::new(),
+            None if may_create(source, event)? => {
+                backup::start_anew(source, options, &mut changes, &mut warnings)?
+            }
             None => return Err(Error::NoContext),
         };
         let (was_older, age) = (before.is_older_shape(), before.age(now, options));
@@ -74,7 +77,6 @@ impl Update {
         let Applied { mut context, touched, notes, synced, blocker, completed, .. } =
             Applied::new(before, event, now, state, options)?;
 
-        let (mut changes, mut backup) = (Changes::new(), None);
         if touched {
             if let Some(text) = text.as_ref().filter(|_| was_older) {
                 backup = Some(backup::keep(source, "older-shape", text.bytes(), &mut changes)?);

@@ -94,7 +94,7 @@ pub(crate) enum Command {
     Schema,
 }
 
-/// One text, which may begin with a hyphen and need not be quoted.
+/// One text. It may begin with a hyphen, and needs quotes only if a later word does.
 #[derive(Args)]
 pub(crate) struct Words {
     /// The text

@@ -41,7 +41,7 @@ fn a_task_goes_from_start_to_done() {
         ("unblock|BLOCKER-001|--resolution|bought", "Blocker resolved: No clay - bought"),
         ("phase|5", "Phase transition: 4 -> 5"),
         ("resume", "Session started - resuming Kiln log"),
-        ("done", "Completed task: K-1"),
+        ("done", "Kept from task: K-1 - Kiln log; phase: 5; step: Ask around (50%) - n"),
     ] {
         let shown = task(&sandbox, args).ok();
         assert!(shown.starts_with(note) && shown.contains("Wrote .aid/context.json"), "{shown}");

@@ -5,6 +5,7 @@ mod read;
 mod record;
 #[cfg(test)]
 mod schema;
+mod work;
 mod write;
 
 use std::fmt;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::apply::{COMPLETED, SET_ASIDE, STARTED};
+use crate::apply::{COMPLETED, RENAMED, SET_ASIDE, STARTED};
 use crate::{Context, Note, Task};
 
 /// A task of the tasks view.
@@ -56,6 +56,10 @@ pub(super) fn tasks(context: &Context, log: &[Note]) -> Vec<TaskSummary> {
             task.started = task.started.take().or_else(|| timestamp.clone());
         } else if let Some(described) = note.strip_prefix(SET_ASIDE) {
             history.described(described.split("; ").next().unwrap_or(described));
+        } else if let Some((old, new)) =
+            note.strip_prefix(RENAMED).and_then(|keys| keys.split_once(" -> "))
+        {
+            history.rename(old, new);
         }
     }
     if let Some(current) = &context.current_task {
@@ -81,6 +85,15 @@ impl History {
         let past = self.described(task.name());
         past.title.clone_from(&task.title);
         past
+    }
+
+    fn rename(&mut self, old: &str, new: &str) {
+        if !self.places.contains_key(new)
+            && let Some(place) = self.places.remove(old)
+        {
+            self.places.insert(new.to_owned(), place);
+            new.clone_into(&mut self.tasks[place].key);
+        }
     }
 
     /// The task of `KEY` or `KEY - TITLE`.

@@ -96,3 +96,19 @@ fn threads_lose_no_update_on_disk() {
     let root = tempfile::tempdir().unwrap();
     race(Disk::open(&root).unwrap());
 }
+
+#[test]
+fn a_deleted_context_is_reported_and_outlives_a_new_start() {
+    let project = Project::started();
+    let block = || project.record(Event::AddBlocker(task_context::NewBlocker::new("No clay")));
+    block();
+    let (before, mut removal) = (project.text(CONTEXT), Changes::new());
+    removal.remove(CONTEXT, before.as_bytes());
+    project.files.apply(&removal).unwrap();
+    assert_eq!(project.codes(), ["context-deleted"]);
+
+    let update = project.record(start("K-2"));
+    let kept = update.warnings()[0].message.rsplit(' ').next().unwrap();
+    assert_eq!(project.text(kept), before);
+    assert_eq!(block().blocker.unwrap().id, "BLOCKER-002");
+}

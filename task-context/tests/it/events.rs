@@ -34,7 +34,7 @@ fn each_event_adds_its_note_and_sets_the_time() {
         (unblock("BLOCKER-001"), "Blocker resolved: No clay"),
         (resolved, "Blocker resolved: No wheel - lent"),
         (Event::note("  plain  "), "plain"),
-        (edit(|edit| edit.description = Some("d".into())), "Updated: description"),
+        (edit(|edit| edit.title = Some("d".into())), "Updated: title"),
         (Event::CompleteTask, "Completed task: K-1"),
     ];
     for ((event, note), hours) in table.into_iter().zip(0..) {
@@ -234,4 +234,37 @@ fn a_plan_writes_nothing_and_goes_stale() {
     project.files.apply(first.changes()).unwrap();
     assert!(project.files.apply(second.changes()).is_err());
     assert_eq!(ids(&project.record(block("b")).context), ["BLOCKER-001", "BLOCKER-002"]);
+}
+
+#[test]
+fn what_a_completed_step_or_task_held_stays_in_the_log() {
+    let context = json!({
+        "current_task": {"key": "K-1", "title": "T", "description": "why"},
+        "current_step": {"name": "a", "notes": "clock skew", "owner": "kiln-team"},
+        "progress": {"steps_pending": [{"name": "b", "notes": "use v2", "due": 3}]},
+    });
+    let project = Project::with(context.to_string());
+    project.record(Event::CompleteStep);
+    assert_eq!(project.json()["current_step"], context["progress"]["steps_pending"][0]);
+    project.record(Event::CompleteTask);
+    let expected = [
+        r#"Kept from step: a (0%) - clock skew; owner: "kiln-team""#,
+        "Completed step: a",
+        "Kept from task: K-1 - T; description: why; step: b (0%) - use v2; due: 3; completed: a",
+        "Completed task: K-1",
+    ];
+    assert_eq!(project.log(), expected);
+}
+
+#[test]
+fn a_task_stays_one_task_whatever_its_key() {
+    let project = Project::started();
+    let mut edit = task_context::Edit::default();
+    edit.key = Some("K-2".into());
+    project.record(Event::Edit(edit));
+    assert_eq!(
+        project.show(task_context::View::Tasks).trim(),
+        r#"[>] K-2 "Kiln log" (in progress)"#
+    );
+    assert!(Project::empty().refuse(start("A - B")).contains("free of ` - `"));
 }

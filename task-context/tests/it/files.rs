@@ -140,7 +140,8 @@ fn the_older_shape_is_read_and_carried_over_once() {
 
     assert_eq!(project.record(Event::CompleteTask).backup, None);
     assert_eq!(project.context().current_task, None);
-    assert_eq!(project.log(), ["Began K-2", "x", "Completed task: K-2"]);
+    let kept = "Kept from task: K-2 - Throw; phase: 4; step: Pull (50%) - thin walls; completed: Centre; pending: Shape";
+    assert_eq!(project.log(), ["Began K-2", "x", kept, "Completed task: K-2"]);
     assert_eq!(
         project.show(View::Tasks),
         "[x] K-1 \"Wedge\" (done)\n[x] K-2 \"Throw\" (done 2026-03-02)\n[ ] K-3 \"Trim\" (next)\n"
