@@ -37,7 +37,23 @@ impl Store for Disk {
 impl Disk {
     fn write_all(&self, changes: &Changes, _: &Lock) -> Result<(), FileError> {
         changes.check(self)?;
+        let writes = changes.iter().filter(|change| change.bytes().is_some());
+        for change in writes {
+            self.refuse_read_only(change.copy_of.as_deref().unwrap_or(change.path()))?;
+        }
         changes.iter().try_for_each(|change| self.write_one(change))
+    }
+
+    /// A rename would replace a read-only file without complaint.
+    fn refuse_read_only(&self, path: &str) -> Result<(), FileError> {
+        if self.resolve(path)?.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            let cause = "the file is read-only; make it writable";
+            return Err(FileError::io(
+                path,
+                io::Error::new(io::ErrorKind::PermissionDenied, cause),
+            ));
+        }
+        Ok(())
     }
 
     fn write_one(&self, change: &Change) -> Result<(), FileError> {
@@ -72,13 +88,6 @@ struct Sibling(PathBuf);
 impl Sibling {
     fn write(target: &Path, original: Option<&Path>, bytes: &[u8]) -> io::Result<Self> {
         let old = original.and_then(|path| path.metadata().ok()).or_else(|| target.metadata().ok());
-        // A rename would replace a read-only file without complaint.
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(
-                io::ErrorKind::PermissionDenied,
-                "the file is read-only; make it writable",
-            ));
-        }
         // The name is the same each time, so the next write clears what a killed one left.
         let name =
             xxhash_rust::xxh3::xxh3_64(target.file_name().unwrap_or_default().as_encoded_bytes());

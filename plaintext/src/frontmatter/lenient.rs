@@ -1,7 +1,7 @@
 //! What the fields of a block that is not valid YAML were meant to say.
 
 use super::Pairs;
-use super::fields::{Field, Fields};
+use super::fields::{Field, Fields, split_key};
 use crate::Limits;
 use crate::yaml::{self, Node, Value};
 
@@ -16,11 +16,31 @@ pub(super) fn read(text: &str, fields: &Fields<'_>, limits: &Limits) -> Pairs {
         documents.first()?.pairs().first().cloned()
     };
     let guess = |field: &Field<'_>| {
-        let value = value(&text[field.value.clone()], field.line);
+        let text = &text[field.value.clone()];
+        let value = nested(text, field.line).unwrap_or_else(|| value(text, field.line));
         (unquote(field.key).into(), value.at(field.line))
     };
     let pair = |field| strict(field).unwrap_or_else(|| guess(field));
     fields.all.iter().map(pair).collect()
+}
+
+/// The fields below a key that has nothing else. Slips in their indentation do not matter.
+fn nested(text: &str, line: usize) -> Option<Value> {
+    let mut pairs: Vec<(&str, String, usize)> = Vec::new();
+    for (text, line) in
+        text.lines().zip(line..).filter(|(text, _)| !without_comment(text).is_empty())
+    {
+        match split_key(text.trim_start()) {
+            Some((key, rest)) => pairs.push((key, rest.to_owned(), line)),
+            None if text.trim_start().starts_with('-') => pairs.last_mut()?.1.extend(["\n", text]),
+            None => return None,
+        }
+    }
+    let is_below = pairs.first()?.2 > line;
+    let pair = |(key, text, line): (&str, String, usize)| {
+        (unquote(key).into(), value(&text, line).at(line))
+    };
+    is_below.then(|| Value::Map(pairs.into_iter().map(pair).collect()))
 }
 
 /// Reads all that follows a key's colon. Only a `#` with a space after it starts a comment.

@@ -6,6 +6,7 @@
 mod align;
 mod rewrite;
 mod spans;
+mod surrogates;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use crate::{Damage, FileError, Limits, Text};
+pub use surrogates::mend_surrogates;
 
 /// A parsed file that can be changed without touching the bytes of what stays the same.
 #[derive(Clone, Debug)]
@@ -125,7 +127,7 @@ pub fn strings(value: &Value) -> impl Iterator<Item = Cow<'_, str>> {
 /// The value, and the number of object members in its text.
 fn parse_counting(file: &Text, limits: &Limits) -> Result<(Value, usize), FileError> {
     let damaged = |damage| FileError::damaged(file.path(), damage);
-    let text = file.as_str();
+    let text = &*mend_surrogates(file.as_str());
     if text.trim().is_empty() {
         return Err(damaged(Damage::Empty));
     }

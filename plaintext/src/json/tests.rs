@@ -132,3 +132,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn half_a_character_is_read_as_a_replacement_and_stays_in_the_file() {
+    let text = r#"{"a": "\ud83d \ud83c\udffa \\ud83d \udffa", "n": 1}"#;
+    assert_eq!(
+        parse(&file(text), &Limits::default()).unwrap()["a"],
+        "\u{fffd} 🏺 \\ud83d \u{fffd}"
+    );
+    assert_eq!(rewritten(text, |value| value["n"] = 2.into()), text.replace(": 1", ": 2"));
+}

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
@@ -97,6 +98,7 @@ pub fn prose(text: &str) -> Vec<Range<usize>> {
 pub fn plain(text: &str) -> String {
     let comments = Comments::find(text);
     let mut seen = String::with_capacity(text.len());
+    let mut open_tags = HashSet::new();
     for (event, range) in parser(text) {
         match event {
             Event::Text(words) if *words == text[range.clone()] => {
@@ -106,8 +108,20 @@ pub fn plain(text: &str) -> String {
             Event::Text(words) => seen.push_str(&words),
             Event::Code(_) => seen.push_str(&text[range]),
             Event::InlineHtml(tag) if tag.starts_with("<br") => seen.push(' '),
-            // `Vec<u8>` and `<name>` are meant as text, unlike comments, anchors and end tags.
-            Event::InlineHtml(tag) if !tag.contains(['=', '/', '!']) => seen.push_str(&tag),
+            // `Vec<u8>`, `<name>` and `<sup>` say something, unlike comments and anchors.
+            Event::InlineHtml(tag) if !tag.contains(['=', '/', '!']) => {
+                seen.push_str(&tag);
+                open_tags.insert(tag.replacen('<', "</", 1));
+            }
+            Event::InlineHtml(tag) if open_tags.contains(&*tag) => seen.push_str(&tag),
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
+                if is_literal(text, &range) =>
+            {
+                seen.push_str(&text[range][..1]);
+            }
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_literal(text, &range) => {
+                seen.push_str(&text[range][..2]);
+            }
             Event::Html(html) if !html.trim_start().starts_with("<!--") => seen.push_str(&html),
             Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {}
             Event::SoftBreak | Event::HardBreak | Event::End(_) => seen.push(' '),
@@ -115,6 +129,15 @@ pub fn plain(text: &str) -> String {
         }
     }
     seen.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether marks of emphasis are more likely meant as they stand, as in `5*1024*8` or `__init__`.
+fn is_literal(text: &str, range: &Range<usize>) -> bool {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric();
+    let name = text[range.clone()].strip_prefix("__");
+    text[..range.start].ends_with(is_in_word)
+        || text[range.end..].starts_with(is_in_word)
+        || name.is_some_and(|name| name.chars().all(|c| c == '_' || c.is_ascii_lowercase()))
 }
 
 #[cfg(test)]
@@ -148,5 +171,17 @@ mod tests {
     fn plain_text_is_what_a_reader_sees() {
         let text = "- **Fire** to\n  [cone 6](c.md)\\. Use `a*b`, Vec<u8><!-- no --> %%no%% [[k|the kiln]]";
         assert_eq!(plain(text), "Fire to cone 6. Use `a*b`, Vec<u8> the kiln");
+    }
+
+    #[test]
+    fn marks_that_carry_meaning_stay() {
+        for text in ["5*1024*1024 bytes", "2**20, or 2**30", "See __init__.py", "10<sup>3</sup> kg"]
+        {
+            assert_eq!(plain(text), text);
+        }
+        assert_eq!(
+            plain("*Hot*, __very hot__ <a name=\"k\">窯</a>は**熱**い"),
+            "Hot, very hot 窯は熱い"
+        );
     }
 }

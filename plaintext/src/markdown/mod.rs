@@ -19,18 +19,20 @@ fn parser(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS).into_offset_iter()
 }
 
-/// The ranges of `%%` comments, markers included. A marker without a partner is text.
+/// The ranges of `%%` comments and of HTML comments within a block, markers included. A marker
+/// without a partner is text.
 struct Comments(Vec<Range<usize>>);
 
 impl Comments {
     fn find(text: &str) -> Self {
-        let mut markers = Vec::new();
-        if text.contains("%%") {
+        let (mut markers, mut ranges) = (Vec::new(), Vec::new());
+        if text.contains("%%") || text.contains("<!--") {
             let mut in_code = false;
             for (event, range) in parser(text) {
                 match event {
                     Event::Start(Tag::CodeBlock(_)) => in_code = true,
                     Event::End(TagEnd::CodeBlock) => in_code = false,
+                    Event::InlineHtml(html) if html.starts_with("<!--") => ranges.push(range),
                     Event::Text(_) if !in_code => {
                         let found = text[range.clone()].match_indices("%%");
                         markers.extend(found.map(|(at, _)| range.start + at));
@@ -41,7 +43,10 @@ impl Comments {
         }
         markers.sort_unstable();
         markers.dedup();
-        Self(markers.chunks_exact(2).map(|pair| pair[0]..pair[1] + 2).collect())
+        ranges.extend(markers.chunks_exact(2).map(|pair| pair[0]..pair[1] + 2));
+        ranges.sort_unstable_by_key(|range| range.start);
+        ranges.dedup_by(|inner, outer| inner.start < outer.end);
+        Self(ranges)
     }
 
     fn hide(&self, at: usize) -> bool {

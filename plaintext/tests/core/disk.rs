@@ -60,9 +60,12 @@ fn a_read_only_file_is_not_replaced() {
     let mut permissions = path.metadata().unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&path, permissions).unwrap();
-    assert!(
-        replace(&twins.disk, "a", Some("1"), "2").unwrap_err().to_string().contains("read-only")
-    );
+    let mut changes = Changes::new();
+    changes.write("backup", None, "1");
+    changes.are_copies_of("a");
+    changes.write("a", Some(b"1"), "2");
+    let error = twins.disk.apply(&changes).unwrap_err().to_string();
+    assert_eq!(error, "a: the file is read-only; make it writable");
     assert_eq!(fs::read(path).unwrap(), b"1");
 }
 
