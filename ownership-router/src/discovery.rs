@@ -60,6 +60,10 @@ fn candidates(
 ) -> Result<Vec<Folder>> {
     let (root, excluded) = read_config(source, limits, warnings)?;
     let mut entries = source.list(&root)?;
+    if entries.is_empty() && !root.is_empty() {
+        let message = format!("its `discovery.root`, {root}, is missing or empty; correct it");
+        warnings.push(Warning::new("missing-folder", CONFIG, message));
+    }
     entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     let mut folders = Vec::new();
     for entry in entries {

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashSet;
 use plaintext::markdown::{self, BlockKind};
-use plaintext::{Changes, Limits, Source};
+use plaintext::{Changes, Limits, Source, Text};
 
-use crate::evidence::table::{self, Counts};
+use crate::evidence::table::{self, Counts, Table};
 use crate::evidence::terms::{Counter, MENTION};
 use crate::{Result, layout};
 
@@ -65,9 +66,22 @@ impl Profile {
     }
 }
 
-/// Plans the writing of every repo's profile.
-pub(crate) fn store(source: &dyn Source, all: Vec<Profile>, limits: &Limits) -> Result<Changes> {
-    let table = table::render(all.into_iter().map(|profile| profile.0).collect());
+/// Plans the writing of every repo's profile. The `absent` repos keep those that are stored.
+pub(crate) fn store(
+    source: &dyn Source,
+    fresh: Vec<Profile>,
+    absent: &HashSet<&str>,
+    limits: &Limits,
+) -> Result<Changes> {
+    let mut all: Vec<_> = fresh.into_iter().map(|profile| profile.0).collect();
+    if !absent.is_empty()
+        && let Ok(Some(file)) =
+            Text::read(source, layout::PROFILES, limits.data_bytes, &mut Vec::new())
+        && let Ok(stored) = Table::parse(file)
+    {
+        all.extend(stored.counts(|repo| absent.contains(repo)));
+    }
+    let table = table::render(all);
     Ok(table::plan_write(source, layout::PROFILES, table, limits)?)
 }
 

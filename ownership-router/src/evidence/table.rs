@@ -93,6 +93,27 @@ impl Table {
         })
     }
 
+    /// What it holds about the repos that `keep` accepts.
+    #[cfg(feature = "scan")]
+    pub(crate) fn counts(&self, keep: impl Fn(&str) -> bool) -> Vec<Counts> {
+        let empty = |Column(repo, _, tickets): &Column| {
+            keep(repo).then(|| Counts {
+                repo: repo.clone(),
+                weights: Weights::default(),
+                tickets: *tickets,
+            })
+        };
+        let mut all: Vec<_> = self.columns.iter().map(empty).collect();
+        for term in self.lines.iter().map(|line| self.split(line).0) {
+            for &(column, weight) in self.find(term) {
+                if let Some(counts) = &mut all[column as usize] {
+                    counts.weights.insert(term.to_owned(), weight);
+                }
+            }
+        }
+        all.into_iter().flatten().collect()
+    }
+
     fn split(&self, line: &Range<usize>) -> (&str, &str) {
         let line = &self.text[line.clone()];
         line.split_at(line.bytes().position(|byte| byte == b' ').unwrap_or(line.len()))

@@ -91,7 +91,7 @@ impl Learning {
         }
         for (owner, count) in strangers {
             let message = format!(
-                "skipped {count} of the tickets: their owner `{owner}` is not a registered repo"
+                "skipped {count} of the tickets: their owner `{owner}` is neither a registered repo nor the team of just one"
             );
             warnings.push(Warning::new("unknown-owner", "", message));
         }

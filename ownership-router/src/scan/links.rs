@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use plaintext::path;
 
 use super::facts::{Facts, Link, Workload};
@@ -102,9 +102,15 @@ impl Index {
     fn new(repos: &[Folder], facts: &[Facts], root: &Facts) -> Self {
         let (offered, hosts, loose_hosts) = Default::default();
         let mut this = Self { offered, hosts, loose_hosts };
+        let names: HashSet<&str> = repos.iter().map(|repo| &*repo.name).collect();
         for (index, repo) in repos.iter().enumerate() {
             this.offer(Link::Folder(repo.path.clone()), index);
             this.offer(Link::Host(repo.name.clone()), index);
+            // An entry that was renamed is still called by its folder's name.
+            let folder = slug(path::file_name(&repo.path));
+            if !folder.is_empty() && !names.contains(&*folder) {
+                this.offer(Link::Host(folder), index);
+            }
             for link in &root.offers {
                 if let Link::GoPath(module) = link {
                     this.offer(Link::GoPath(path::join(module, &repo.path)), index);

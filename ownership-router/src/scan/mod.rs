@@ -16,6 +16,7 @@ mod report;
 mod survey;
 mod write;
 
+use foldhash::HashSet;
 use jiff::Timestamp;
 use plaintext::{Changes, FileError, Source, Store, Warning};
 
@@ -88,8 +89,13 @@ impl Scan {
         let findings =
             findings::join(source, limits, &folders, facts, fingerprints, &mut warnings)?;
 
-        let mut changes = profile::store(source, profiles, limits)?;
-        let repos = registry.merge(&findings, now, &mut changes, &mut warnings)?;
+        let mut merged = Changes::new();
+        let repos = registry.merge(&findings, now, &mut merged, &mut warnings)?;
+        let kept = repos.iter().filter(|scanned| scanned.status != RepoStatus::Removed);
+        let mut absent: HashSet<&str> = kept.map(|scanned| &*scanned.repo.name).collect();
+        folders.iter().for_each(|folder| _ = absent.remove(&*folder.name));
+        let mut changes = profile::store(source, profiles, &absent, limits)?;
+        changes.extend(merged);
         warnings.sort();
         warnings.dedup();
         Ok(Self { repos, changes, is_applied: false, warnings })

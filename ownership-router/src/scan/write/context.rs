@@ -28,6 +28,8 @@ pub(super) struct Context {
     pub(super) text: Text,
     /// Each field that it states. One stated as empty is null.
     pub(super) fields: Fields,
+    /// The fields that it states in a way that cannot be read. They count as no edit, and stay.
+    unread: Vec<&'static str>,
     body_start: usize,
 }
 
@@ -63,9 +65,12 @@ impl Context {
         entry["name"] = name.into();
         let read = Repo::read(&entry, text.path(), warnings).map(|repo| merge::fields_of(&repo));
         let read = read.unwrap_or_default();
-        let stated = KEYS.iter().filter(|key| entry.get(key).is_some());
-        let fields = stated.map(|key| ((*key).to_owned(), get(&read, key).clone())).collect();
-        Ok(Self { fields, body_start: frontmatter.body_start(), text })
+        let stated = KEYS.into_iter().filter(|key| entry.get(key).is_some());
+        let (unread, stated): (Vec<_>, Vec<_>) =
+            stated.partition(|key| get(&read, key).is_null() && holds_text(&entry[key]));
+        let fields =
+            stated.iter().map(|key| ((*key).to_owned(), get(&read, key).clone())).collect();
+        Ok(Self { fields, unread, body_start: frontmatter.body_start(), text })
     }
 
     pub(super) fn prose(&self) -> &str {
@@ -97,12 +102,20 @@ impl Context {
             };
             Some((range, field(key, value)))
         };
-        KEYS.iter().filter_map(edit).collect()
+        KEYS.iter().filter(|key| !self.unread.contains(key)).filter_map(edit).collect()
     }
 
     /// Whether every byte of it is a scan's.
     pub(super) fn is_as_written(&self, repo: &Repo) -> bool {
         self.text.as_str()[..self.body_start].lines().eq(frontmatter(repo).lines())
+    }
+}
+
+fn holds_text(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_text),
+        Value::Object(fields) => fields.values().any(holds_text),
+        _ => value.as_str().is_some_and(|text| !text.trim().is_empty()),
     }
 }
 

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
-use plaintext::{Changes, Limits, Source, Text, Warning, json, words};
+use plaintext::{Changes, Limits, Source, Text, Warning, json, path, words};
 use serde_json::{Value, json};
 
 use super::findings::Finding;
@@ -70,7 +70,17 @@ impl<'a> Registry<'a> {
         let taken: HashSet<_> = folders.iter().flat_map(|folder| holders(&folder.path)).collect();
         let spelling: HashMap<_, _> =
             self.repos.iter().map(|r| (words::fold(&r.name), &r.name)).collect();
-        for folder in discovered.into_iter().filter(|folder| !taken.contains(&folder.path)) {
+        let mut new = discovered;
+        new.retain(|folder| !taken.contains(&folder.path));
+        let mut used: HashSet<_> = new.iter().map(|folder| folder.name.clone()).collect();
+        for mut folder in new {
+            // A name that we made up can as well be another.
+            if names.contains(&folder.name) && folder.name != path::file_name(&folder.path) {
+                let mut numbered = (2..).map(|number| format!("{}-{number}", folder.name));
+                let is_free =
+                    |name: &String| !spelling.contains_key(&**name) && used.insert(name.clone());
+                folder.name = numbered.find(is_free).unwrap_or_default();
+            }
             if names.contains(&folder.name) {
                 let message = format!(
                     "skipped: another folder is registered as `{}`; rename one",

@@ -256,3 +256,58 @@ proptest! {
         prop_assert_eq!(&repo(&rebuilt, "kiln").owns, &[keyword]);
     }
 }
+
+#[test]
+fn a_slip_in_a_context_file_costs_no_field() {
+    let files = scanned();
+    let write = |fields: &str| files.insert(CONTEXT, format!("---\nname: kiln\n{fields}\n---\n"));
+    write("owner:\n  team: @kiln-team\n\toncall: night\nauthContracts:\n\trequires:\n\t- userId");
+    scan(&files);
+    let entry = registry(&files)["repos"][0].clone();
+    assert_eq!(
+        (&entry["owner"]["team"], &entry["owner"]["oncall"]),
+        (&json!("@kiln-team"), &json!("night"))
+    );
+    assert_eq!(entry["authContracts"]["requires"], json!(["userId"]));
+
+    write("authContracts: oops");
+    assert!(!scan(&files).warnings().is_empty());
+    assert_eq!(registry(&files)["repos"][0]["authContracts"], entry["authContracts"]);
+}
+
+#[test]
+fn a_repo_that_is_kept_without_its_folder_keeps_its_profile() {
+    const PROFILES: &str = ".repo-orchestrator/profiles.terms";
+    let files = scanned();
+    let before = text(&files, PROFILES);
+    files.insert(".repo-orchestrator/config.json", r#"{"discovery": {"root": "typo"}}"#);
+    assert!(
+        scan(&files)
+            .warnings()
+            .iter()
+            .any(|warning| warning.message.contains("`discovery.root`, typo"))
+    );
+    assert!(before.contains("\nfire ") && text(&files, PROFILES) == before, "{before}");
+}
+
+#[test]
+fn a_later_folder_whose_made_up_name_is_taken_gets_a_number() {
+    let files = files(&[("陶器/README.md", "Pots")]);
+    scan(&files);
+    files.insert("釉薬/README.md", "Glazes");
+    let scan = scan(&files);
+    assert_eq!(
+        [&*repo(&scan, "unnamed").path, &*repo(&scan, "unnamed-2").path],
+        ["./陶器", "./釉薬"]
+    );
+}
+
+#[test]
+fn a_renamed_entry_is_still_reached_by_its_host() {
+    let files = scanned();
+    files.insert("till/pay.js", "fetch('http://kiln:8080/fire')");
+    scan(&files);
+    files
+        .insert(REGISTRY, text(&files, REGISTRY).replace(r#""name": "kiln""#, r#""name": "oven""#));
+    assert_eq!(repo(&scan(&files), "till").depends_on, ["oven"]);
+}
