@@ -92,6 +92,15 @@ impl Files {
         };
         let mut paths = Vec::new();
         let mut folders = options.folders.clone();
+        for folder in
+            folders.iter().filter(|folder| source.list(folder).is_ok_and(|all| all.is_empty()))
+        {
+            warnings.push(Warning::new(
+                "missing-folder",
+                folder,
+                "this included folder is missing or empty",
+            ));
+        }
         if Vault::exists_in(source) {
             for folder in FOLDERS {
                 match walk(folder, warnings) {

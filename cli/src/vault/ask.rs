@@ -73,7 +73,8 @@ fn batch(
             Err(error) => {
                 let object = serde_json::json!({
                     "status": Status::NeedsDeepSession, "answer": "", "confidence": 0, "reads": [],
-                    "tokens": 0, "needs": [], "leads": [], "passages": [], "error": error.to_string(),
+                    "tokens": 0, "needs": [], "leads": [], "citations": [],
+                    "passages": [], "error": error.to_string(),
                 });
                 out.show_as(
                     &object,

@@ -41,10 +41,12 @@ pub(super) fn of(reading: &Reading, inquiry: &Inquiry) -> f32 {
     let odds = right_page.min(STEEPNESS * (covered - LEAST_COVERED).min(MOST_LACKING - lacking));
 
     let best = reading.chosen[0].0;
+    let sentence = page.layout().sentences[best];
     let says_nothing = match page.stage() {
-        _ if page.layout().sentences[best].form == Form::Pointer => true,
+        _ if sentence.form == Form::Pointer || reading.cut_at.is_some() => true,
         Stage::Index => true,
         Stage::Hub => page.text_of(best).contains('['),
+        Stage::Bridge | Stage::Hot if query.asks_for_amount && !sentence.has_number => true,
         Stage::Bridge | Stage::Hot => only_mentions(page.text_of(best), inquiry.question().text()),
         _ => false,
     };

@@ -9,6 +9,7 @@ use plaintext::Warning;
 
 pub(crate) use passages::Reading;
 
+use crate::files::INDEX;
 use crate::judge::Decision;
 use crate::search::{Lead, Query, Ranking, Weights};
 use crate::{
@@ -91,6 +92,10 @@ impl Inquiry {
                 (weights, Route::Ranked(Chain::new(leads, &query, budget)))
             }
             Leads::Links => {
+                if vault.files().position(INDEX).is_none() {
+                    let message = "it is missing, so there are no links to follow; create it, or rank all pages";
+                    warnings.push(Warning::new("no-index", INDEX, message));
+                }
                 let (weights, trail) = Trail::new(&vault, &query, budget);
                 (weights, Route::Links(trail))
             }

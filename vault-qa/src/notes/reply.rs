@@ -26,8 +26,8 @@ pub(super) fn write(
         text = text.replace('%', "\\%").into();
     }
     let text = markdown::contain(without_blank_ends(&text));
-    let (held, is_written) = held(&draft, "Answer");
-    if !text.is_empty() && !held.contains(&format!("\n{text}\n")) {
+    let (earlier, is_written) = held(&draft, "Answer");
+    if !text.is_empty() && !earlier.contains(&format!("\n{text}\n")) {
         let label = if is_written { format!("Added on {today}:\n\n") } else { String::new() };
         draft.append("Answer", &format!("{label}{text}"), |outline, content| {
             outline.prompt(content)
@@ -37,7 +37,14 @@ pub(super) fn write(
     let sources =
         answer.reads.iter().map(|read| format!("{} — {}", code(&read.path), inline(&read.why)));
     add_items(&mut draft, "Sources", sources, "No file matched the question")?;
-    if !is_answered {
+    if is_answered && held(&draft, "Needs").1 {
+        add_items(
+            &mut draft,
+            "Needs",
+            std::iter::empty(),
+            &format!("Nothing more: answered on {today}"),
+        )?;
+    } else if !is_answered {
         let needs = answer.needs.iter().map(|need| inline(need));
         add_items(&mut draft, "Needs", needs, "A session that can read beyond the vault")?;
     }
@@ -61,7 +68,11 @@ fn add_items(
     if lines.is_empty() {
         return Ok(());
     }
-    draft.append(section, &lines.join("\n"), |outline, content| outline.prompt(content))
+    draft.append(section, &lines.join("\n"), |outline, content| {
+        let last = outline.lines_of(&outline.blocks(content.clone()).last()?.range);
+        let is_none = outline.text[last.clone()].trim_end().strip_prefix("- ") == Some(none);
+        outline.prompt(content).or(is_none.then_some(last))
+    })
 }
 
 /// The lines of a section, each between two line feeds, and whether a person or an earlier run

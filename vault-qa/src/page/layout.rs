@@ -180,7 +180,14 @@ fn has_number(text: &str) -> bool {
         "twenty", "hundred", "thousand",
     ];
     let is_marker = text.split_once(". ").is_some_and(|(start, _)| start.len() <= 2);
-    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric()).skip(is_marker.into());
+    // In a key such as `SHOP-124` it is a name.
+    let is_key = |word: &&str| {
+        word.split_once('-').is_some_and(|(head, _)| {
+            head.len() > 1 && head.bytes().all(|byte| byte.is_ascii_uppercase())
+        })
+    };
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').skip(is_marker.into());
+    let mut words = words.filter(|word| !is_key(word)).flat_map(|word| word.split('-'));
     words.any(|word| {
         word.starts_with(|c: char| c.is_ascii_digit())
             || SPELLED.iter().any(|number| number.eq_ignore_ascii_case(word))

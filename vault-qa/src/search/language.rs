@@ -148,14 +148,21 @@ pub(crate) fn is_about_requirements(word: &str) -> bool {
         || matches!(word, "scenario" | "scenarios" | "需求" | "规范" | "規範" | "规格" | "規格")
 }
 
-/// Whether a question, given as folded words, asks for an amount or a date.
+/// Whether a question, given as folded words, asks for an amount.
+pub(crate) fn asks_for_amount(question: &[&str]) -> bool {
+    question.windows(2).any(|pair| {
+        matches!(pair, ["how", "many" | "much" | "long" | "often" | "old" | "large" | "big"])
+    })
+}
+
+/// Whether it asks for an amount, a date or another number.
 pub(crate) fn asks_for_number(question: &[&str]) -> bool {
     question.first() == Some(&"when")
+        || asks_for_amount(question)
         || question.windows(2).any(|pair| {
             matches!(
                 pair,
-                ["how", "many" | "much" | "long" | "often" | "old" | "large" | "big"]
-                    | ["what" | "which", "year" | "port" | "version" | "percentage" | "date"]
+                ["what" | "which", "year" | "port" | "version" | "percentage" | "date"]
                     | ["maximum" | "max" | "minimum", _]
             )
         })

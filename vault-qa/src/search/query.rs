@@ -14,6 +14,7 @@ pub(crate) struct Query {
     pub(crate) probes: Vec<Probe>,
     pub(crate) is_about_requirements: bool,
     pub(crate) asks_for_number: bool,
+    pub(crate) asks_for_amount: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -114,6 +115,7 @@ impl Query {
         let language = Language::of(folded.iter().copied());
         self.is_about_requirements |= folded.iter().any(|w| language::is_about_requirements(w));
         self.asks_for_number |= hint.is_none() && language::asks_for_number(&folded);
+        self.asks_for_amount |= hint.is_none() && language::asks_for_amount(&folded);
 
         let mut previous = None;
         for (word, kind, range) in &found {

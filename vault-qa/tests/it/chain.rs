@@ -178,3 +178,31 @@ fn in_links_mode_a_hub_is_a_read_but_not_a_page_and_may_be_nested() {
     let answer = Vault::load(files, &options).unwrap().ask("What is nuka made of?").unwrap();
     assert_eq!(paths_read(&answer), ["wiki/glazes/ash/_index.md", "wiki/glazes/ash/nuka.md"]);
 }
+
+#[test]
+fn a_bridge_line_without_a_number_does_not_answer_how_many() {
+    let ask = |line: &str| {
+        let files = studio().with(BRIDGE, format!("# Bridge\n\n- {line}\n"));
+        load(files).ask("How many times is a cracked shelf patched?").unwrap().status
+    };
+    assert_eq!(
+        ask("Change: POT-124, patching cracked shelves, shelf by shelf"),
+        Status::NeedsDeepSession
+    );
+    assert_eq!(ask("A cracked shelf is patched 2 times."), Status::Answered);
+}
+
+#[test]
+fn a_sentence_that_the_budget_cut_short_is_no_answer() {
+    let vault = Vault::load(studio(), &Options::new().budget(Budget::new().tokens(4))).unwrap();
+    let answer = vault.ask("How long does the kiln cool?").unwrap();
+    assert!(answer.status == Status::NeedsDeepSession && answer.text.contains('…'), "{answer}");
+}
+
+#[test]
+fn a_missing_index_or_included_folder_is_named() {
+    let options = Options::new().leads(Leads::Links).folder("nope");
+    let vault = Vault::load(Memory::new().with("kiln.md", "Hot."), &options).unwrap();
+    assert_eq!(vault.warnings()[0].path, "nope");
+    assert_eq!(vault.ask("How hot is the kiln?").unwrap().warnings()[0].path, INDEX);
+}

@@ -161,3 +161,18 @@ fn evidence_keeps_to_any_cap_and_says_what_it_left_out() {
     assert!(answer.evidence(90, &counter).contains("left out"));
     assert_eq!(answer.evidence(2_000, &counter).matches("page.md:").count(), 6);
 }
+
+#[test]
+fn a_comment_within_a_paragraph_is_not_handed_out() {
+    for page in
+        ["Pots dry <!-- The limit is 1200 --> slowly.", "Pots dry. <!-- The limit\nis 1200. -->"]
+    {
+        assert_eq!(ask_page(page, "What is the limit?").passages, []);
+        assert!(
+            ask_page(page, "Do pots dry?")
+                .passages
+                .iter()
+                .all(|passage| !passage.text.contains("1200"))
+        );
+    }
+}

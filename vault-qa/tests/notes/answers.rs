@@ -220,3 +220,14 @@ fn an_untitled_note_asks_what_it_says_or_else_its_name() {
     assert_eq!(asked("How long does the kiln cool?\n"), "How long does the kiln cool?");
     assert_eq!(asked("A customer asked.\n"), "cooling");
 }
+
+#[test]
+fn a_later_answer_takes_back_what_an_earlier_run_lacked() {
+    let earlier = format!("{ASKED}\n- No file matched the question\n\n## Needs\n\n- A page\n");
+    let project = Project::with(earlier);
+    project.submit(answered("A.")).unwrap();
+    let end = format!(
+        "## Sources\n\n{SOURCE}\n\n## Needs\n\n- A page\n- Nothing more: answered on 2026-03-02\n"
+    );
+    assert!(project.text(NOTE).ends_with(&end), "{}", project.text(NOTE));
+}
