@@ -52,6 +52,8 @@ const PARTS: [(&str, &str, &str); 4] = [
 
 /// A brief is a start: the task's older notes are not worth more than this of it.
 const TASK_TOKENS: usize = 250;
+/// With less, a part would be only its notice of a cut, so the last parts give way instead.
+const LEAST_TOKENS: usize = 24;
 
 impl Brief {
     /// A brief on `text`. The default is a brief on the current task.
@@ -123,11 +125,25 @@ fn notes(topic: &str, call: &Call<'_>) -> Result<String> {
 }
 
 /// Gives each part its share of the cap, so that a long one cannot push another out.
-fn compose(parts: Vec<(Section, String, &str)>, call: &Call<'_>) -> Briefing {
+fn compose(mut parts: Vec<(Section, String, &str)>, call: &Call<'_>) -> Briefing {
     let count = |text: &str| call.cap.counter.count(text);
-    let headings: usize = parts.iter().map(|(_, heading, _)| count(heading) + count("\n\n")).sum();
-    let wants: Vec<_> = parts.iter().map(|(section, ..)| count(&section.text)).collect();
-    let shares = share(call.cap.tokens.saturating_sub(headings), &wants);
+    let mut dropped = Vec::new();
+    let (shares, notice) = loop {
+        let notice = match dropped.is_empty() {
+            true => String::new(),
+            false => format!("[cut: see {}]", dropped.join(", ")),
+        };
+        let headings: usize =
+            parts.iter().map(|(_, heading, _)| count(heading) + count("\n\n")).sum();
+        let wants: Vec<_> = parts.iter().map(|(section, ..)| count(&section.text)).collect();
+        let shares = share(call.cap.tokens.saturating_sub(headings + count(&notice)), &wants);
+        let is_cramped =
+            shares.iter().zip(&wants).any(|(share, want)| *share < LEAST_TOKENS.min(*want));
+        match parts.pop_if(|_| is_cramped) {
+            Some((.., tool)) => dropped.insert(0, tool),
+            None => break (shares, notice),
+        }
+    };
     let mut whole = String::new();
     let mut sections = Vec::new();
     for ((section, heading, tool), tokens) in parts.into_iter().zip(shares) {
@@ -135,7 +151,8 @@ fn compose(parts: Vec<(Section, String, &str)>, call: &Call<'_>) -> Briefing {
         whole.extend([&heading, &text, "\n\n"]);
         sections.push(Section { text, ..section });
     }
-    if sections.is_empty() {
+    whole += &notice;
+    if whole.is_empty() {
         whole += "Nothing to report: there is no task here, and no repo, note or page matches.";
     }
     let text = call.cap.fit(&whole, "raise the tokens");

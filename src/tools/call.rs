@@ -65,7 +65,8 @@ impl<'a> Call<'a> {
         if let Some(folder) = &self.toolbox.knowledge_folder {
             return Ok((Disk::open(folder)?, options));
         }
-        if let Some(folder) = self.settings.knowledge_folder(&self.toolbox.disk)? {
+        let own = self.settings.knowledge_folder(&self.toolbox.disk);
+        if let Some(folder) = own.map_err(Error::BadKnowledgeFolder)? {
             return Ok((folder, options));
         }
         match self.toolbox.home.as_deref().map(Config::discover) {

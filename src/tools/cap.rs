@@ -41,7 +41,8 @@ impl Cap {
             }
             room -= room.div_ceil(16);
         }
-        self.counter.cut("[cut: raise tokens]", self.tokens).to_owned()
+        let notices = ["[cut: raise tokens]", "[cut]"];
+        notices.into_iter().find(|notice| self.holds(notice)).unwrap_or_default().to_owned()
     }
 
     pub(crate) fn holds(&self, text: &str) -> bool {

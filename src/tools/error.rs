@@ -40,6 +40,11 @@ pub enum Error {
     /// Neither the project nor the host has a knowledge folder.
     #[error("this project has no notes; create knowledge/, or set `knowledge` in orienteer.toml")]
     NoKnowledgeFolder,
+    /// The project's knowledge folder is missing, or leads out of the project.
+    #[error(
+        "cannot open the knowledge folder: {0}; set `knowledge` in orienteer.toml to a folder inside the project"
+    )]
+    BadKnowledgeFolder(FileError),
     /// The host has granted no folder for feedback.
     #[error("feedback cannot be filed here; put it in a note instead")]
     NoFeedbackFolder,

@@ -53,7 +53,7 @@ impl Tool for FindNotes {
     }
 
     fn text(matches: &Matches, _: &Call<'_>) -> String {
-        matches.to_string()
+        with_warnings(matches, matches.warnings())
     }
 }
 

@@ -162,8 +162,24 @@ impl UpdateTask {
         }
     }
 
+    /// Another agent may have moved on to a different task.
+    fn refuse_other_task(&self, call: &Call<'_>) -> Result<()> {
+        use TaskAction::*;
+        let key = self.key.as_deref().unwrap_or_default().trim();
+        if key.is_empty() || matches!(self.action, Start | Unblock | Feedback) {
+            return Ok(());
+        }
+        match &call.tracker().read()?.context().current_task {
+            Some(task) if task.key.eq_ignore_ascii_case(key) => Ok(()),
+            _ => Err(Error::Arguments(format!(
+                "`key` is {key}, which is not the current task; see read_task, or leave it out"
+            ))),
+        }
+    }
+
     fn record(self, call: &Call<'_>) -> Result<TaskUpdated> {
         self.refuse_unused()?;
+        self.refuse_other_task(call)?;
         let Self { action, text, key, number, steps, template, severity, force } = self;
         // Past every range, so that the event's own check names the right one.
         let number = number.map(|number| u8::try_from(number).unwrap_or(u8::MAX));

@@ -73,3 +73,10 @@ fn the_checkup_names_each_fault_and_its_remedy() {
     assert!(!checkup.is_healthy());
     assert_eq!(Project::empty().toolbox.check().checks, []);
 }
+
+#[test]
+fn a_knowledge_folder_that_is_missing_is_traced_to_its_setting() {
+    let project = Project::empty();
+    project.write(Settings::FILE, "knowledge = 'nope'");
+    assert!(project.toolbox.check().to_string().contains("; set `knowledge` in orienteer.toml"));
+}

@@ -55,3 +55,18 @@ fn an_answer_to_an_edited_question_is_refused_until_it_is_read_again() {
     assert_has(&project.read("memory/pitfalls.md"), &["A proxy that reformats"]);
     assert_has(&project.error("write_answer", answer), &["already answered"]);
 }
+
+#[test]
+fn an_update_for_another_task_is_refused() {
+    let project = Project::sample();
+    let done = |key| json!({"action": "done", "key": key});
+    assert!(project.error("update_task", done("SHOP-9")).contains("not the current task"));
+    assert!(project.ok("update_task", done("SHOP-124")).contains("Completed task: SHOP-124"));
+}
+
+#[test]
+fn a_note_that_was_skipped_is_named_beside_the_matches() {
+    let project = Project::sample();
+    project.write("knowledge/guides/bad.md", "-\0-\0-\0");
+    assert!(project.ok("find_notes", json!({"query": "zebra"})).contains("Warning: guides/bad.md"));
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use knowledge_index::{Index, Origin};
 use ownership_router::{Router, Scoring};
 use plaintext::{Limits, json};
@@ -30,8 +30,9 @@ pub(crate) fn run(root: Option<&Path>, out: &Output) {
 }
 
 fn respond(root: Option<&Path>, out: &Output) -> Result<()> {
-    let input =
-        json::parse(&project::read_input("-".as_ref(), &mut Vec::new())?, &Limits::default())?;
+    let text = project::read_input("-".as_ref(), &mut Vec::new())?;
+    ensure!(!text.as_str().trim().is_empty(), "the hook needs one JSON event on standard input");
+    let input = json::parse(&text, &Limits::default())?;
     let field = |key: &str| json::text(&input[key]).unwrap_or_default();
     let Some(root) = find_root(root, Path::new(&*field("cwd")))? else {
         return Ok(());

@@ -11,6 +11,7 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
 
 use crate::output::Outcome;
 use crate::project;
@@ -46,7 +47,7 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
     let server = Server { root, toolbox };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve((mended_input(), tokio::io::stdout())).await {
             Ok(service) => drop(service.waiting().await?),
             // The client left before it said anything.
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
@@ -54,6 +55,20 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
         }
         Ok(Outcome::Done)
     })
+}
+
+/// Standard input, with text that Rust cannot hold replaced. The transport would drop such a request unanswered.
+fn mended_input() -> DuplexStream {
+    let (mut pipe, input) = tokio::io::duplex(64 << 10);
+    tokio::spawn(async move {
+        let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
+        while let Some(line) = lines.next_segment().await? {
+            let line = String::from_utf8_lossy(&line) + "\n";
+            pipe.write_all(plaintext::json::mend_surrogates(&line).as_bytes()).await?;
+        }
+        std::io::Result::Ok(())
+    });
+    input
 }
 
 impl ServerHandler for Server {

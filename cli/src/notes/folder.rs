@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use knowledge_index::{Config, Disk, Options, Scope};
+use orienteer::tools;
 
 use crate::project::{self, Project};
 
@@ -38,11 +39,8 @@ impl FolderArgs {
         }
         options = self.index_file.iter().fold(options, Options::index_file);
         options = self.scope.into_iter().fold(options, Options::scope);
-        let own = || {
-            settings
-                .knowledge_folder(&project.disk)
-                .context("cannot open the knowledge folder; correct `knowledge` in orienteer.toml")
-        };
+        let own =
+            || settings.knowledge_folder(&project.disk).map_err(tools::Error::BadKnowledgeFolder);
         let disk = match &self.folder {
             Some(folder) => open(folder, "name one that exists with --folder")?,
             None if let Some(disk) = own()? => disk,

@@ -32,6 +32,14 @@ fn call(sandbox: &Sandbox, name: &str, arguments: Value) -> Value {
 }
 
 #[test]
+fn a_request_with_half_an_emoji_is_answered() {
+    let arguments = json!({"name": "update_task", "arguments": {"action": "start", "key": "K", "text": "HALF"}});
+    let lines = [initialize(), request(2, "tools/call", arguments).replace("HALF", r"cut \ud83d")];
+    let reply = result(&Sandbox::empty(), &[], &lines, 2)["content"][0]["text"].take();
+    assert!(reply.as_str().unwrap().starts_with("Started task: K - cut \u{fffd}"), "{reply}");
+}
+
+#[test]
 fn it_survives_malformed_lines_and_an_early_discover() {
     let sandbox = Sandbox::empty();
     let lines = [
