@@ -4,6 +4,7 @@ mod entry;
 mod escape;
 mod known;
 mod known_edits;
+mod markup;
 mod outline;
 mod parse;
 mod render;

@@ -1,11 +1,9 @@
-//! The sections of an index file. It is too large to give to a Markdown parser on every query, so
-//! this finds headings, fences and comments by searching for their first characters.
+//! The sections of an index file.
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr3, memmem};
-
 use super::entry::{Entry, item};
+use super::markup::{self, Heading, Hidden, line_end};
 use crate::{Error, Result};
 
 pub(super) const TITLE: &str = "Knowledge Index";
@@ -27,8 +25,7 @@ pub(crate) struct Outline<'a> {
     pub(crate) sections: Vec<Section>,
     /// Those of levels 1 to 3.
     headings: Vec<Heading>,
-    /// Code fences and comments, sorted.
-    hidden: Vec<Range<usize>>,
+    hidden: Hidden,
 }
 
 #[derive(Clone, Debug)]
@@ -43,11 +40,6 @@ pub(crate) struct Section {
 pub(super) struct Group<'a> {
     pub(super) heading: Option<&'a str>,
     pub(super) body: Range<usize>,
-}
-
-struct Heading {
-    level: usize,
-    line: Range<usize>,
 }
 
 impl Kind {
@@ -104,10 +96,11 @@ impl<'a> Outline<'a> {
     }
 
     pub(crate) fn new(text: &'a str) -> Self {
-        let mut outline =
-            Self { text, sections: Vec::new(), headings: Vec::new(), hidden: hidden_ranges(text) };
-        outline.headings = outline.find_headings();
-        outline.add_underlined_headings();
+        let hidden = Hidden::find(text);
+        // There, a line over a rule is more likely tags than a heading.
+        let has_rules = |section: &str| same_words(section, Kind::KnownTags.title());
+        let headings = markup::headings(text, &hidden, has_rules);
+        let mut outline = Self { text, sections: Vec::new(), headings, hidden };
         let mut sections: Vec<Section> = Vec::new();
         for heading in outline.headings.iter().filter(|heading| heading.level <= 2) {
             if let Some(open) = sections.last_mut() {
@@ -165,65 +158,12 @@ impl<'a> Outline<'a> {
         })
     }
 
-    fn find_headings(&self) -> Vec<Heading> {
-        let (bytes, mut headings, mut from) = (self.text.as_bytes(), Vec::new(), 0);
-        while let Some(at) = memchr(b'#', &bytes[from..]).map(|at| from + at) {
-            from = line_end(self.text, at);
-            let Some(start) = line_start(self.text, at) else { continue };
-            let level = bytes[at..from].iter().take_while(|&&byte| byte == b'#').count();
-            // `###tag` is no heading to Markdown, but its entries must not fall to the tag above.
-            let is_spaced = level > 1 || bytes.get(at + 1).is_none_or(u8::is_ascii_whitespace);
-            if level <= 3 && is_spaced && !self.is_hidden(start) {
-                headings.push(Heading { level, line: start..from });
-            }
-        }
-        headings
-    }
-
-    /// Adds those that are one line of text over a line of `-` or `=`.
-    fn add_underlined_headings(&mut self) {
-        let (text, mut found) = (self.text, Vec::new());
-        let start_of_line = |end: usize| text[..end].rfind('\n').map_or(0, |at| at + 1);
-        let sections = Vec::from_iter(self.headings.iter().filter(|heading| heading.level <= 2));
-        for (mark, level) in [("==", 1), ("--", 2)] {
-            for at in memmem::find_iter(text.as_bytes(), mark) {
-                let Some(above @ 1..) = line_start(text, at) else { continue };
-                let line = start_of_line(above - 1)..line_end(text, at);
-                let (before, title) = (&text[..line.start], text[line.start..above].trim_ascii());
-                let gap = &before[before.trim_ascii_end().len()..];
-                let earlier = sections.partition_point(|other| other.line.start < line.start);
-                // There it is more likely tags over a rule.
-                let in_known_tags = sections[..earlier]
-                    .last()
-                    .is_some_and(|open| same_words(self.text_of(open), Kind::KnownTags.title()));
-                if text[at..line.end].trim_start_matches(&mark[..1]).trim_ascii().is_empty()
-                    && (before.is_empty() || gap.matches('\n').count() > 1)
-                    && title.contains(char::is_alphanumeric)
-                    && !(title.starts_with('#') || item(title).is_some())
-                    && !(in_known_tags || self.is_hidden(above))
-                {
-                    found.push(Heading { level, line });
-                }
-            }
-        }
-        self.headings.extend(found);
-        self.headings.sort_by_key(|heading| heading.line.start);
-    }
-
-    /// A heading's text, without the `#` that may close it.
-    fn text_of(&self, heading: &Heading) -> &'a str {
-        let lines = self.text[heading.line.clone()].trim_ascii();
-        if !lines.starts_with('#') {
-            return lines.lines().next().unwrap_or_default().trim_ascii();
-        }
-        let text = &lines[heading.level..];
-        let closing = text.bytes().rev().take_while(|&byte| byte == b'#').count();
-        text[..text.len() - closing].strip_suffix(' ').unwrap_or(text).trim_ascii()
-    }
-
     pub(super) fn is_hidden(&self, at: usize) -> bool {
-        let next = self.hidden.partition_point(|range| range.end <= at);
-        self.hidden.get(next).is_some_and(|range| range.start <= at)
+        self.hidden.covers(at)
+    }
+
+    fn text_of(&self, heading: &Heading) -> &'a str {
+        heading.words(self.text)
     }
 }
 
@@ -232,52 +172,4 @@ pub(super) fn same_words(written: &str, label: &str) -> bool {
     let mut words = written.split_whitespace();
     let is_next = |word| words.next().is_some_and(|next| next.eq_ignore_ascii_case(word));
     label.split(' ').all(is_next) && words.next().is_none()
-}
-
-/// A fence or comment that never closes hides nothing: else one slip would hide the whole index.
-fn hidden_ranges(text: &str) -> Vec<Range<usize>> {
-    let bytes = text.as_bytes();
-    let (mut hidden, mut unclosed, mut from) = (Vec::new(), Vec::new(), 0);
-    while let Some(at) = memchr3(b'`', b'~', b'<', &bytes[from..]).map(|at| from + at) {
-        from = line_end(text, at);
-        let (line, mark) = (&text[at..from], char::from(bytes[at]));
-        let Some(start) = line_start(text, at).filter(|_| !unclosed.contains(&mark)) else {
-            continue;
-        };
-        let info = line.trim_start_matches(mark);
-        let fence = &line[..line.len() - info.len()];
-        let closing = match mark {
-            '<' if line.starts_with("<!--") => {
-                memmem::find(&bytes[at..], b"-->").map(|end| at + end)
-            }
-            '`' | '~' if fence.len() >= 3 && !info.contains('`') => {
-                let closes = |&end: &usize| {
-                    let rest = || text[end..line_end(text, end)].trim_start_matches(mark);
-                    line_start(text, end).is_some() && rest().trim_ascii().is_empty()
-                };
-                memmem::find_iter(&bytes[from..], fence).map(|end| from + end).find(closes)
-            }
-            _ => continue,
-        };
-        match closing {
-            Some(end) => {
-                from = line_end(text, end);
-                hidden.push(start..from);
-            }
-            None => unclosed.push(mark),
-        }
-    }
-    hidden
-}
-
-/// The start of the line, if at most three spaces stand before `at`.
-fn line_start(text: &str, at: usize) -> Option<usize> {
-    let before = &text.as_bytes()[..at];
-    let start = at - before.iter().rev().take(3).take_while(|&&byte| byte == b' ').count();
-    matches!(before[..start].last(), None | Some(b'\n')).then_some(start)
-}
-
-/// The start of the next line.
-fn line_end(text: &str, at: usize) -> usize {
-    memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |end| at + end + 1)
 }

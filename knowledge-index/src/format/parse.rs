@@ -105,7 +105,11 @@ pub(crate) fn remarks_in(outline: &Outline<'_>, section: &Section) -> Vec<String
             let is_gap = text.trim_matches(['-', '=']).is_empty();
             match remarks.last_mut() {
                 Some(remark) if is_hidden || !(in_entry || is_gap) => {
-                    remark.extend([line.trim_end_matches(['\r', '\n']), "\n"]);
+                    // In another place, one that never closed might close and hide the entries.
+                    let opens = ["```", "~~~", "<!--"].iter().any(|mark| text.starts_with(mark));
+                    let [escape, line] =
+                        if opens && !is_hidden { ["\\", text] } else { ["", line] };
+                    remark.extend([escape, line.trim_end_matches(['\r', '\n']), "\n"]);
                 }
                 _ => remarks.push(String::new()),
             }
