@@ -46,7 +46,7 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
     }
     let server = Server { root, toolbox };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    runtime.block_on(async {
+    let outcome = runtime.block_on(async {
         match server.serve((mended_input(), tokio::io::stdout())).await {
             Ok(service) => drop(service.waiting().await?),
             // The client left before it said anything.
@@ -54,7 +54,10 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
             Err(error) => return Err(error.into()),
         }
         Ok(Outcome::Done)
-    })
+    });
+    // After a failure, a read of standard input may still be waiting.
+    runtime.shutdown_background();
+    outcome
 }
 
 /// Standard input, with text that Rust cannot hold replaced. The transport would drop such a request unanswered.
