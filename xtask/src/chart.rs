@@ -37,6 +37,7 @@ pub(crate) fn draw(rows: &[Row]) -> String {
         });
         let colour = if row.headroom() >= 1.0 { "#2b7bba" } else { "#d9731a" };
         let label = format!("{} ({})", row.work, row.peer)
+            .replace(" (geometric mean)", "")
             .replace('`', "")
             .replace('&', "&amp;")
             .replace('<', "&lt;");
