@@ -20,12 +20,11 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
-    let (mut warnings, mut lines) = (Vec::new(), 0);
+    let mut warnings = Vec::new();
     let tickets = match args.file {
         Some(file) => {
             let input = project::read_input(&file, &mut warnings)?;
             let (tickets, faults) = Ticket::parse_lines(input.path(), input.as_str())?;
-            lines = input.as_str().lines().filter(|line| !line.trim().is_empty()).count();
             warnings.extend(faults);
             tickets
         }
@@ -33,7 +32,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     };
     let options = Options::new().read(out.with_progress(project::all_cores(), "Learning"));
     let mut learning = Learning::run(&project.disk, &tickets, &options)?;
-    learning.skipped += lines.saturating_sub(tickets.len());
+    learning.skipped += warnings.iter().filter(|warning| warning.code == "bad-ticket").count();
     warnings.extend_from_slice(learning.warnings());
     out.show(&learning, &warnings)?;
     Ok(Outcome::done_if(learning.learned + learning.known > 0))

@@ -91,6 +91,17 @@ fn learn_reads_a_file() {
 }
 
 #[test]
+fn learn_counts_as_skipped_the_bad_tickets_and_not_the_lines() {
+    let (good, bad) = (json!({"text": "Crazing", "owner": "glazes"}), json!({"text": "Cracks"}));
+    let list = json!([good, bad]);
+    for file in [format!("{good}\n\n{bad}\n"), format!("{list}"), format!("{list:#}")] {
+        let sandbox = two_repos("");
+        let report = sandbox.write("t", &file).run(&["repos", "learn", "--json", "t"]).json();
+        assert_eq!([&report["learned"], &report["skipped"]], [1, 1], "{file}");
+    }
+}
+
+#[test]
 fn learn_reads_a_monorepo_and_separate_clones() {
     for (folder, clones) in [("pk/", ["."; 2]), ("", ["kilns", "glazes"]), ("mono/", ["mono"; 2])] {
         let sandbox = two_repos(folder);
