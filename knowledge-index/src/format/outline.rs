@@ -85,14 +85,15 @@ impl<'a> Outline<'a> {
                 self.lines(group.body).map(move |(line, _)| (group.heading.is_some(), line))
             })
         };
-        let is_entry =
-            |(under_heading, line)| under_heading && item(line).and_then(Entry::parse).is_some();
+        let is_entry = |line| item(line).and_then(Entry::parse).is_some();
         let is_skeleton = || {
             self.headings.iter().filter(|heading| heading.level <= 2).count() == self.sections.len()
                 && self.sections.iter().any(|section| section.kind != Kind::Projects)
-                && lines().all(|(_, line)| item(line).and_then(Entry::parse).is_some())
+                && lines().all(|(_, line)| is_entry(line))
         };
-        self.headings.iter().any(is_title) || lines().any(is_entry) || is_skeleton()
+        self.headings.iter().any(is_title)
+            || lines().any(|(under_heading, line)| under_heading && is_entry(line))
+            || is_skeleton()
     }
 
     pub(crate) fn new(text: &'a str) -> Self {

@@ -93,7 +93,9 @@ impl Scan {
         let repos = registry.merge(&findings, now, &mut merged, &mut warnings)?;
         let kept = repos.iter().filter(|scanned| scanned.status != RepoStatus::Removed);
         let mut absent: HashSet<&str> = kept.map(|scanned| &*scanned.repo.name).collect();
-        folders.iter().for_each(|folder| _ = absent.remove(&*folder.name));
+        for folder in &folders {
+            absent.remove(&*folder.name);
+        }
         let mut changes = profile::store(source, profiles, &absent, limits)?;
         changes.extend(merged);
         warnings.sort();

@@ -37,16 +37,12 @@ pub(super) fn write(
     let sources =
         answer.reads.iter().map(|read| format!("{} — {}", code(&read.path), inline(&read.why)));
     add_items(&mut draft, "Sources", sources, "No file matched the question")?;
-    if is_answered && held(&draft, "Needs").1 {
-        add_items(
-            &mut draft,
-            "Needs",
-            std::iter::empty(),
-            &format!("Nothing more: answered on {today}"),
-        )?;
-    } else if !is_answered {
+    if !is_answered {
         let needs = answer.needs.iter().map(|need| inline(need));
         add_items(&mut draft, "Needs", needs, "A session that can read beyond the vault")?;
+    } else if held(&draft, "Needs").1 {
+        let closing = format!("Nothing more: answered on {today}");
+        add_items(&mut draft, "Needs", std::iter::empty(), &closing)?;
     }
     Ok(draft)
 }
