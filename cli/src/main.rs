@@ -5,6 +5,7 @@ mod arguments;
 mod notes;
 mod output;
 mod project;
+mod remedies;
 mod repos;
 mod task;
 mod vault;
@@ -85,7 +86,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),
         Err(error) => {
-            output::error(&error);
+            output::error(&remedies::explain(&error));
             ExitCode::from(2)
         }
     }

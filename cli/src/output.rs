@@ -8,8 +8,10 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use plaintext::{Changes, ReadOptions, Warning, printable};
+use plaintext::{Changes, ReadOptions, Remedy, Warning, printable};
 use serde::Serialize;
+
+use crate::remedies::wording;
 
 /// How a command that met no error ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +63,11 @@ impl Output {
         self.text(text)
     }
 
+    /// Ends a result's text with what to do next.
+    pub(crate) fn advise(&self, remedy: Option<Remedy>) -> Result<()> {
+        remedy.filter(|_| !self.json).map_or(Ok(()), |remedy| self.text(remedy.worded(wording)))
+    }
+
     /// Names the files that were written, or says `otherwise`.
     pub(crate) fn written(&self, changes: &Changes, otherwise: &str) -> Result<Outcome> {
         let paths: Vec<_> = changes.paths().collect();
@@ -79,6 +86,7 @@ impl Output {
             #[serde(skip_serializing_if = "<[_]>::is_empty")]
             warnings: &'a [Warning],
         }
+        let warnings = &Vec::from_iter(warnings.iter().map(worded));
         let line = serde_json::to_string(&WithWarnings { object, warnings })?;
         // JSON escapes only the C0 controls, and a terminal obeys the others too.
         let mut escaped = String::with_capacity(line.len() + 1);
@@ -105,7 +113,7 @@ impl Output {
     pub(crate) fn warn(&self, warnings: &[Warning]) {
         const SHOWN: usize = 20;
         let style = AnsiColor::Yellow.on_default().bold();
-        warnings.iter().take(SHOWN).for_each(|warning| notice(style, "warning", warning));
+        warnings.iter().take(SHOWN).for_each(|warning| notice(style, "warning", worded(warning)));
         if warnings.len() > SHOWN {
             notice(
                 style,
@@ -155,6 +163,10 @@ impl Output {
             ControlFlow::Continue(())
         })
     }
+}
+
+fn worded(warning: &Warning) -> Warning {
+    warning.clone().worded(wording)
 }
 
 pub(crate) fn error(error: &dyn Display) {

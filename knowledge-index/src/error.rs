@@ -1,5 +1,6 @@
-use plaintext::{FileError, one_line};
+use plaintext::{FileError, Remedy, one_line};
 
+use crate::remedy;
 use crate::wording::some_of;
 
 /// A result whose error is this crate's.
@@ -10,28 +11,19 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// The default knowledge folder has no `aria-config.md`.
-    #[error(
-        "no knowledge folder is configured: {} does not exist; create it, or name a folder with --folder",
-        one_line(path)
-    )]
+    #[error("no knowledge folder is configured: {} does not exist", one_line(path))]
     NotConfigured {
         /// Where the file was expected.
         path: String,
     },
     /// The folder has no index file.
-    #[error(
-        "No knowledge index found ({}). Run `orienteer notes index` to build it.",
-        one_line(path)
-    )]
+    #[error("No knowledge index found ({})", one_line(path))]
     NoIndex {
         /// The index file.
         path: String,
     },
     /// The index file's name is taken by some other page, which is left as it is.
-    #[error(
-        "{} is not a tag index, and was left as it is; give the index another name, as with --index-file tag-index.md",
-        one_line(path)
-    )]
+    #[error("{} is not a tag index, and was left as it is", one_line(path))]
     NotAnIndex {
         /// The page.
         path: String,
@@ -89,4 +81,16 @@ pub enum Error {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+}
+
+impl Error {
+    /// What to do, where each caller does it in its own way. The message then states only the cause.
+    pub fn remedy(&self) -> Option<Remedy> {
+        Some(match self {
+            Self::NotConfigured { .. } => remedy::NAME_FOLDER,
+            Self::NoIndex { .. } => remedy::BUILD_INDEX,
+            Self::NotAnIndex { .. } => remedy::RENAME_INDEX,
+            _ => return None,
+        })
+    }
 }

@@ -16,6 +16,8 @@ mod surface;
 mod vocabulary;
 mod wording;
 
+pub mod remedy;
+
 pub use error::{Error, Result};
 pub use folder::{Config, Notes};
 pub use gate::{Gate, Reply, runtime_gate};
@@ -26,7 +28,7 @@ pub use note::Note;
 pub use options::{Options, Origin, Scope};
 pub use plaintext::{
     Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Source, Store, TokenCounter, Version, Warning,
+    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use rebuild::{Freshness, Rebuild};
 pub use search::{Expansion, Match, Matches, Mode, Query, Resolution};

@@ -70,12 +70,7 @@ impl Router {
                         "`{}` has `{name}` in `{key}`, but no repo has that name",
                         repo.name
                     );
-                    findings.push(in_context_file(
-                        "dangling-reference",
-                        repo,
-                        message,
-                        "correct it",
-                    ));
+                    findings.push(in_context_file("dangling-reference", repo, message));
                 }
             }
         }
@@ -91,12 +86,7 @@ impl Router {
                 let repo = &self.repos()[id];
                 let message =
                     format!("`{}` consumes `{}`, which no repo emits", repo.name, link.name);
-                in_context_file(
-                    "unemitted-event",
-                    repo,
-                    message,
-                    "correct it, or add it to its source's `emits`",
-                )
+                in_context_file("unemitted-event", repo, message)
             })
         })
     }

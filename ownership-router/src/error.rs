@@ -1,4 +1,7 @@
-use plaintext::{FileError, one_line};
+use plaintext::{FileError, Remedy, one_line};
+
+use crate::layout::{HISTORY, PROFILES};
+use crate::remedy;
 
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -8,7 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// The workspace has no registry.
-    #[error("Registry not found. Run `orienteer repos scan` first.")]
+    #[error("Registry not found")]
     NoRegistry,
     /// A scan found no folder to register.
     #[error(
@@ -26,11 +29,11 @@ pub enum Error {
     },
     /// Nothing in the registry has this name.
     #[error(
-        "no repo, endpoint, event, table or claim is called `{}`; {}",
+        "no repo, endpoint, event, table or claim is called `{}`{}",
         one_line(name),
         match similar {
-            Some(similar) => format!("did you mean `{}`?", one_line(similar)),
-            None => "`orienteer repos graph` shows what is registered".to_owned(),
+            Some(similar) => format!("; did you mean `{}`?", one_line(similar)),
+            None => String::new(),
         }
     )]
     UnknownName {
@@ -48,6 +51,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// What to do, where each caller does it in its own way. The message then states only the cause.
+    pub fn remedy(&self) -> Option<Remedy> {
+        Some(match self {
+            Self::NoRegistry => remedy::FIRST_SCAN,
+            Self::UnknownName { similar: None, .. } => remedy::SEE_GRAPH,
+            Self::Invalid { path, .. } if path == PROFILES => remedy::SCAN,
+            Self::Invalid { path, .. } if path == HISTORY => remedy::LEARN,
+            _ => return None,
+        })
+    }
+
     pub(crate) fn invalid(path: &str, reason: impl Into<String>) -> Self {
         Self::Invalid { path: path.to_owned(), reason: reason.into() }
     }

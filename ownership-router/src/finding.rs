@@ -4,26 +4,20 @@ use plaintext::Finding;
 
 use crate::Repo;
 use crate::discovery::Folder;
-
-pub(crate) const RESCAN: &str = "run `orienteer repos scan`";
+use crate::remedy::{EDIT_AND_SCAN, SCAN};
 
 /// `state` is what is said of the repo before its lack of keywords.
 pub(crate) fn empty_owns(repo: &Repo, state: &str) -> Finding {
     let message = format!("`{}` {state}has no `owns` keywords, so routing may miss it", repo.name);
-    in_context_file("empty-owns", repo, message, "add some")
+    in_context_file("empty-owns", repo, message)
 }
 
 pub(crate) fn unregistered(folder: &Folder) -> Finding {
     let message = format!("`{}` exists in the workspace but isn't registered", folder.path);
-    Finding::new("unregistered-folder", "", message, RESCAN)
+    Finding::with_action("unregistered-folder", "", message, SCAN)
 }
 
 /// A fault in a repo's entry, which a person corrects in its context file.
-pub(crate) fn in_context_file(
-    code: &'static str,
-    repo: &Repo,
-    message: String,
-    edit: &str,
-) -> Finding {
-    Finding::new(code, &repo.context_file, message, format!("{edit}, then {RESCAN}"))
+pub(crate) fn in_context_file(code: &'static str, repo: &Repo, message: String) -> Finding {
+    Finding::with_action(code, &repo.context_file, message, EDIT_AND_SCAN)
 }

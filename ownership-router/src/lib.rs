@@ -29,6 +29,8 @@ mod staleness;
 mod synonyms;
 mod tokens;
 
+pub mod remedy;
+
 pub use answer::{Answer, Citation, Handoff, HandoffSource};
 pub use check::Report;
 pub use contracts::{Contract, ContractKind};
@@ -42,7 +44,7 @@ pub use options::Options;
 pub use owners::{OwnerRule, Owners, Ownership, codeowners};
 pub use plaintext::{
     Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Source, Store, Version, Warning,
+    ReadOptions, Remedy, Source, Store, Version, Warning, Wording,
 };
 pub use repo::{
     AuthContracts, ConfigContracts, DataContracts, ErrorContracts, Idempotent, Owner, Repo,

@@ -28,7 +28,7 @@ pub(crate) fn read(
     let has_list = value.get("repos").map(|repos| repos.is_array() || repos.is_null());
     if !has_list.unwrap_or(value.get("version").is_some()) {
         let reason = "is not a registry, which is an object with a list of `repos`; \
-            restore it, or delete it and run `orienteer repos scan`";
+            restore it, or delete it and scan again";
         return Err(Error::invalid(REGISTRY, reason));
     }
     let mut names = HashSet::default();

@@ -143,18 +143,14 @@ impl Router {
 
     /// The stored profiles and the learned tickets, each empty if there is no such file.
     pub(crate) fn tables(&self) -> [Result<Arc<Table>>; 2] {
-        let tables = [(&self.0.profiles, PROFILES, "scan"), (&self.0.history, HISTORY, "learn")];
-        tables.map(|(file, path, command)| match file.value.clone() {
+        let tables = [(&self.0.profiles, PROFILES), (&self.0.history, HISTORY)];
+        tables.map(|(file, path)| match file.value.clone() {
             None => Ok(Arc::default()),
             Some(Ok(table)) => Ok(table),
             Some(Err(damage @ Damage::NewerVersion)) => {
                 Err(FileError::damaged(path, damage).into())
             }
-            Some(Err(damage)) => {
-                let reason =
-                    format!("{damage}, or run `orienteer repos {command}` to build it again");
-                Err(Error::invalid(path, reason))
-            }
+            Some(Err(damage)) => Err(Error::invalid(path, damage.to_string())),
         })
     }
 

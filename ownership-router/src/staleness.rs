@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use plaintext::{Warning, dates};
 
-use crate::finding::RESCAN;
+use crate::remedy::SCAN;
 use crate::{Finding, Repo, Router};
 
 impl Router {
@@ -19,7 +19,7 @@ impl Router {
         let indexed = dates::timestamp(&repo.last_indexed, &TimeZone::UTC).ok();
         let stale = |cause: &str| {
             let message = format!("`{}` {cause}, so its entry may be stale", repo.name);
-            Finding::new("stale", "", message, RESCAN)
+            Finding::with_action("stale", "", message, SCAN)
         };
         #[cfg(feature = "scan")]
         if self.options().detect_drift {

@@ -140,6 +140,15 @@ impl Change {
         self.bytes.as_deref()
     }
 
+    /// The same change, with its paths as `rename` gives them.
+    pub(crate) fn moved(
+        &self,
+        rename: impl Fn(&str) -> Result<String, FileError>,
+    ) -> Result<Self, FileError> {
+        let copy_of = self.copy_of.as_deref().map(&rename).transpose()?;
+        Ok(Self { path: rename(&self.path)?, copy_of, ..self.clone() })
+    }
+
     pub(crate) fn check(&self, source: &dyn Source) -> Result<(), FileError> {
         if source.read(&self.path, u64::MAX)?.map(Version::of) == self.expected {
             Ok(())

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Warning, one_line};
+use crate::{Remedy, Warning, Wording, one_line};
 
 /// Something that a health check found wrong, and how to put it right.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -18,6 +18,9 @@ pub struct Finding {
     pub message: String,
     /// What to do.
     pub remedy: String,
+    /// The step that `remedy` describes, where each caller takes it in its own way.
+    #[serde(skip)]
+    pub action: Option<Remedy>,
 }
 
 impl Finding {
@@ -28,7 +31,34 @@ impl Finding {
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
-        Self { code, path: path.into(), line: None, message: message.into(), remedy: remedy.into() }
+        let (path, message, remedy) = (path.into(), message.into(), remedy.into());
+        Self { code, path, line: None, message, remedy, action: None }
+    }
+
+    /// A finding about a whole file, with a remedy that callers can put in their own words.
+    pub fn with_action(
+        code: &'static str,
+        path: impl Into<String>,
+        message: impl Into<String>,
+        remedy: Remedy,
+    ) -> Self {
+        Self { action: Some(remedy), ..Self::new(code, path, message, remedy.to_string()) }
+    }
+
+    /// The finding with its remedy in a caller's own words.
+    #[must_use]
+    pub fn worded(mut self, wording: Wording) -> Self {
+        Self::word_all(std::slice::from_mut(&mut self), wording);
+        self
+    }
+
+    /// Puts the remedy of each of `findings` in a caller's own words.
+    pub fn word_all(findings: &mut [Self], wording: Wording) {
+        for finding in findings {
+            if let Some(words) = finding.action.and_then(wording) {
+                words.clone_into(&mut finding.remedy);
+            }
+        }
     }
 
     /// Points the finding at a line, counted from 1.
@@ -49,9 +79,17 @@ impl Finding {
 }
 
 impl From<Warning> for Finding {
-    fn from(Warning { code, path, line, message }: Warning) -> Self {
-        let (cause, remedy) = message.rsplit_once("; ").unwrap_or((&message, "correct the file"));
-        Self { line, ..Self::new(code, path, cause, remedy) }
+    fn from(warning: Warning) -> Self {
+        let Warning { code, path, line, message, action } = &warning;
+        let finding = match action {
+            Some(remedy) => Self::with_action(code, path, warning.cause(), *remedy),
+            None => {
+                let (cause, remedy) =
+                    message.rsplit_once("; ").unwrap_or((message, "correct the file"));
+                Self::new(code, path, cause, remedy)
+            }
+        };
+        Self { line: *line, ..finding }
     }
 }
 

@@ -8,6 +8,8 @@ mod load;
 mod memory;
 mod options;
 mod print;
+mod remedy;
+mod shared;
 mod source;
 mod text;
 mod warning;
@@ -18,6 +20,7 @@ pub use error::{Damage, FileError};
 pub use finding::Finding;
 pub use memory::Memory;
 pub use options::{Limits, Progress, ReadOptions};
+pub use remedy::{Remedy, Wording};
 pub use source::{Entry, EntryKind, Source, Version};
 pub use tokens::TokenCounter;
 pub use warning::Warning;
@@ -29,6 +32,8 @@ pub use disk::LOCAL_DIR;
 pub use load::read_each;
 #[doc(hidden)]
 pub use print::{line_of, one_line, printable};
+#[doc(hidden)]
+pub use shared::SharedStore;
 #[doc(hidden)]
 pub use text::Text;
 

@@ -1,8 +1,9 @@
 use std::fmt::Debug;
+use std::ops::Deref;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::FileError;
+use crate::{FileError, SharedStore};
 
 /// A tree of files to read: a folder, memory, a git commit, a database.
 ///
@@ -92,29 +93,34 @@ impl Entry {
 }
 
 macro_rules! forward_source {
-    ($($pointer:ty),*) => {$(
-        impl<S: Source + ?Sized> Source for $pointer {
+    ($([$($generics:tt)*] $outer:ty: $inner:path;)*) => {$(
+        impl<$($generics)*> Source for $outer {
             fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
-                (**self).list(dir)
+                $inner(self).list(dir)
             }
 
             fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
-                (**self).read(path, max_bytes)
+                $inner(self).read(path, max_bytes)
             }
 
             fn version(&self, path: &str) -> Result<Option<Version>, FileError> {
-                (**self).version(path)
+                $inner(self).version(path)
             }
 
             fn exists(&self, path: &str) -> Result<bool, FileError> {
-                (**self).exists(path)
+                $inner(self).exists(path)
             }
 
             fn modified(&self, path: &str) -> Result<Option<SystemTime>, FileError> {
-                (**self).modified(path)
+                $inner(self).modified(path)
             }
         }
     )*};
 }
 
-forward_source!(&S, Box<S>, Arc<S>);
+forward_source! {
+    [S: Source + ?Sized] &S: Deref::deref;
+    [S: Source + ?Sized] Box<S>: Deref::deref;
+    [S: Source + ?Sized] Arc<S>: Deref::deref;
+    [] SharedStore: SharedStore::inner;
+}

@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::{Damage, FileError, one_line};
+use crate::{Damage, FileError, Remedy, Wording, one_line};
 
 /// A problem that cost part of a result, not all of it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -16,12 +16,38 @@ pub struct Warning {
     pub line: Option<usize>,
     /// The cause and remedy. The wording may change between releases.
     pub message: String,
+    /// The step that `message` ends in, where each caller takes it in its own way.
+    #[serde(skip)]
+    pub action: Option<Remedy>,
 }
 
 impl Warning {
     /// A warning about a whole file.
     pub fn new(code: &'static str, path: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { code, path: path.into(), line: None, message: message.into() }
+        Self { code, path: path.into(), line: None, message: message.into(), action: None }
+    }
+
+    /// Ends the message, which states only the cause so far, in `remedy`.
+    #[must_use]
+    pub fn remedied_by(self, remedy: Remedy) -> Self {
+        Self { message: format!("{}; {remedy}", self.message), action: Some(remedy), ..self }
+    }
+
+    /// What is wrong, without the [`action`](Self::action).
+    pub fn cause(&self) -> &str {
+        let cause = |remedy| self.message.strip_suffix(&format!("; {remedy}"));
+        self.action.and_then(cause).unwrap_or(&self.message)
+    }
+
+    /// The warning with its remedy in a caller's own words.
+    #[must_use]
+    pub fn worded(self, wording: Wording) -> Self {
+        match self.action.and_then(wording) {
+            Some(words) => {
+                Self { message: format!("{}; {words}", self.cause()), action: None, ..self }
+            }
+            None => self,
+        }
     }
 
     /// Points the warning at a line, counted from 1.

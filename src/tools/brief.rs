@@ -91,7 +91,7 @@ impl Tool for Brief {
                 Ok(text) if text.is_empty() => return None,
                 Err(error) if error.is_absence() => return None,
                 Ok(text) => (text, false),
-                Err(error) => (format!("Unavailable: {error}"), true),
+                Err(error) => (format!("Unavailable: {}", call.explain(&error)), true),
             };
             Some((Section { name, text, broken }, format!("## {heading}\n"), tool))
         });

@@ -1,13 +1,14 @@
 //! What one call works with: the project's engines as they are now, the time and the cap.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::PoisonError;
 
 use jiff::ZonedDateTime;
 use knowledge_index::{Config, Index, Origin};
 use ownership_router::{Router, Scoring};
-use plaintext::Disk;
+use plaintext::{Disk, Remedy, SharedStore, Warning};
 use task_context::Tracker;
 use vault_qa::Vault;
 
@@ -37,7 +38,7 @@ type Preloaded = bool;
 
 impl<'a> Call<'a> {
     pub(super) fn new(toolbox: &'a Toolbox) -> Result<Self> {
-        Ok(Self::with_settings(toolbox, Settings::load(&toolbox.disk)?))
+        Ok(Self::with_settings(toolbox, Settings::load(&toolbox.store)?))
     }
 
     pub(super) fn with_settings(toolbox: &'a Toolbox, settings: Settings) -> Self {
@@ -51,23 +52,41 @@ impl<'a> Call<'a> {
         }
     }
 
-    pub(super) fn disk(&self) -> Disk {
-        self.toolbox.disk.clone()
+    pub(super) fn store(&self) -> SharedStore {
+        self.toolbox.store.clone()
+    }
+
+    /// The cause of `error` and its remedy.
+    pub(super) fn explain(&self, error: &Error) -> String {
+        Remedy::explain(error, error.remedy(), self.toolbox.wording)
+    }
+
+    /// A result followed by its first few warnings.
+    pub(super) fn with_warnings(&self, result: impl Display, warnings: &[Warning]) -> String {
+        const SHOWN: usize = 3;
+        let mut text = result.to_string().trim_end().to_owned();
+        for warning in warnings.iter().take(SHOWN) {
+            text += &format!("\nWarning: {}", warning.clone().worded(self.toolbox.wording));
+        }
+        if warnings.len() > SHOWN {
+            text += &format!("\n{} more warnings", warnings.len() - SHOWN);
+        }
+        text
     }
 
     /// The host's folder, else the project's, else the user's.
-    pub(super) fn knowledge(&self) -> Result<(Disk, knowledge_index::Options)> {
+    pub(super) fn knowledge(&self) -> Result<(SharedStore, knowledge_index::Options)> {
         let options = self
             .settings
             .notes_options()
             .read(self.toolbox.read.clone())
             .token_counter(self.cap.counter.clone());
         if let Some(folder) = &self.toolbox.knowledge_folder {
-            return Ok((Disk::open(folder)?, options));
+            return Ok((SharedStore::new(Disk::open(folder)?), options));
         }
-        let own = self.settings.knowledge_folder(&self.toolbox.disk);
-        if let Some(folder) = own.map_err(Error::BadKnowledgeFolder)? {
-            return Ok((folder, options));
+        if let Some(folder) = self.settings.knowledge_path(&self.toolbox.store) {
+            let folder = self.toolbox.store.subfolder(folder);
+            return Ok((folder.map_err(Error::BadKnowledgeFolder)?, options));
         }
         match self.toolbox.home.as_deref().map(Config::discover) {
             None | Some(Err(knowledge_index::Error::NotConfigured { .. })) => {
@@ -75,27 +94,27 @@ impl<'a> Call<'a> {
             }
             Some(found) => {
                 let (folder, config) = found?;
-                Ok((Disk::open(folder)?, options.config(config)))
+                Ok((SharedStore::new(Disk::open(folder)?), options.config(config)))
             }
         }
     }
 
     /// Live, so that a new note shows without a rebuild of the index file.
     pub(super) fn notes(&self) -> Result<Index> {
-        let (disk, options) = self.knowledge()?;
-        let folder = disk.root().to_owned();
+        let (store, options) = self.knowledge()?;
+        let folder = store.place("");
         let (_, index) = self.fresh(
             |kept| &mut kept.notes,
             |old| match old.filter(|(old_folder, _)| *old_folder == folder) {
                 Some((_, index)) => Ok((folder, index.refresh()?)),
-                None => Ok((folder, Index::load(disk, &options.origin(Origin::Live))?)),
+                None => Ok((folder, Index::load(store, &options.origin(Origin::Live))?)),
             },
         )?;
         Ok(index)
     }
 
     pub(super) fn router(&self) -> Result<Router> {
-        let load = || Router::load(self.disk(), &self.router_options());
+        let load = || Router::load(self.store(), &self.router_options());
         self.fresh(|kept| &mut kept.router, |old| Ok(old.map_or_else(load, |old| old.refresh())?))
     }
 
@@ -114,7 +133,7 @@ impl<'a> Call<'a> {
             .read(self.toolbox.read.clone())
             .token_counter(self.cap.counter.clone());
         // One question is answered soonest by a scan. A second shows that an index will pay.
-        let load = |preload| Ok((preload, Vault::load(self.disk(), &options.preload(preload))?));
+        let load = |preload| Ok((preload, Vault::load(self.store(), &options.preload(preload))?));
         let (_, vault) = self.fresh(
             |kept| &mut kept.vault,
             |old| match old {
@@ -125,12 +144,12 @@ impl<'a> Call<'a> {
         Ok(vault)
     }
 
-    pub(super) fn tracker(&self) -> Tracker {
+    pub(super) fn tracker(&self) -> Tracker<SharedStore> {
         let options = task_context::Options::new()
             .read(self.toolbox.read.clone())
             .time_zone(self.now.time_zone().clone())
             .token_counter(self.cap.counter.clone());
-        Tracker::new(self.disk(), &options)
+        Tracker::new(self.store(), &options)
     }
 
     /// Brings one kept snapshot up to date, without holding the lock while files are read.
@@ -146,7 +165,7 @@ impl<'a> Call<'a> {
 
     pub(super) fn with_kept<T>(&self, access: impl FnOnce(&mut Kept) -> T) -> T {
         let mut roots = self.toolbox.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = roots.entry(self.toolbox.disk.root().to_owned()).or_default();
+        let kept = roots.entry(self.toolbox.store.place("")).or_default();
         if kept.settings != self.settings {
             let revisions = std::mem::take(&mut kept.revisions);
             *kept = Kept { settings: self.settings.clone(), revisions, ..Kept::default() };

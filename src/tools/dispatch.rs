@@ -1,8 +1,7 @@
 //! Where JSON meets the typed tools.
 
-use std::fmt::Display;
+use std::sync::Arc;
 
-use plaintext::Warning;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,7 +18,7 @@ pub trait Tool: sealed::Spec {
     /// The tool's name.
     const NAME: &str;
     /// Its typed output.
-    type Output;
+    type Output: Serialize;
 
     #[doc(hidden)]
     fn run(self, call: &Call<'_>) -> Result<Self::Output>;
@@ -55,6 +54,19 @@ pub struct Definition {
     pub idempotent: bool,
 }
 
+impl Definition {
+    /// A tool that only reads, for [`Toolbox::with_tool`].
+    pub fn new(name: &'static str, description: &'static str, input_schema: Value) -> Self {
+        Self { name, description, input_schema, writes: false, idempotent: true }
+    }
+
+    /// Says whether it can change a file. If so, repeating a call counts as having an effect.
+    #[must_use]
+    pub fn writes(self, writes: bool) -> Self {
+        Self { writes, idempotent: !writes, ..self }
+    }
+}
+
 /// What a model gets back from a call.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -63,31 +75,51 @@ pub struct Reply {
     pub text: String,
     /// Whether the call failed.
     pub is_error: bool,
+    /// The tool's typed output as JSON, or null after a failure.
+    pub data: Value,
 }
 
 /// A tool with its types erased.
+#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) name: &'static str,
     pub(super) writes: bool,
-    definition: fn() -> Definition,
-    call: fn(&Call<'_>, Value) -> Result<String>,
+    pub(super) definition: Arc<dyn Fn() -> Definition + Send + Sync>,
+    pub(super) call: Arc<CallFn>,
 }
 
-pub(super) static TOOLS: [Entry; 8] = [
-    entry::<Brief>(),
-    entry::<FindNotes>(),
-    entry::<LoadNotes>(),
-    entry::<Route>(),
-    entry::<AskVault>(),
-    entry::<WriteAnswer>(),
-    entry::<ReadTask>(),
-    entry::<UpdateTask>(),
-];
+type CallFn = dyn Fn(&Call<'_>, Value) -> Result<Rendered> + Send + Sync;
+
+/// A tool's output in both of its forms.
+pub(super) struct Rendered {
+    text: String,
+    data: Value,
+}
+
+/// The tool table. A new tool is a file that implements [`Tool`], and a line here.
+pub(super) fn built_in() -> Vec<Entry> {
+    vec![
+        entry::<Brief>(),
+        entry::<FindNotes>(),
+        entry::<LoadNotes>(),
+        entry::<Route>(),
+        entry::<AskVault>(),
+        entry::<WriteAnswer>(),
+        entry::<ReadTask>(),
+        entry::<UpdateTask>(),
+    ]
+}
 
 impl Toolbox {
     /// The tools on offer.
     pub fn definitions(&self) -> Vec<Definition> {
-        TOOLS.iter().filter(|tool| self.offers(tool)).map(|tool| (tool.definition)()).collect()
+        let with_common_arguments = |tool: &Entry| {
+            let mut definition = (tool.definition)();
+            definition.input_schema["properties"]["tokens"] = json!({"type": "integer"});
+            definition.input_schema["properties"]["root"] = json!({"type": "string"});
+            definition
+        };
+        self.tools.iter().filter(|tool| self.offers(tool)).map(with_common_arguments).collect()
     }
 
     /// Calls a tool by name. Every tool also takes `root` and `tokens`.
@@ -95,32 +127,37 @@ impl Toolbox {
     /// Numbers and lists that arrive as strings are accepted, and so is the whole object.
     pub fn call(&self, name: &str, arguments: Value) -> Reply {
         let mut toolbox = self.clone();
-        let result = toolbox.dispatch(name, arguments);
-        let is_error = result.is_err();
-        let text = result.unwrap_or_else(|error| {
-            let settings = Settings::load(&toolbox.disk).unwrap_or_default();
-            Call::with_settings(&toolbox, settings).cap.fit(&error.to_string(), "raise `tokens`")
-        });
-        Reply { text, is_error }
+        match toolbox.dispatch(name, arguments) {
+            Ok(Rendered { text, data }) => Reply { text, is_error: false, data },
+            Err(error) => {
+                let settings = Settings::load(&toolbox.store).unwrap_or_default();
+                let call = Call::with_settings(&toolbox, settings);
+                let text = call.cap.fit(&call.explain(&error), "raise `tokens`");
+                Reply { text, is_error: true, data: Value::Null }
+            }
+        }
     }
 
     /// Takes on the call's `tokens` first, so that they cap an error's message too.
-    fn dispatch(&mut self, name: &str, arguments: Value) -> Result<String> {
-        let asked = plaintext::json::integer(&arguments["tokens"]);
-        let cap = |tokens: Option<i64>| usize::try_from(tokens?).ok().filter(|tokens| *tokens > 0);
-        self.tokens = cap(asked).or(self.tokens);
-        let tool = self.offered(name)?;
-        let arguments = schema::conform(arguments, &(tool.definition)().input_schema, "arguments")
-            .map_err(Error::Arguments)?;
-        self.tokens = cap(arguments["tokens"].as_i64()).or(self.tokens);
-        if let Some(root) = arguments["root"].as_str() {
+    fn dispatch(&mut self, name: &str, arguments: Value) -> Result<Rendered> {
+        let arguments = schema::object(arguments).map_err(Error::Arguments);
+        let common = |name, kind| match &arguments {
+            Ok(arguments) => schema::optional(arguments, name, kind).map_err(Error::Arguments),
+            Err(_) => Ok(Value::Null),
+        };
+        let tokens = common("tokens", "integer")?.as_u64().and_then(|n| usize::try_from(n).ok());
+        self.tokens = tokens.filter(|tokens| *tokens > 0).or(self.tokens);
+        let run = self.offered(name)?.call.clone();
+        if let Some(root) = common("root", "string")?.as_str() {
             *self = self.at(root)?;
         }
-        (tool.call)(&Call::new(self)?, arguments)
+        let mut arguments = arguments?;
+        arguments.retain(|name, _| name != "tokens" && name != "root");
+        run(&Call::new(self)?, arguments.into())
     }
 
-    pub(super) fn offered(&self, name: &str) -> Result<&'static Entry> {
-        let offered = || TOOLS.iter().filter(|tool| self.offers(tool));
+    pub(super) fn offered(&self, name: &str) -> Result<&Entry> {
+        let offered = || self.tools.iter().filter(|tool| self.offers(tool));
         let unknown = || Error::UnknownTool {
             name: name.to_owned(),
             offered: offered().map(|tool| tool.name).collect(),
@@ -129,34 +166,30 @@ impl Toolbox {
     }
 }
 
-const fn entry<T: Tool + JsonSchema + DeserializeOwned>() -> Entry {
-    let definition = || {
-        let mut input_schema = schema::plain::<T>();
-        input_schema["properties"]["tokens"] = json!({"type": "integer"});
-        input_schema["properties"]["root"] = json!({"type": "string"});
-        Definition {
-            name: T::NAME,
-            description: T::DESCRIPTION,
-            input_schema,
-            writes: T::WRITES,
-            idempotent: T::IDEMPOTENT,
-        }
-    };
-    let call = |call: &Call<'_>, arguments| {
-        let input: T = serde_json::from_value(arguments)
-            .map_err(|error| Error::Arguments(error.to_string()))?;
-        Ok(call.cap.fit(&T::text(&input.run(call)?, call), T::MORE))
-    };
-    Entry { name: T::NAME, writes: T::WRITES, definition, call }
+impl Rendered {
+    /// `more` says how to get what the cap cuts from `text`.
+    pub(super) fn new(text: &str, output: &impl Serialize, more: &str, call: &Call<'_>) -> Self {
+        // Only a path that is not Unicode fails here, and the text still shows it.
+        let data = serde_json::to_value(output).unwrap_or_default();
+        Self { text: call.cap.fit(text, more), data }
+    }
 }
 
-/// A result followed by its first few warnings.
-pub(super) fn with_warnings(result: impl Display, warnings: &[Warning]) -> String {
-    const SHOWN: usize = 3;
-    let mut text = result.to_string().trim_end().to_owned();
-    text.extend(warnings.iter().take(SHOWN).map(|warning| format!("\nWarning: {warning}")));
-    if warnings.len() > SHOWN {
-        text += &format!("\n{} more warnings", warnings.len() - SHOWN);
-    }
-    text
+pub(super) fn input<T: DeserializeOwned>(arguments: Value) -> Result<T> {
+    serde_json::from_value(arguments).map_err(|error| Error::Arguments(error.to_string()))
+}
+
+fn entry<T: Tool + JsonSchema + DeserializeOwned + 'static>() -> Entry {
+    let definition = || Definition {
+        writes: T::WRITES,
+        idempotent: T::IDEMPOTENT,
+        ..Definition::new(T::NAME, T::DESCRIPTION, schema::plain::<T>())
+    };
+    let call = |call: &Call<'_>, arguments: Value| {
+        let arguments = schema::conform(arguments, &schema::plain::<T>(), "arguments");
+        let output = input::<T>(arguments.map_err(Error::Arguments)?)?.run(call)?;
+        Ok(Rendered::new(&T::text(&output, call), &output, T::MORE, call))
+    };
+    let (definition, call) = (Arc::new(definition), Arc::new(call));
+    Entry { name: T::NAME, writes: T::WRITES, definition, call }
 }

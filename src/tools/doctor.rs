@@ -1,7 +1,7 @@
 use std::fmt;
 
 use knowledge_index::Notes;
-use plaintext::Finding;
+use plaintext::{Finding, Source};
 use serde::Serialize;
 
 use super::call::Call;
@@ -28,12 +28,12 @@ pub struct Checked {
 impl Toolbox {
     /// Runs every health check that applies. It changes nothing.
     pub fn check(&self) -> Checkup {
-        let loaded = Settings::load(&self.disk);
+        let loaded = Settings::load(&self.store);
         let call = &Call::with_settings(self, loaded.as_ref().cloned().unwrap_or_default());
         let settings =
             loaded.map(|settings| settings.warnings().iter().cloned().map(Finding::from).collect());
         let results = [
-            ("settings", self.disk.root().join(Settings::FILE).exists().then(|| Ok(settings?))),
+            ("settings", self.store.exists(Settings::FILE).unwrap_or(true).then(|| Ok(settings?))),
             ("notes", Some(notes(call))),
             (
                 "repos",
@@ -46,11 +46,12 @@ impl Toolbox {
             ("task", Some(call.tracker().check(call.now.timestamp()).map_err(Into::into))),
         ];
         let checks = results.into_iter().filter_map(|(name, result)| {
-            let findings = match result? {
+            let mut findings = match result? {
                 Ok(findings) => findings,
                 Err(error) if error.is_absence() => return None,
-                Err(error) => vec![Finding::of_error("unreadable", "", &error)],
+                Err(error) => vec![Finding::of_error("unreadable", "", &call.explain(&error))],
             };
+            Finding::word_all(&mut findings, self.wording);
             Some(Checked { name, findings })
         });
         Checkup { checks: checks.collect() }
@@ -80,7 +81,7 @@ impl fmt::Display for Checkup {
             }
             findings.iter().take(SHOWN).try_for_each(|finding| writeln!(f, "  {finding}"))?;
             if findings.len() > SHOWN {
-                writeln!(f, "  and {} more; --json lists them all", findings.len() - SHOWN)?;
+                writeln!(f, "  and {} more", findings.len() - SHOWN)?;
             }
         }
         Ok(())

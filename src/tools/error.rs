@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use plaintext::FileError;
+use plaintext::{FileError, Remedy};
 
 /// The result of a tool.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -48,6 +48,18 @@ pub enum Error {
     /// The host has granted no folder for feedback.
     #[error("feedback cannot be filed here; put it in a note instead")]
     NoFeedbackFolder,
+    /// A host's own tool cannot be offered.
+    #[error("the tool `{name}` cannot be added: {problem}")]
+    #[non_exhaustive]
+    BadTool {
+        /// Its name.
+        name: &'static str,
+        /// What is wrong with it.
+        problem: &'static str,
+    },
+    /// From a host's own tool.
+    #[error(transparent)]
+    Host(Box<dyn std::error::Error + Send + Sync>),
     /// From the notes.
     #[error(transparent)]
     Notes(#[from] knowledge_index::Error),
@@ -66,6 +78,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// What to do, where each caller does it in its own way. The message then states only the cause.
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Notes(error) => error.remedy(),
+            Self::Repos(error) => error.remedy(),
+            Self::Vault(error) => error.remedy(),
+            Self::Task(error) => error.remedy(),
+            _ => None,
+        }
+    }
+
     /// Whether the project simply does not use the engine, as opposed to its files being broken.
     pub fn is_absence(&self) -> bool {
         matches!(

@@ -31,7 +31,9 @@ mod cap;
 mod dispatch;
 mod doctor;
 mod error;
+mod host;
 mod notes;
+mod remedies;
 mod route;
 mod schema;
 mod settings;
@@ -44,7 +46,10 @@ pub use dispatch::{Definition, Reply, Tool};
 pub use doctor::{Checked, Checkup};
 pub use error::{Error, Result};
 pub use notes::{FindNotes, LoadNotes};
-pub use plaintext::{Disk, FileError, Finding, ReadOptions, TokenCounter, Warning};
+pub use plaintext::{
+    Disk, FileError, Finding, ReadOptions, Remedy, Store, TokenCounter, Warning, Wording,
+};
+pub use remedies::wording;
 pub use route::{Route, Routed};
 pub use settings::Settings;
 pub use task::{ReadTask, TaskAction, TaskUpdated, TaskView, UpdateTask};

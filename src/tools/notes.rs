@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::call::Call;
-use super::dispatch::{sealed::Spec, with_warnings};
+use super::dispatch::sealed::Spec;
 use super::{Error, Result, Tool};
 
 /// The `find_notes` tool: notes by tag, alias or hint.
@@ -52,8 +52,8 @@ impl Tool for FindNotes {
         Ok(call.notes()?.find(Query::new(self.query).limit(self.limit.unwrap_or(20)))?)
     }
 
-    fn text(matches: &Matches, _: &Call<'_>) -> String {
-        with_warnings(matches, matches.warnings())
+    fn text(matches: &Matches, call: &Call<'_>) -> String {
+        call.with_warnings(matches, matches.warnings())
     }
 }
 
@@ -72,13 +72,13 @@ impl Tool for LoadNotes {
         let loaded = call.notes()?.read(&self.paths, Some(room));
         if loaded.files.is_empty() && loaded.left_out.is_empty() {
             let problem = "no note was loaded; give paths as find_notes lists them";
-            return Err(Error::Arguments(with_warnings(problem, loaded.warnings())));
+            return Err(Error::Arguments(call.with_warnings(problem, loaded.warnings())));
         }
         Ok(loaded)
     }
 
-    fn text(loaded: &Loaded, _: &Call<'_>) -> String {
-        let mut text = with_warnings(loaded, loaded.warnings());
+    fn text(loaded: &Loaded, call: &Call<'_>) -> String {
+        let mut text = call.with_warnings(loaded, loaded.warnings());
         if !loaded.left_out.is_empty() || loaded.files.iter().any(|note| note.cut) {
             text += &format!("\nFor the rest, {}.", Self::MORE);
         }

@@ -1,9 +1,9 @@
 use ownership_router::{Answer, Impact, Owners, Ownership};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::call::Call;
-use super::dispatch::{sealed::Spec, with_warnings};
+use super::dispatch::sealed::Spec;
 use super::{Error, Result, Tool};
 
 /// The `route` tool: who owns something, and what depends on it.
@@ -20,7 +20,7 @@ pub struct Route {
 }
 
 /// The output of [`Route`]: one part for each part of the input.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Routed {
     /// Who owns the question.
@@ -54,23 +54,26 @@ impl Tool for Route {
         let mut routed = Routed { answer: None, impact: None, paths: Vec::new() };
         if let Some(question) = &self.question {
             let router = call.router()?;
-            routed.answer =
-                Some(router.answer(question, call.scoring(&router), call.now.timestamp())?);
+            let mut answer =
+                router.answer(question, call.scoring(&router), call.now.timestamp())?;
+            plaintext::Finding::word_all(&mut answer.notices, call.toolbox.wording);
+            routed.answer = Some(answer);
         }
         if let Some(name) = &self.impact {
             routed.impact = Some(call.router()?.impact(name)?);
         }
         if !self.paths.is_empty() {
             routed.paths =
-                Owners::load(call.disk(), &call.router_options())?.of_each(&self.paths)?;
+                Owners::load(call.store(), &call.router_options())?.of_each(&self.paths)?;
         }
         Ok(routed)
     }
 
-    fn text(routed: &Routed, _: &Call<'_>) -> String {
-        let answer = routed.answer.iter().map(|answer| with_warnings(answer, answer.warnings()));
+    fn text(routed: &Routed, call: &Call<'_>) -> String {
+        let answer =
+            routed.answer.iter().map(|answer| call.with_warnings(answer, answer.warnings()));
         let impact = routed.impact.iter().map(Impact::to_string);
-        let paths = routed.paths.iter().map(|path| with_warnings(path, path.warnings()));
+        let paths = routed.paths.iter().map(|path| call.with_warnings(path, path.warnings()));
         answer.chain(impact).chain(paths).collect::<Vec<_>>().join("\n")
     }
 }

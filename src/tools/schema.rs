@@ -51,6 +51,36 @@ fn simplify(schema: &Value) -> Map<String, Value> {
     plain
 }
 
+/// A call's arguments. A model may send them as null, or as JSON in a string.
+pub(super) fn object(arguments: Value) -> Result<Map<String, Value>, String> {
+    let arguments = match arguments {
+        Value::String(text) => serde_json::from_str(&text).unwrap_or(Value::String(text)),
+        arguments => arguments,
+    };
+    match arguments {
+        Value::Null => Ok(Map::new()),
+        Value::Object(fields) => Ok(fields),
+        _ => Err("`arguments` must be an object".to_owned()),
+    }
+}
+
+/// The argument `name` as a value of the type `kind`, or null if it was left out.
+pub(super) fn optional(
+    fields: &Map<String, Value>,
+    name: &str,
+    kind: &str,
+) -> Result<Value, String> {
+    match fields.get(name).filter(|value| is_given(value)) {
+        Some(value) => conform(value.clone(), &serde_json::json!({"type": kind}), name),
+        None => Ok(Value::Null),
+    }
+}
+
+/// Some models fill every optional argument with a blank.
+fn is_given(value: &Value) -> bool {
+    !value.is_null() && value != ""
+}
+
 /// `value` bent to the types that `schema` asks for, or what is wrong with it, in a model's terms.
 pub(super) fn conform(value: Value, schema: &Value, name: &str) -> Result<Value, String> {
     let kind = schema["type"].as_str().unwrap_or_default();
@@ -63,7 +93,6 @@ pub(super) fn conform(value: Value, schema: &Value, name: &str) -> Result<Value,
     };
     let wrong = |expected: &str| format!("`{name}` must be {expected}");
     match (kind, value) {
-        ("object", Value::Null) => conform_object(Map::new(), schema),
         ("object", Value::Object(fields)) => conform_object(fields, schema),
         ("object", _) => Err(wrong("an object")),
         ("array", items) => plaintext::json::list(&items)
@@ -100,14 +129,14 @@ fn conform_object(fields: Map<String, Value>, schema: &Value) -> Result<Value, S
                 .into_iter()
                 .flat_map(Map::keys)
                 .map(String::as_str)
+                .chain(["tokens", "root"])
                 .collect();
             return Err(format!(
                 "there is no argument `{name}`; the arguments are {}",
                 known.join(", ")
             ));
         };
-        // Some models fill every optional argument with a blank.
-        if !value.is_null() && value != "" {
+        if is_given(&value) {
             conformed.insert(name.clone(), conform(value, property, &name)?);
         }
     }

@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use plaintext::{Changes, Damage, Disk, FileError, Limits, Source, Store, Text, Warning};
+use plaintext::{
+    Changes, Damage, Disk, FileError, Limits, SharedStore, Source, Store, Text, Warning,
+};
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 
@@ -103,12 +105,12 @@ impl Settings {
 
     /// The project's own knowledge folder: the one that is set, else `knowledge/` if it exists.
     pub fn knowledge_folder(&self, project: &Disk) -> Result<Option<Disk>, FileError> {
-        let default = || project.root().join("knowledge").is_dir().then_some("knowledge");
-        self.knowledge
-            .as_deref()
-            .or_else(default)
-            .map(|folder| project.subfolder(folder))
-            .transpose()
+        let folder = self.knowledge_path(&SharedStore::new(project.clone()));
+        folder.map(|folder| project.subfolder(folder)).transpose()
+    }
+
+    pub(super) fn knowledge_path(&self, project: &SharedStore) -> Option<&str> {
+        self.knowledge.as_deref().or_else(|| project.is_dir("knowledge").then_some("knowledge"))
     }
 
     /// The options for reading notes.

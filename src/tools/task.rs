@@ -2,13 +2,13 @@ use std::path::PathBuf;
 
 use plaintext::FileError;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use task_context::{
     Choice, Edit, Event, Feedback, FeedbackFolder, NewBlocker, NewTask, Phase, Report, Update, View,
 };
 
 use super::call::Call;
-use super::dispatch::{sealed::Spec, with_warnings};
+use super::dispatch::sealed::Spec;
 use super::{Error, Result, Tool};
 
 /// The `read_task` tool: where work stands.
@@ -93,7 +93,7 @@ pub enum TaskAction {
 }
 
 /// The output of [`UpdateTask`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TaskUpdated {
     /// What changed in the context; `None` for feedback.
@@ -122,7 +122,7 @@ impl Tool for ReadTask {
     }
 
     fn text(report: &Report, call: &Call<'_>) -> String {
-        let warnings = with_warnings("", report.warnings());
+        let warnings = call.with_warnings("", report.warnings());
         report.within(call.cap.tokens.saturating_sub(call.cap.counter.count(&warnings))) + &warnings
     }
 }
@@ -223,7 +223,7 @@ impl UpdateTask {
             TaskAction::Feedback => return file_feedback(needed(number, "number")?, text, call),
         };
         let update = call.tracker().record(&event, call.now.timestamp())?;
-        let written = update.written.iter().map(|path| call.disk().root().join(path)).collect();
+        let written = update.written.iter().map(|path| call.store().place(path)).collect();
         Ok(TaskUpdated { update: Some(update), written })
     }
 }
@@ -243,13 +243,13 @@ impl Tool for UpdateTask {
         self.record(call)
     }
 
-    fn text(updated: &TaskUpdated, _: &Call<'_>) -> String {
+    fn text(updated: &TaskUpdated, call: &Call<'_>) -> String {
         let written: Vec<_> =
             updated.written.iter().map(|path| path.to_string_lossy().into_owned()).collect();
         match updated.update.clone() {
             Some(mut update) => {
                 update.written = written;
-                with_warnings(&update, update.warnings())
+                call.with_warnings(&update, update.warnings())
             }
             None => format!("Wrote {}", written.join(", ")),
         }

@@ -4,19 +4,21 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use jiff::ZonedDateTime;
-use plaintext::{Disk, ReadOptions, TokenCounter};
+use plaintext::{Disk, ReadOptions, SharedStore, Store, TokenCounter, Wording};
 
 use super::call::{Call, Kept};
-use super::dispatch::TOOLS;
+use super::dispatch::{self, Entry};
 use super::{Error, Result, Tool};
 
 /// The tools of one project, and what the host allows them.
 ///
-/// It keeps what it has loaded, and checks that against the disk on every call. Clones are cheap,
+/// It keeps what it has loaded, and checks that against the files on every call. Clones are cheap,
 /// share what is kept, and may be used from many threads.
 #[derive(Clone)]
 pub struct Toolbox {
-    pub(super) disk: Disk,
+    pub(super) store: SharedStore,
+    pub(super) tools: Arc<Vec<Entry>>,
+    pub(super) wording: Wording,
     pub(super) tokens: Option<usize>,
     pub(super) max_tokens: usize,
     pub(super) counter: TokenCounter,
@@ -33,10 +35,17 @@ pub struct Toolbox {
 impl Toolbox {
     /// Every tool, for the project in the folder `root`. Nothing is read until a call needs it.
     pub fn open(root: impl AsRef<Path>) -> Result<Self> {
-        let disk = Disk::open(root)?;
-        Ok(Self {
-            allowed_roots: vec![disk.root().to_owned()],
-            disk,
+        Ok(Self::on(Disk::open(root)?))
+    }
+
+    /// Every tool, for a project whose files are in `store`: memory, a git commit, a database.
+    pub fn on(store: impl Store + 'static) -> Self {
+        let store = SharedStore::new(store);
+        Self {
+            allowed_roots: Vec::from_iter(store.as_disk().map(|disk| disk.root().to_owned())),
+            store,
+            tools: Arc::new(dispatch::built_in()),
+            wording: super::wording,
             tokens: None,
             max_tokens: 20_000,
             counter: TokenCounter::default(),
@@ -47,7 +56,7 @@ impl Toolbox {
             kept: Arc::default(),
             only: None,
             read_only: false,
-        })
+        }
     }
 
     /// Offers no tool that writes.
@@ -58,7 +67,7 @@ impl Toolbox {
 
     /// Offers only the tools with these names.
     pub fn only(self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self> {
-        let all = || TOOLS.iter().map(|tool| tool.name);
+        let all = || self.tools.iter().map(|tool| tool.name);
         let known = |name: &str| {
             all().find(|known| *known == name).ok_or_else(|| Error::UnknownTool {
                 name: name.to_owned(),
@@ -114,6 +123,12 @@ impl Toolbox {
         Self { read, kept: Arc::default(), ..self }
     }
 
+    /// Sets how replies word a remedy. The default, [`wording`](super::wording), names tool calls.
+    #[must_use]
+    pub fn wording(self, wording: Wording) -> Self {
+        Self { wording, ..self }
+    }
+
     /// Takes the time from `clock`. The default is the system's.
     #[must_use]
     pub fn clock(self, clock: impl Fn() -> ZonedDateTime + Send + Sync + 'static) -> Self {
@@ -130,13 +145,18 @@ impl Toolbox {
         let mut allowed: Vec<_> = roots.filter_map(|root| root.canonicalize().ok()).collect();
         allowed.sort();
         allowed.dedup();
-        let by_path =
-            self.disk.root().join(root).canonicalize().ok().filter(|path| allowed.contains(path));
+        let by_path = self
+            .store
+            .place("")
+            .join(root)
+            .canonicalize()
+            .ok()
+            .filter(|path| allowed.contains(path));
         let named: Vec<_> =
             allowed.iter().filter(|path| path.file_name() == Some(root.as_os_str())).collect();
         match (&by_path, &named[..]) {
             (Some(path), _) | (None, &[path]) => {
-                Ok(Self { disk: Disk::open(path)?, ..self.clone() })
+                Ok(Self { store: SharedStore::new(Disk::open(path)?), ..self.clone() })
             }
             _ => Err(Error::RootNotAllowed { root: root.to_owned(), allowed }),
         }
@@ -148,7 +168,7 @@ impl Toolbox {
         input.run(&Call::new(self)?)
     }
 
-    pub(super) fn offers(&self, tool: &super::dispatch::Entry) -> bool {
+    pub(super) fn offers(&self, tool: &Entry) -> bool {
         !(self.read_only && tool.writes)
             && self.only.as_ref().is_none_or(|only| only.contains(&tool.name))
     }
@@ -157,7 +177,7 @@ impl Toolbox {
 impl fmt::Debug for Toolbox {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Toolbox")
-            .field("root", &self.disk.root())
+            .field("root", &self.store.place(""))
             .field("read_only", &self.read_only)
             .finish_non_exhaustive()
     }

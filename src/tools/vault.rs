@@ -1,12 +1,12 @@
-use plaintext::Finding;
+use plaintext::{Finding, Source};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use vault_qa::{
     Answer, Insight, NoteReport, Question, QuestionNote, QuestionNotes, Read, Stage, Verdict,
 };
 
 use super::call::Call;
-use super::dispatch::{sealed::Spec, with_warnings};
+use super::dispatch::sealed::Spec;
 use super::{Error, Result, Tool};
 
 /// The `ask_vault` tool: the passages that bear on a question.
@@ -24,7 +24,7 @@ pub struct AskVault {
 }
 
 /// The output of [`AskVault`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Asked {
     /// The passages, and what the extractive judge made of them.
@@ -91,7 +91,7 @@ impl Tool for AskVault {
         let vault = call.vault()?;
         let note = self
             .note
-            .map(|note| QuestionNotes::new(&vault, call.disk()).read(&note))
+            .map(|note| QuestionNotes::new(&vault, call.store()).read(&note))
             .transpose()?;
         if let Some(note) = &note {
             call.with_kept(|kept| kept.revisions.insert(note.path().to_owned(), note.revision()));
@@ -109,7 +109,7 @@ impl Tool for AskVault {
                 format!("Question: {}\n{}", note.question().text(), note.question().context());
             call.cap.of(call.cap.tokens / 3).fit(&asked, Self::MORE) + "\n\n"
         });
-        let warnings = with_warnings("", answer.warnings());
+        let warnings = call.with_warnings("", answer.warnings());
         let room = call
             .cap
             .tokens
@@ -139,7 +139,7 @@ impl Tool for WriteAnswer {
                 ));
             }
         };
-        let notes = QuestionNotes::new(&call.vault()?, call.disk());
+        let notes = QuestionNotes::new(&call.vault()?, call.store());
         let note = notes.read(&self.note)?;
         note.require_pending()?;
         let shown = call.with_kept(|kept| kept.revisions.get(note.path()).cloned());
@@ -165,8 +165,8 @@ impl Tool for WriteAnswer {
     }
 
     fn text(report: &NoteReport, call: &Call<'_>) -> String {
-        let written = call.disk().root().join(&report.path);
-        with_warnings(
+        let written = call.store().place(&report.path);
+        call.with_warnings(
             format!("{}\nWrote {}", report.to_string().trim_end(), written.display()),
             report.warnings(),
         )
@@ -201,5 +201,5 @@ pub(super) fn check(call: &Call<'_>) -> Option<Result<Vec<Finding>>> {
 fn has_vault(call: &Call<'_>) -> bool {
     ["memory/session-bridge.md", "wiki/hot.md", "wiki/index.md"]
         .iter()
-        .any(|path| call.disk().root().join(path).exists())
+        .any(|path| call.store().exists(path).unwrap_or(false))
 }

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use plaintext::{Damage, FileError, Finding, Source};
 
 use crate::{
-    Error, Options, PhaseMismatch, Result, Snapshot, Template, archive, backup, files, templates,
+    Error, Options, PhaseMismatch, Result, Snapshot, Template, archive, backup, files, remedy,
+    templates,
 };
 
 pub(crate) fn findings(
@@ -19,14 +20,19 @@ pub(crate) fn findings(
     let mut findings = match snapshot {
         Ok(snapshot) => in_context(&snapshot, now),
         Err(Error::NoContext) if restorable() => {
-            let remedy = "run `orienteer task restore`, or start a new task";
-            vec![Finding::new("context-deleted", files::CONTEXT, "it has been deleted", remedy)]
+            vec![Finding::with_action(
+                "context-deleted",
+                files::CONTEXT,
+                "it has been deleted",
+                remedy::RESTORE,
+            )]
         }
         Err(Error::NoContext) => return Err(Error::NoContext),
         Err(error) => {
             let mut finding = Finding::of_error("damaged", files::CONTEXT, &error);
             if needs_repair(&error) && restorable() {
-                finding.remedy = "run `orienteer task restore`".to_owned();
+                finding.remedy = remedy::RESTORE.to_string();
+                finding.action = Some(remedy::RESTORE);
             }
             vec![finding]
         }
@@ -48,23 +54,23 @@ fn in_context(snapshot: &Snapshot, now: Timestamp) -> Vec<Finding> {
         warnings.push(files::skipped(files::ARCHIVE, &error));
     }
     let mut findings: Vec<_> = warnings.into_iter().map(Finding::from).collect();
-    let mut find = |code, message: String, remedy: &str| {
-        findings.push(Finding::new(code, files::CONTEXT, message, remedy));
+    let mut find = |code, message: String, remedy| {
+        findings.push(Finding::with_action(code, files::CONTEXT, message, remedy));
     };
     match context.age(now, options) {
         Some(age) if snapshot.is_stale(now) => {
             let message = format!("the task has had no update for {} hours", age.as_hours());
-            find("stale", message, "run `orienteer task resume`");
+            find("stale", message, remedy::RESUME);
         }
         None if context.last_updated.is_some() => {
             let message = "`last_updated` is unreadable, so the age is unknown".to_owned();
-            find("unknown-age", message, "any update rewrites it, such as `orienteer task end`");
+            find("unknown-age", message, remedy::UPDATE);
         }
         _ => {}
     }
     if let Some(PhaseMismatch { context, state }) = snapshot.mismatch() {
         let message = format!("the task is in phase {context}, and {} in {state}", files::STATE);
-        find("phase-mismatch", message, "choose one with `orienteer task phase N`");
+        find("phase-mismatch", message, remedy::SET_PHASE);
     }
     findings
 }

@@ -1,4 +1,6 @@
-use plaintext::{FileError, one_line};
+use plaintext::{FileError, Remedy, one_line};
+
+use crate::remedy;
 
 /// The result of this crate's operations.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -11,7 +13,7 @@ pub enum Error {
     #[error(transparent)]
     File(#[from] FileError),
     /// The project has no `.aid/context.json`.
-    #[error("no .aid/context.json found; start a task with `orienteer task start KEY TITLE`")]
+    #[error("no .aid/context.json found")]
     NoContext,
     /// A file is JSON, but a part of it has a shape that cannot be understood.
     #[error("{}: {field} must be {expected}; correct it", one_line(path))]
@@ -24,16 +26,13 @@ pub enum Error {
         expected: &'static str,
     },
     /// The event needs a current task.
-    #[error("no task is in progress; start one with `orienteer task start KEY TITLE`")]
+    #[error("no task is in progress")]
     NoTask,
     /// The event needs a current step.
-    #[error("no step is in progress; start one with `orienteer task step NAME`")]
+    #[error("no step is in progress")]
     NoStep,
     /// A task was started over an unfinished one.
-    #[error(
-        "{} is unfinished; complete it with `orienteer task done`, or set it aside with --force",
-        one_line(key)
-    )]
+    #[error("{} is unfinished", one_line(key))]
     Unfinished {
         /// The unfinished task.
         key: String,
@@ -55,10 +54,7 @@ pub enum Error {
         known: Vec<String>,
     },
     /// No pending feedback has this name.
-    #[error(
-        "no pending feedback is named {}; see `orienteer task feedback --list`",
-        one_line(name)
-    )]
+    #[error("no pending feedback is named {}", one_line(name))]
     UnknownFeedback {
         /// The name that was given.
         name: String,
@@ -76,6 +72,19 @@ pub enum Error {
         "no earlier version of .aid/context.json is kept here; repair it, take it from git, or delete it to start anew"
     )]
     NoBackup,
+}
+
+impl Error {
+    /// What to do, where each caller does it in its own way. The message then states only the cause.
+    pub fn remedy(&self) -> Option<Remedy> {
+        Some(match self {
+            Self::NoContext | Self::NoTask => remedy::START,
+            Self::NoStep => remedy::START_STEP,
+            Self::Unfinished { .. } => remedy::FINISH_OR_FORCE,
+            Self::UnknownFeedback { .. } => remedy::LIST_FEEDBACK,
+            _ => return None,
+        })
+    }
 }
 
 fn listed(names: &[String]) -> String {

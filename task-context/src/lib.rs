@@ -20,6 +20,8 @@ mod tracker;
 mod update;
 mod view;
 
+pub mod remedy;
+
 pub use backup::Restored;
 pub use context::{Blocker, Context, Note, Severity, Step, Steps, Task};
 pub use error::{Error, Result};
@@ -30,7 +32,7 @@ pub use options::Options;
 pub use phase::{Phase, PhaseMismatch};
 pub use plaintext::{
     Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Source, Store, TokenCounter, Version, Warning,
+    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use resume::{Resume, Status};
 pub use snapshot::Snapshot;

@@ -19,9 +19,11 @@ pub(crate) fn phase(
         let written = &document.value()["current_phase"];
         let phase = Phase::from_json(written);
         if phase.is_none() && !written.is_null() {
-            let message =
-                "`current_phase` is not a number from 0 to 5; set it with `orienteer task phase N`";
-            warnings.push(Warning::new("unreadable-value", files::STATE, message));
+            let message = "`current_phase` is not a number from 0 to 5";
+            warnings.push(
+                Warning::new("unreadable-value", files::STATE, message)
+                    .remedied_by(crate::remedy::SET_PHASE),
+            );
         }
         Ok(phase)
     };

@@ -99,9 +99,9 @@ impl Update {
         if let (Event::StartTask(_), Some(PhaseMismatch { context, state })) =
             (event, PhaseMismatch::between(context.phase(), state))
         {
-            let remedy = format!("`orienteer task phase {context}` changes both");
-            let message = format!("its phase {state} will replace the task's; {remedy}");
-            warnings.push(Warning::new("phase-mismatch", files::STATE, message));
+            let message = format!("its phase {state} will replace the task's {context}");
+            let warning = Warning::new("phase-mismatch", files::STATE, message);
+            warnings.push(warning.remedied_by(crate::remedy::SET_PHASE));
         }
         let (feedback, written) = (completed.map(FeedbackPrompt::after), files::named(&changes));
         Ok(Self {

@@ -7,6 +7,7 @@ mod brief;
 mod caps;
 mod definitions;
 mod freshness;
+mod hosts;
 mod limits_on_access;
 mod settings;
 mod work;

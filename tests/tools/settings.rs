@@ -66,7 +66,7 @@ fn the_checkup_names_each_fault_and_its_remedy() {
         &[
             "orienteer.toml has a syntax error",
             "guides/new.md: has no tags",
-            "orienteer notes index",
+            "rebuild the index",
             ".aid/context.json",
         ],
     );

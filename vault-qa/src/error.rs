@@ -1,6 +1,7 @@
-use plaintext::FileError;
+use plaintext::{FileError, Remedy};
 
 use crate::JudgeError;
+use crate::remedy;
 
 /// The result of this crate's operations.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -13,7 +14,7 @@ pub enum Error {
     #[error(transparent)]
     File(#[from] FileError),
     /// The folder has no Markdown to answer from.
-    #[error("there are no Markdown pages here; name another folder, or run `orienteer vault init`")]
+    #[error("there are no Markdown pages here")]
     NoVault,
     /// The question is blank.
     #[error("the question is empty; say what you want to know")]
@@ -39,7 +40,7 @@ pub enum Error {
         name: String,
     },
     /// The vault lacks a file that question notes need.
-    #[error("{missing} is missing, and question notes need it; run `orienteer vault init`")]
+    #[error("{missing} is missing, and question notes need it")]
     #[non_exhaustive]
     NotInitialized {
         /// The first file that is missing.
@@ -80,4 +81,15 @@ pub enum Error {
         /// The file.
         path: String,
     },
+}
+
+impl Error {
+    /// What to do, where each caller does it in its own way. The message then states only the cause.
+    pub fn remedy(&self) -> Option<Remedy> {
+        Some(match self {
+            Self::NoVault => remedy::NAME_FOLDER,
+            Self::NotInitialized { .. } => remedy::INIT,
+            _ => return None,
+        })
+    }
 }

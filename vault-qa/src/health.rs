@@ -18,12 +18,7 @@ impl Vault {
         let mut findings = Vec::new();
         for file in ENTRY_FILES.into_iter().filter(|file| self.files().position(file).is_none()) {
             let message = "it is missing, and question notes need it";
-            findings.push(Finding::new(
-                "missing-file",
-                file,
-                message,
-                "run `orienteer vault init`",
-            ));
+            findings.push(Finding::with_action("missing-file", file, message, crate::remedy::INIT));
         }
 
         // A link may lead to any file of the project, or to a question in a folder that git ignores.
@@ -88,7 +83,8 @@ fn pending(file: &str, frontmatter: &Frontmatter<'_>) -> Option<Finding> {
     let is_pending = path::is_within(file, QUESTIONS)
         && path::stem(file) != "_index"
         && words::fold(&frontmatter.string("status")?) == "pending";
-    let remedy = "run `orienteer vault answer --pending`";
-    is_pending
-        .then(|| Finding::new("pending-question", file, "the question has no answer yet", remedy))
+    let remedy = crate::remedy::ANSWER_PENDING;
+    is_pending.then(|| {
+        Finding::with_action("pending-question", file, "the question has no answer yet", remedy)
+    })
 }

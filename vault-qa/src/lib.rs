@@ -16,6 +16,8 @@ mod search;
 mod vault;
 mod worktrees;
 
+pub mod remedy;
+
 pub use answer::{Answer, Passage, Read, Status};
 pub use error::{Error, Result};
 pub use extractive::Extractive;
@@ -30,7 +32,7 @@ pub use notes::{
 pub use options::{Budget, Leads, Options};
 pub use plaintext::{
     Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Source, Store, TokenCounter, Version, Warning,
+    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use question::Question;
 pub use vault::Vault;

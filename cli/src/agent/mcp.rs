@@ -41,6 +41,10 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
     });
     let root = project::find_root(project.as_deref())?;
     let mut toolbox = super::toolbox(&root)?.read_only(args.read_only).allow_roots(args.allow_root);
+    // What no tool can do, an agent can still do in its shell.
+    toolbox = toolbox.wording(|remedy| {
+        orienteer::tools::wording(remedy).or_else(|| crate::remedies::wording(remedy))
+    });
     if !args.tools.is_empty() {
         toolbox = toolbox.only(args.tools)?;
     }

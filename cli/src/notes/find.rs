@@ -55,6 +55,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
         format_args!("{matches}{text}"),
         &warnings,
     )?;
+    out.advise(matches.remedy())?;
 
     if is_found
         && loaded.is_none()

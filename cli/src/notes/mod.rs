@@ -5,7 +5,7 @@ mod folder;
 
 use anyhow::Result;
 pub(crate) use folder::{Folder, FolderArgs};
-use knowledge_index::{Freshness, Index, Notes, Origin, Rebuild};
+use knowledge_index::{Finding, Freshness, Index, Notes, Origin, Rebuild};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -71,6 +71,7 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
             let Folder { disk, options } = open_notes(&folder, project, out)?;
             let freshness = Freshness::check(&disk, &options)?;
             out.show(&freshness, freshness.warnings())?;
+            out.advise(freshness.remedy())?;
             Ok(Outcome::done_if(freshness.up_to_date))
         }
         Command::Find(args) => find::run(args, project, out),
@@ -94,7 +95,8 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
             Ok(Outcome::done_if(notes.iter().len() > 0))
         }
         Command::Check(folder) => {
-            let health = read_notes(folder)?.health(project::now()?.date())?;
+            let mut health = read_notes(folder)?.health(project::now()?.date())?;
+            Finding::word_all(&mut health.findings, crate::remedies::wording);
             out.show(&health, &[])?;
             Ok(Outcome::done_if(health.findings.is_empty()))
         }

@@ -64,7 +64,8 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
         Command::Check => {
             let options = Options::new().read(out.with_progress(project::all_cores(), "Checking"));
             let router = Router::load(project.disk.clone(), &options)?;
-            let report = router.check(project::now()?.timestamp())?;
+            let mut report = router.check(project::now()?.timestamp())?;
+            plaintext::Finding::word_all(&mut report.findings, crate::remedies::wording);
             out.show(&report, report.warnings())?;
             Ok(Outcome::done_if(report.is_healthy()))
         }
@@ -83,7 +84,7 @@ fn impact(name: &str, project: &Project, out: &Output) -> Result<Outcome> {
             Ok(Outcome::done_if(!impact.is_empty()))
         }
         Err(unknown @ Error::UnknownName { .. }) => {
-            let message = unknown.to_string();
+            let message = crate::remedies::explain(&unknown.into());
             let object = serde_json::json!({"subject": null, "affected": [], "message": message});
             out.show_as(&object, &message, router.warnings())?;
             Ok(Outcome::Negative)

@@ -32,7 +32,8 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     if let Some(file) = args.batch {
         return batch(&router, &file, scoring, out);
     }
-    let answer = router.answer(&args.text.join(" "), scoring, project::now()?.timestamp())?;
+    let mut answer = router.answer(&args.text.join(" "), scoring, project::now()?.timestamp())?;
+    plaintext::Finding::word_all(&mut answer.notices, crate::remedies::wording);
     out.show(&answer, answer.warnings())?;
     Ok(Outcome::done_if(answer.routing.verdict != Verdict::None))
 }

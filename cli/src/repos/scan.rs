@@ -21,5 +21,9 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
         false => Scan::run(&project.disk, &options, now)?,
     };
     out.show(&scan, scan.warnings())?;
-    Ok(Outcome::done_if(!args.check || scan.changes().is_empty()))
+    let is_behind = args.check && !scan.changes().is_empty();
+    if is_behind && !out.is_json() {
+        out.text("Run `orienteer repos scan`.")?;
+    }
+    Ok(Outcome::done_if(!is_behind))
 }

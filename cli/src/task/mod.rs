@@ -147,11 +147,16 @@ impl Session<'_> {
             return error;
         };
         let findings = self.tracker.check(self.now).unwrap_or_default();
-        let restorable =
-            |finding: &Finding| finding.path == *path && finding.remedy.contains("task restore");
+        let restorable = |finding: &Finding| {
+            finding.path == *path && finding.action == Some(task_context::remedy::RESTORE)
+        };
         let colon =
             if matches!(error.downcast_ref(), Some(Error::Shape { .. })) { ":" } else { "" };
-        match findings.into_iter().find(restorable) {
+        match findings
+            .into_iter()
+            .find(restorable)
+            .map(|found| found.worded(crate::remedies::wording))
+        {
             Some(Finding { message, remedy, .. }) => anyhow!("{path}{colon} {message}; {remedy}"),
             None => error,
         }

@@ -12,11 +12,11 @@ use crate::catalog::Catalog;
 use crate::folder::Scan;
 use crate::format;
 use crate::rebuild::outline_of;
+use crate::remedy::REBUILD_INDEX;
 use crate::vocabulary::{Vocabulary, is_stamp};
 use crate::wording::counted;
 use crate::{Error, Freshness, Options, Result};
 
-const REBUILD: &str = "run `orienteer notes index`";
 /// In the plain report. A vault can have hundreds of untagged notes.
 const SHOWN_OF_A_KIND: usize = 10;
 
@@ -81,13 +81,28 @@ impl Health {
         let (catalog, vocabulary) = scan.compile(old.as_ref())?;
         let freshness = Freshness::compare(options, old.as_ref(), &catalog, &vocabulary)?;
         if !freshness.exists {
-            self.add("no-index", path, "does not exist", REBUILD);
+            self.findings.push(Finding::with_action(
+                "no-index",
+                path,
+                "does not exist",
+                REBUILD_INDEX,
+            ));
         } else if !freshness.up_to_date {
-            self.add("index-out-of-date", path, "is out of date", REBUILD);
+            self.findings.push(Finding::with_action(
+                "index-out-of-date",
+                path,
+                "is out of date",
+                REBUILD_INDEX,
+            ));
         }
         for entry in freshness.removed.iter().filter(|entry| !source.exists(entry).unwrap_or(false))
         {
-            self.add("dead-entry", entry, "is in the index but does not exist", REBUILD);
+            self.findings.push(Finding::with_action(
+                "dead-entry",
+                entry,
+                "is in the index but does not exist",
+                REBUILD_INDEX,
+            ));
         }
         Ok((catalog, vocabulary))
     }

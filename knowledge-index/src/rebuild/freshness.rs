@@ -34,6 +34,11 @@ pub struct Freshness {
 }
 
 impl Freshness {
+    /// What to do, unless the index is up to date.
+    pub fn remedy(&self) -> Option<crate::Remedy> {
+        (!self.up_to_date).then_some(crate::remedy::UPDATE_INDEX)
+    }
+
     /// Reads the notes and compares the index file with them.
     pub fn check(source: &impl Source, options: &Options) -> Result<Self> {
         let scan = Scan::read(source, options, Purpose::Rebuild)?;
@@ -88,14 +93,14 @@ impl fmt::Display for Freshness {
         if self.up_to_date {
             return write!(f, "{path} is up to date.");
         }
-        writeln!(f, "{path} {}.", if self.exists { "is out of date" } else { "does not exist" })?;
+        write!(f, "{path} {}.", if self.exists { "is out of date" } else { "does not exist" })?;
         for (label, paths) in
             [("Added", &self.added), ("Changed", &self.changed), ("Removed", &self.removed)]
         {
             if !paths.is_empty() {
-                writeln!(f, "{label}: {}", some_of(paths, 10))?;
+                write!(f, "\n{label}: {}", some_of(paths, 10))?;
             }
         }
-        write!(f, "Run `orienteer notes index` to rebuild it.")
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use foldhash::HashSet;
-use plaintext::one_line;
+use plaintext::{Remedy, one_line};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Matches, Mode};
@@ -61,6 +61,11 @@ impl Matches {
         self.index.tables().vocabulary.known_with_aliases().into_iter().map(show).collect()
     }
 
+    /// What may help when nothing matched in an index file, which lags behind the notes.
+    pub fn remedy(&self) -> Option<Remedy> {
+        (self.total() == 0 && !self.index.is_live()).then_some(crate::remedy::INDEX_NEW_FILES)
+    }
+
     fn write_miss(&self, f: &mut fmt::Formatter<'_>, terms: &str) -> fmt::Result {
         write!(f, "No files match tag(s): {terms}")?;
         let quoted =
@@ -70,11 +75,7 @@ impl Matches {
             write!(f, "\nDid you mean: {suggestions}?")?;
         }
         let known = listed(self.known_tags());
-        write!(f, "\n\nKnown tags: {}", if known.is_empty() { "(none)" } else { &known })?;
-        if !self.index.is_live() {
-            write!(f, "\nRun `orienteer notes index` to rebuild if you've recently added files.")?;
-        }
-        Ok(())
+        write!(f, "\n\nKnown tags: {}", if known.is_empty() { "(none)" } else { &known })
     }
 }
 

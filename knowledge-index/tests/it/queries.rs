@@ -144,8 +144,7 @@ fn a_miss_lists_known_tags_with_two_aliases_at_most_and_near_spellings() {
         "No files match tag(s): cahce
 Did you mean: cache?
 
-Known tags: api (rest), cache, queue (mq, jobs …), dns (bind, zone)
-Run `orienteer notes index` to rebuild if you've recently added files."
+Known tags: api (rest), cache, queue (mq, jobs …), dns (bind, zone)"
     );
     assert!(shown("wood firing").contains("Did you mean: \"wood firing\"?"));
     assert!(!shown("zzz").contains("Did you mean"));

@@ -177,7 +177,7 @@ fn the_check_goes_by_content() {
     files.remove("b.md");
     assert_eq!(
         check(&files).to_string(),
-        "index.md is out of date.\nAdded: e.md\nChanged: a.md\nRemoved: b.md\nRun `orienteer notes index` to rebuild it."
+        "index.md is out of date.\nAdded: e.md\nChanged: a.md\nRemoved: b.md"
     );
     assert_eq!(index_text(&files), relaid);
 }

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::knowledge::{self, Knowledge, Line};
 use crate::evidence::terms;
-use crate::finding::RESCAN;
 use crate::question::Question;
+use crate::remedy::SCAN;
 use crate::{Finding, Repo, Router, layout};
 
 const MOST_CITATIONS: usize = 3;
@@ -71,7 +71,7 @@ impl Router {
         let summary = knowledge::summary(source, &summary_file, limits, warnings);
         if summary.is_none() {
             let message = format!("`{}` has no summary that can be read", repo.name);
-            notices.push(Finding::new("missing-summary", summary_file, message, RESCAN));
+            notices.push(Finding::with_action("missing-summary", summary_file, message, SCAN));
         }
         let sought = sought_terms(repo, question);
         let [in_context, in_summary] = [&context, &summary]

@@ -186,7 +186,7 @@ impl Answer {
             (_, []) => writeln!(
                 f,
                 "No registered repo claims this; it may be unowned, or `owns` keywords are missing \
-                 (add them in .repo-orchestrator/context/, then run `orienteer repos scan`)."
+                 (add them in .repo-orchestrator/context/, then scan again)."
             )?,
             (Verdict::Owner, [owner, others @ ..]) => {
                 writeln!(f, "Owner: {owner}")?;
@@ -221,7 +221,7 @@ impl fmt::Display for Answer {
                 .try_for_each(|contract| writeln!(f, "  {contract}"))?;
             if self.contracts.len() > MOST_CONTRACTS {
                 let more = self.contracts.len() - MOST_CONTRACTS;
-                writeln!(f, "  and {more} more; `orienteer repos graph` shows them all")?;
+                writeln!(f, "  and {more} more; the graph shows them all")?;
             }
         }
         self.handoffs.iter().try_for_each(|handoff| write!(f, "\n{handoff}"))?;

@@ -69,7 +69,7 @@ impl fmt::Display for Scan {
             }
             true => write!(f, "Scanned {repos}: changed {files} in .repo-orchestrator/."),
             false => {
-                write!(f, "Scanned {repos}: {files} would change. Run `orienteer repos scan`.")
+                write!(f, "Scanned {repos}: {files} would change.")
             }
         }
     }

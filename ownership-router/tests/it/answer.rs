@@ -77,7 +77,8 @@ fn a_missing_or_broken_summary_is_named() {
 fn a_missing_registry_stops_with_the_remedy() {
     let error = Router::load(Memory::new(), &Options::new()).unwrap_err();
     assert!(matches!(error, Error::NoRegistry));
-    assert_eq!(error.to_string(), "Registry not found. Run `orienteer repos scan` first.");
+    assert_eq!(error.to_string(), "Registry not found");
+    assert_eq!(error.remedy(), Some(ownership_router::remedy::FIRST_SCAN));
 }
 
 #[test]
@@ -94,7 +95,7 @@ fn an_unregistered_folder_is_named_when_mentioned() {
     for text in ["what is in glaze_lab?", "glaze-lab", "see Glaze_Lab/a.txt"] {
         let text = answer(&files, text).to_string();
         assert!(text.contains(
-            "`Glaze_Lab` exists in the workspace but isn't registered; run `orienteer repos scan`"
+            "`Glaze_Lab` exists in the workspace but isn't registered; scan the workspace again"
         ));
     }
     assert_eq!(codes(&answer(&files, "the target of kilns")), [""; 0]);

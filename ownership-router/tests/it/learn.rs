@@ -37,8 +37,9 @@ fn a_ticket_counts_once_and_a_lost_table_is_built_again() {
     learn(&files, &[("Too hot", "kilns"), ("Too hot", "kilns")]);
     assert!(learn(&files, &[("Too hot", "Kilns")]).changes().is_empty());
     files.insert(".orienteer/routing/tickets.terms", "");
-    let error = load(&files).route("hot", Scoring::Evidence).unwrap_err().to_string();
-    assert!(error.contains("is empty") && error.contains("orienteer repos learn"), "{error}");
+    let error = load(&files).route("hot", Scoring::Evidence).unwrap_err();
+    assert!(error.to_string().contains("is empty"), "{error}");
+    assert_eq!(error.remedy(), Some(ownership_router::remedy::LEARN));
     let again = learn(&files, &[("Too hot", "kilns"), ("Crazing", "glazes")]);
     assert_eq!((again.learned, again.known, again.total), (1, 1, 2));
     assert_eq!(names(&load(&files).route("crazing", Scoring::Evidence).unwrap()), ["glazes"]);

@@ -61,8 +61,9 @@ impl Context {
         }
         context.number_blockers();
         for id in repeated_ids(&context.blockers) {
-            let remedy = format!("`orienteer task unblock {id}` resolves the first");
-            warn("repeated-blocker-id", format!("more than one blocker is {id}; {remedy}"));
+            let message = format!("more than one blocker is {id}");
+            let warning = Warning::new("repeated-blocker-id", path, message);
+            warnings.push(warning.remedied_by(crate::remedy::UNBLOCK));
         }
         Ok(context)
     }

@@ -175,7 +175,9 @@ fn restore_brings_back_the_last_acknowledged_update() {
     project.record(Event::note("the very last"));
     let good = project.text(CONTEXT);
     project.files.insert(CONTEXT, "{\"oops");
-    assert!(project.tracker.check(hour(0)).unwrap()[0].remedy.contains("task restore"));
+    assert!(
+        project.tracker.check(hour(0)).unwrap()[0].action == Some(task_context::remedy::RESTORE)
+    );
     let restored = project.tracker.restore().unwrap();
     assert_eq!(project.text(CONTEXT), good);
     assert_eq!(project.text(&restored.replaced.unwrap()), "{\"oops");

@@ -204,7 +204,7 @@ fn init_creates_what_is_missing_and_overwrites_nothing() {
     let files = Memory::new().with(INDEX, "mine").with(NOTE, ASKED);
     let notes =
         QuestionNotes::new(&Vault::load(files.clone(), &Options::new()).unwrap(), files.clone());
-    assert!(notes.pending().unwrap_err().to_string().ends_with("run `orienteer vault init`"));
+    assert_eq!(notes.pending().unwrap_err().remedy(), Some(vault_qa::remedy::INIT));
     assert_eq!(vault_qa::Init::run(&files, TODAY).unwrap().created.len(), 5);
     assert!(vault_qa::Init::run(&files, TODAY).unwrap().created.is_empty());
     assert_eq!(files.get(INDEX).unwrap(), b"mine");

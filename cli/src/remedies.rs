@@ -1,0 +1,54 @@
+//! The libraries' remedies as commands and flags.
+
+use knowledge_index::remedy as notes;
+use ownership_router::remedy as repos;
+use plaintext::Remedy;
+use task_context::remedy as task;
+use vault_qa::remedy as vault;
+
+pub(crate) fn wording(remedy: Remedy) -> Option<&'static str> {
+    Some(match remedy {
+        notes::NAME_FOLDER => "create it, or name a folder with --folder",
+        notes::BUILD_INDEX => "Run `orienteer notes index` to build it.",
+        notes::REBUILD_INDEX => "run `orienteer notes index`",
+        notes::UPDATE_INDEX => "Run `orienteer notes index` to rebuild it.",
+        notes::INDEX_NEW_FILES => {
+            "Run `orienteer notes index` to rebuild if you've recently added files."
+        }
+        notes::RENAME_INDEX => "give the index another name, as with --index-file tag-index.md",
+
+        repos::FIRST_SCAN => "Run `orienteer repos scan` first.",
+        repos::SCAN => "run `orienteer repos scan`",
+        repos::EDIT_AND_SCAN => "edit the context file, then run `orienteer repos scan`",
+        repos::LEARN => "run `orienteer repos learn` to build it again",
+        repos::SEE_GRAPH => "`orienteer repos graph` shows what is registered",
+
+        vault::INIT => "run `orienteer vault init`",
+        vault::NAME_FOLDER => "name another folder, or run `orienteer vault init`",
+        vault::ANSWER_PENDING => "run `orienteer vault answer --pending`",
+
+        task::START => "start one with `orienteer task start KEY TITLE`",
+        task::START_STEP => "start one with `orienteer task step NAME`",
+        task::FINISH_OR_FORCE => {
+            "complete it with `orienteer task done`, or set it aside with --force"
+        }
+        task::LIST_FEEDBACK => "see `orienteer task feedback --list`",
+        task::RESTORE => "run `orienteer task restore`",
+        task::RESUME => "run `orienteer task resume`",
+        task::UPDATE => "any update rewrites it, such as `orienteer task end`",
+        task::SET_PHASE => "set the phase with `orienteer task phase N`",
+        task::UNBLOCK => "`orienteer task unblock ID` resolves the first",
+        _ => return None,
+    })
+}
+
+/// The message of `error`, ending in the remedy of the library error behind it.
+pub(crate) fn explain(error: &anyhow::Error) -> String {
+    let remedy = None
+        .or_else(|| error.downcast_ref().and_then(orienteer::tools::Error::remedy))
+        .or_else(|| error.downcast_ref().and_then(knowledge_index::Error::remedy))
+        .or_else(|| error.downcast_ref().and_then(ownership_router::Error::remedy))
+        .or_else(|| error.downcast_ref().and_then(vault_qa::Error::remedy))
+        .or_else(|| error.downcast_ref().and_then(task_context::Error::remedy));
+    Remedy::explain(format_args!("{error:#}"), remedy, wording)
+}
