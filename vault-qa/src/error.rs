@@ -1,7 +1,9 @@
 use plaintext::{FileError, Remedy};
 
-use crate::JudgeError;
 use crate::remedy;
+
+/// Whatever went wrong in a [`Judge`](crate::Judge).
+pub type JudgeError = Box<dyn std::error::Error + Send + Sync>;
 
 /// The result of this crate's operations.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

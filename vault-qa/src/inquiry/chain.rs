@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{CLEAR_MARGIN, Step, has_own_content};
-use crate::search::{Lead, Query};
+use crate::ranking::{Lead, Query};
 use crate::{Budget, Stage};
 
 #[derive(Clone, Debug)]

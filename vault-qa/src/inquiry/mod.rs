@@ -1,21 +1,27 @@
 //! One question's way through the chain. Only this module hands out text, so the budget is here.
 
+mod answer;
 mod chain;
+mod extractive;
+mod judge;
 mod needs;
 mod passages;
 mod trail;
 
+use std::sync::Arc;
+
 use plaintext::Warning;
 
-pub(crate) use passages::Reading;
+pub use answer::{Answer, Passage, Read, Status};
+pub use extractive::Extractive;
+pub(crate) use judge::Decision;
+pub use judge::{Insight, Judge, Verdict};
+use passages::Reading;
 
-use crate::files::INDEX;
-use crate::judge::Decision;
-use crate::search::{Lead, Query, Ranking, Weights};
-use crate::{
-    Answer, Budget, Error, Judge, Leads, Passage, Question, Read, Result, Stage, Status, Vault,
-    Verdict,
-};
+use crate::pages::files::INDEX;
+use crate::ranking::{Lead, Query, Ranking, Weights};
+use crate::store::PageStore;
+use crate::{Budget, Error, Leads, Question, Result, Stage};
 use chain::Chain;
 use trail::Trail;
 
@@ -41,16 +47,16 @@ use trail::Trail;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Inquiry {
-    vault: Vault,
+    store: Arc<PageStore>,
     question: Question,
     /// What is left of the budget.
     left: Budget,
-    pub(crate) query: Query,
-    pub(crate) weights: Weights,
+    query: Query,
+    weights: Weights,
     route: Route,
     reads: Vec<Read>,
     /// For each read, what the extractive judge needs to know of it.
-    pub(crate) readings: Vec<Reading>,
+    readings: Vec<Reading>,
     warnings: Vec<Warning>,
 }
 
@@ -77,8 +83,8 @@ const CLEAR_MARGIN: f32 = 0.3;
 const LEADS_SHOWN: usize = 5;
 
 impl Inquiry {
-    pub(crate) fn new(vault: Vault, question: Question, budget: Budget) -> Result<Self> {
-        let limits = vault.options().read.get_limits();
+    pub(crate) fn new(store: Arc<PageStore>, question: Question, budget: Budget) -> Result<Self> {
+        let limits = store.options().read.get_limits();
         for text in [question.text(), question.context(), &question.tags().join(" ")] {
             limits.check_query(text)?;
         }
@@ -86,22 +92,22 @@ impl Inquiry {
             return Err(Error::EmptyQuestion);
         }
         let (query, mut warnings) = (Query::new(&question), Vec::new());
-        let (weights, route) = match vault.options().leads {
+        let (weights, route) = match store.options().leads {
             Leads::Ranked => {
-                let Ranking { weights, leads } = Ranking::new(&vault, &query, &mut warnings)?;
+                let Ranking { weights, leads } = Ranking::new(&store, &query, &mut warnings)?;
                 (weights, Route::Ranked(Chain::new(leads, &query, budget)))
             }
             Leads::Links => {
-                if vault.files().position(INDEX).is_none() {
+                if store.files().position(INDEX).is_none() {
                     let message = "it is missing, so there are no links to follow; create it, or rank all pages";
                     warnings.push(Warning::new("no-index", INDEX, message));
                 }
-                let (weights, trail) = Trail::new(&vault, &query, budget);
+                let (weights, trail) = Trail::new(&store, &query, budget);
                 (weights, Route::Links(trail))
             }
         };
         let (reads, readings) = Default::default();
-        Ok(Self { vault, question, left: budget, query, weights, route, reads, readings, warnings })
+        Ok(Self { store, question, left: budget, query, weights, route, reads, readings, warnings })
     }
 
     /// What was asked.
@@ -127,7 +133,7 @@ impl Inquiry {
             let step = match &mut self.route {
                 Route::Ranked(chain) => chain.next(),
                 Route::Links(trail) => trail.next(
-                    &self.vault,
+                    &self.store,
                     &self.query,
                     &self.weights,
                     self.left,
@@ -139,7 +145,7 @@ impl Inquiry {
             }
             let allowance = passages::allowance(self.left.tokens, step.part).min(self.left.tokens);
             let is_page = step.is_page;
-            let counter = &self.vault.options().counter;
+            let counter = &self.store.options().counter;
             let Some((reading, read)) =
                 passages::read(step, &self.query, &self.weights, allowance, counter)
             else {
@@ -190,7 +196,7 @@ impl Inquiry {
         }
         let leads = match &self.route {
             Route::Ranked(chain) => chain.leads(LEADS_SHOWN),
-            Route::Links(trail) => trail.leads(&self.vault, LEADS_SHOWN),
+            Route::Links(trail) => trail.leads(&self.store, LEADS_SHOWN),
         };
         let is_blank = text.trim().is_empty();
         let status = if decision == Decision::Enough {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use plaintext::TokenCounter;
 
 use super::Step;
-use crate::page::{Form, Page};
-use crate::search::{Focus, Query, Room, Weights};
+use crate::pages::{Form, Page};
+use crate::ranking::{Focus, Query, Room, Weights, bond};
 use crate::{Passage, Read};
 
 /// A read from the inside.
@@ -110,11 +110,12 @@ fn sentence_scores(page: &Page, focus: &Focus<'_>, weights: &Weights, room: &mut
     for at in 1..sentences.len() {
         let (before, sentence) = (&sentences[at - 1], &sentences[at]);
         let is_introduced = sentence.parent() == Some(at - 1);
-        let bond = if is_introduced { 1.0 } else { sentence.bond };
-        scores[at] =
-            scores[at].max(scores[at - 1] * NEXT_SENTENCE * bond * f32::from(sentence.worth > 0.0));
-        scores[at - 1] = scores[at - 1]
-            .max(own[at] * PREVIOUS_SENTENCE * sentence.bond * f32::from(before.worth > 0.0));
+        let tie = if is_introduced { 1.0 } else { bond(sentence) };
+        scores[at] = scores[at]
+            .max(scores[at - 1] * NEXT_SENTENCE * tie * f32::from(sentence.form != Form::Heading));
+        scores[at - 1] = scores[at - 1].max(
+            own[at] * PREVIOUS_SENTENCE * bond(sentence) * f32::from(before.form != Form::Heading),
+        );
     }
     // A row means little without its table's header.
     for (at, sentence) in sentences.iter().enumerate().filter(|(_, s)| s.form == Form::TableRow) {

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use plaintext::{Warning, path};
 
 use super::{CLEAR_MARGIN, Step, has_own_content};
-use crate::files::ENTRY_FILES;
-use crate::page::{Page, name_of};
-use crate::search::{Count, Lead, Query, Room, Scanner, Weights};
-use crate::{Budget, Stage, Vault};
+use crate::pages::files::ENTRY_FILES;
+use crate::pages::{Page, name_of};
+use crate::ranking::{Lead, Query, Room, Weights};
+use crate::store::PageStore;
+use crate::terms::{Count, Matcher};
+use crate::{Budget, Stage};
 
 #[derive(Clone, Debug)]
 pub(super) struct Trail {
@@ -32,10 +34,10 @@ const UNSEEN_RIVAL: f32 = 0.6;
 const ASSUMED_INFORMATION: f32 = 1.3;
 
 impl Trail {
-    pub(super) fn new(vault: &Vault, query: &Query, budget: Budget) -> (Weights, Self) {
-        let scanner = Scanner::new(&query.probes);
+    pub(super) fn new(store: &PageStore, query: &Query, budget: Budget) -> (Weights, Self) {
+        let matcher = Matcher::new(&query.probes);
         let held: Vec<_> =
-            vault.paths().iter().map(|path| scanner.probes_in(name_of(path))).collect();
+            store.paths().iter().map(|path| matcher.probes_in(name_of(path))).collect();
         let mut counts = vec![Vec::new(); query.probes.len()];
         for (probes, file) in held.iter().zip(0..) {
             probes
@@ -48,7 +50,7 @@ impl Trail {
         // Nor that the word is rare, so what the question tells is taken to be little.
         weights.information = weights.information.min(ASSUMED_INFORMATION);
         let names: Vec<f32> = held.iter().map(|probes| weights.share_of(query, probes)).collect();
-        let specs = vault.files().specs().iter().filter(|_| query.is_about_requirements);
+        let specs = store.files().specs().iter().filter(|_| query.is_about_requirements);
         let known = specs.map(|&spec| (spec, names[spec])).collect();
         (
             weights,
@@ -64,23 +66,23 @@ impl Trail {
 
     pub(super) fn next(
         &mut self,
-        vault: &Vault,
+        store: &PageStore,
         query: &Query,
         weights: &Weights,
         left: Budget,
         warnings: &mut Vec<Warning>,
     ) -> Option<Step> {
-        let scanner = Scanner::new(&query.probes);
+        let matcher = Matcher::new(&query.probes);
         while self.opens_left > 0 {
-            let file = self.choose(vault, left)?;
+            let file = self.choose(store, left)?;
             self.opens_left -= 1;
             self.opened.push(file);
-            let Some(page) = vault.read_page(file, warnings) else { continue };
+            let Some(page) = store.read_page(file, warnings) else { continue };
             let stage = page.stage();
             if !has_own_content(stage) {
-                self.learn_links(vault, &page, &scanner, query, weights);
+                self.learn_links(store, &page, &matcher, query, weights);
             }
-            let hits = scanner.hits(&page);
+            let hits = matcher.hits(page.body(), page.label());
             let lead = Lead::new(page, hits, 0.0, query, weights, &mut Room::default());
             let (floor, part) = match stage {
                 Stage::Bridge | Stage::Hot => (MENTION, 0.12),
@@ -88,7 +90,7 @@ impl Trail {
                 _ => (0.0, if self.opens_left == 0 { 1.0 } else { 0.6 }),
             };
             if lead.score > floor {
-                let rivals = self.ranked(vault).into_iter().filter(|(other, _)| *other != file);
+                let rivals = self.ranked(store).into_iter().filter(|(other, _)| *other != file);
                 let rival = rivals.map(|(_, fit)| fit).next().unwrap_or(0.0);
                 let is_named_elsewhere = || self.names.iter().any(|fit| *fit >= NAMED);
                 let margin = match stage {
@@ -111,14 +113,14 @@ impl Trail {
         None
     }
 
-    fn choose(&mut self, vault: &Vault, left: Budget) -> Option<usize> {
+    fn choose(&mut self, store: &PageStore, left: Budget) -> Option<usize> {
         while let Some(entry) = ENTRY_FILES.get(self.entry_files_tried) {
             self.entry_files_tried += 1;
-            if let Some(file) = vault.files().position(entry) {
+            if let Some(file) = store.files().position(entry) {
                 return Some(file);
             }
         }
-        let stage = |file: usize| Stage::of(&vault.paths()[file]);
+        let stage = |file: usize| Stage::of(&store.paths()[file]);
         let can_follow = |&(&file, &fit): &(&usize, &f32)| {
             !self.opened.contains(&file)
                 && match stage(file) {
@@ -129,7 +131,7 @@ impl Trail {
                 }
         };
         // Of hubs that promise the same, the deepest is nearest to the page.
-        let depth = |file: usize| vault.paths()[file].matches('/').count();
+        let depth = |file: usize| store.paths()[file].matches('/').count();
         let best = self.known.iter().filter(can_follow).max_by(|a, b| {
             a.1.total_cmp(b.1).then(depth(*a.0).cmp(&depth(*b.0))).then(b.0.cmp(a.0))
         });
@@ -138,18 +140,18 @@ impl Trail {
 
     fn learn_links(
         &mut self,
-        vault: &Vault,
+        store: &PageStore,
         page: &Page,
-        scanner: &Scanner<'_>,
+        matcher: &Matcher<'_>,
         query: &Query,
         weights: &Weights,
     ) {
-        let is_hub = |file: &usize| Stage::of(&vault.paths()[*file]) == Stage::Hub;
-        let below = |hub: usize| vault.files().below(path::parent(&vault.paths()[hub]));
-        for entry in page.link_entries(vault) {
+        let is_hub = |file: &usize| Stage::of(&store.paths()[*file]) == Stage::Hub;
+        let below = |hub: usize| store.files().below(path::parent(&store.paths()[hub]));
+        for entry in page.link_entries(|target| store.resolve_file(page.path(), target)) {
             let said =
-                format!("{} {}", &page.body()[entry.text], name_of(&vault.paths()[entry.file]));
-            let fit = weights.share_of(query, &scanner.probes_in(&said));
+                format!("{} {}", &page.body()[entry.text], name_of(&store.paths()[entry.file]));
+            let fit = weights.share_of(query, &matcher.probes_in(&said));
             if is_hub(&entry.file) && !self.known.contains_key(&entry.file) {
                 // Going straight to a nested hub leaves a read for the page that it lists.
                 for hub in below(entry.file).filter(is_hub) {
@@ -163,9 +165,9 @@ impl Trail {
     }
 
     /// The known pages that fit at all, best first.
-    fn ranked(&self, vault: &Vault) -> Vec<(usize, f32)> {
+    fn ranked(&self, store: &PageStore) -> Vec<(usize, f32)> {
         let is_lead = |(file, fit): &(usize, f32)| {
-            *fit > 0.0 && has_own_content(Stage::of(&vault.paths()[*file]))
+            *fit > 0.0 && has_own_content(Stage::of(&store.paths()[*file]))
         };
         let mut ranked: Vec<_> =
             self.known.iter().map(|(file, fit)| (*file, *fit)).filter(is_lead).collect();
@@ -176,15 +178,15 @@ impl Trail {
     }
 
     /// The best paths, each with whether it is worth reading. Before the index, those opened.
-    pub(super) fn leads(&self, vault: &Vault, most: usize) -> Vec<(String, bool)> {
-        let mut files: Vec<usize> = self.ranked(vault).into_iter().map(|(file, _)| file).collect();
+    pub(super) fn leads(&self, store: &PageStore, most: usize) -> Vec<(String, bool)> {
+        let mut files: Vec<usize> = self.ranked(store).into_iter().map(|(file, _)| file).collect();
         if self.entry_files_tried < ENTRY_FILES.len() {
             files = self.opened.iter().rev().copied().collect();
         }
         files
             .into_iter()
             .take(most)
-            .map(|file| (vault.paths()[file].clone(), !self.opened.contains(&file)))
+            .map(|file| (store.paths()[file].clone(), !self.opened.contains(&file)))
             .collect()
     }
 }

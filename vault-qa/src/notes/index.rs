@@ -6,7 +6,7 @@ use plaintext::{markdown, words};
 
 use super::draft::{Draft, inline};
 use super::{NoteReport, QuestionNote, Writeback, WritebackKind};
-use crate::files::INDEX;
+use crate::pages::files::INDEX;
 use crate::{Result, Stage, Vault, link_to};
 
 pub(super) const SECTION: &str = "Questions";

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use plaintext::{Changes, Source, Store};
 use serde::Serialize;
 
-use crate::files::{BRIDGE, CONTRACTS, HOT, INDEX, PITFALLS};
+use crate::pages::files::{BRIDGE, CONTRACTS, HOT, INDEX, PITFALLS};
 use crate::{Error, Result};
 
 const FILES: [(&str, &str); 6] = [

@@ -10,7 +10,7 @@ use plaintext::{Source, Warning, words};
 use super::draft::{Draft, inline};
 use super::outline::Outline;
 use super::{NoteReport, QuestionNote, Writeback, WritebackKind, index, init};
-use crate::files::{BRIDGE, CONTRACTS, INDEX, PITFALLS};
+use crate::pages::files::{BRIDGE, CONTRACTS, INDEX, PITFALLS};
 use crate::{Insight, Result, Vault, link_to};
 
 const QUEUE: &str = "Promotion Queue";
@@ -32,7 +32,7 @@ pub(super) fn write_back(
     today: Date,
     report: &mut NoteReport,
 ) -> Result<()> {
-    let limits = vault.options().read.get_limits();
+    let limits = vault.store().options().read.get_limits();
     let read =
         |path, sections| Draft::read(source, path, &init::template(path, today), sections, limits);
     let (link, insights) = (link_to(note.path()), report.answer.insights.clone());

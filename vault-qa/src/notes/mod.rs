@@ -1,6 +1,7 @@
 //! Question notes: reading them, and writing answers and what they teach back into the vault.
 
 mod draft;
+mod health;
 mod index;
 mod init;
 mod insights;
@@ -21,8 +22,8 @@ pub use report::{
     BatchReport, NoteFailure, NoteReport, PendingQuestions, Writeback, WritebackKind,
 };
 
-use crate::files::{ENTRY_FILES, QUESTIONS};
-use crate::judge::Decision;
+use crate::inquiry::Decision;
+use crate::pages::files::{ENTRY_FILES, QUESTIONS};
 use crate::{Answer, Error, Judge, Options, Read, Result, Stage, Status, Vault, Verdict};
 use overlay::Overlay;
 
@@ -85,7 +86,7 @@ impl<S: Source> QuestionNotes<S> {
     /// The notes with `status: pending`, in path order.
     pub fn pending(&self) -> Result<PendingQuestions> {
         self.require_entry_files()?;
-        let (read, mut warnings) = (&self.vault.options().read, Vec::new());
+        let (read, mut warnings) = (&self.vault.store().options().read, Vec::new());
         let paths = walk::files(&self.source, QUESTIONS, read, is_question, &mut warnings)?;
         let notes = read_each(&self.source, &paths, read, &mut warnings, |_, text, warnings| {
             let note = QuestionNote::parse(text, self.limits(), Vec::new());
@@ -194,7 +195,7 @@ impl<S: Source> QuestionNotes<S> {
     }
 
     fn limits(&self) -> &Limits {
-        self.vault.options().read.get_limits()
+        self.vault.store().options().read.get_limits()
     }
 }
 

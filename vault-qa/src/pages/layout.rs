@@ -21,15 +21,9 @@ pub(crate) struct Sentence {
     end: u32,
     /// The heading, table header or list introduction above it; `u32::MAX` if none.
     parent: u32,
-    /// How much of the sense of what precedes it carries over to it.
-    pub(crate) bond: f32,
-    /// How much of that is left at its end.
-    pub(crate) fade: f32,
-    /// How likely text of its kind and length is to be an answer, up to 1.
-    pub(crate) worth: f32,
-    /// How much its words say of its neighbours.
-    pub(crate) voice: f32,
     pub(crate) form: Form,
+    /// The form of its block, which differs from its own for a pointer.
+    pub(crate) block: Form,
     pub(crate) has_number: bool,
     pub(crate) starts_block: bool,
 }
@@ -48,16 +42,6 @@ pub(crate) enum Form {
 
 const STRETCH: usize = 64;
 
-const PARAGRAPH_BOND: f32 = 0.8;
-const ITEM_BOND: f32 = 0.6;
-const ROW_BOND: f32 = 0.2;
-/// The bytes over which a nearby term loses half its worth.
-const HALF_LIFE: f32 = 400.0;
-/// A long sentence holds more terms by chance.
-const LONG_SENTENCE: f32 = 0.1;
-const CODE_WORTH: f32 = 0.8;
-const POINTER_WORTH: f32 = 0.5;
-
 impl Layout {
     pub(super) fn new(body: &str) -> Self {
         let mut sentences: Vec<Sentence> = Vec::new();
@@ -66,13 +50,13 @@ impl Layout {
         let mut open: Vec<(usize, u32)> = Vec::new();
         for block in markdown::blocks(body) {
             let text = &body[block.range.clone()];
-            let (form, bond, depth) = match block.kind {
-                BlockKind::Heading(level) => (Form::Heading, 0.0, usize::from(level)),
-                BlockKind::Item(depth) => (Form::Item, ITEM_BOND, 10 + usize::from(depth)),
-                BlockKind::TableHead => (Form::TableHead, PARAGRAPH_BOND, 300),
-                BlockKind::TableRow => (Form::TableRow, ROW_BOND, 301),
-                BlockKind::Code | BlockKind::Html => (Form::Code, PARAGRAPH_BOND, 300),
-                _ => (Form::Prose, PARAGRAPH_BOND, 10),
+            let (form, depth) = match block.kind {
+                BlockKind::Heading(level) => (Form::Heading, usize::from(level)),
+                BlockKind::Item(depth) => (Form::Item, 10 + usize::from(depth)),
+                BlockKind::TableHead => (Form::TableHead, 300),
+                BlockKind::TableRow => (Form::TableRow, 301),
+                BlockKind::Code | BlockKind::Html => (Form::Code, 300),
+                _ => (Form::Prose, 10),
             };
             while open.pop_if(|(above, _)| *above >= depth).is_some() {}
             let parent = open.last().map_or(u32::MAX, |(_, parent)| *parent);
@@ -83,11 +67,9 @@ impl Layout {
                     form == Form::Code && (piece.starts_with("```") || piece.starts_with("~~~"));
                 if !is_fence && (form == Form::Code || piece.contains(char::is_alphanumeric)) {
                     let starts_block = sentences.len() == first;
-                    let bond = if starts_block { bond } else { 1.0 };
                     let start = block.range.start + range.start;
                     sentences.push(Sentence {
                         parent,
-                        bond,
                         starts_block,
                         ..Sentence::new(piece, start, form)
                     });
@@ -137,27 +119,14 @@ impl Layout {
 }
 
 impl Sentence {
-    fn new(text: &str, start: usize, form: Form) -> Self {
-        let form = if matches!(form, Form::Prose | Form::Item) && is_pointer(text) {
-            Form::Pointer
-        } else {
-            form
-        };
-        let worth = match form {
-            Form::Heading => 0.0,
-            Form::Code | Form::TableHead => CODE_WORTH,
-            Form::Pointer => POINTER_WORTH,
-            _ => 1.0,
-        };
+    fn new(text: &str, start: usize, block: Form) -> Self {
+        let is_pointer = matches!(block, Form::Prose | Form::Item) && is_pointer(text);
         Self {
             start: start as u32,
             end: (start + text.len()) as u32,
             parent: u32::MAX,
-            bond: 1.0,
-            fade: HALF_LIFE / (HALF_LIFE + text.len() as f32),
-            worth: worth / (1.0 + LONG_SENTENCE * text.len() as f32 / HALF_LIFE),
-            voice: if form == Form::Pointer { POINTER_WORTH } else { 1.0 },
-            form,
+            form: if is_pointer { Form::Pointer } else { block },
+            block,
             has_number: has_number(text),
             starts_block: false,
         }

@@ -1,8 +1,5 @@
 //! One source file.
 
-mod layout;
-mod sentences;
-
 use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -10,9 +7,8 @@ use std::sync::OnceLock;
 use plaintext::frontmatter::Frontmatter;
 use plaintext::{FileError, Limits, Text, Warning, markdown, path, words};
 
-pub(crate) use layout::{Form, Layout, Sentence};
-
-use crate::{Stage, Vault};
+use super::files::Stage;
+use super::layout::Layout;
 
 pub(crate) struct Page {
     path: String,
@@ -92,7 +88,7 @@ impl Page {
     /// The keys of the words of its title.
     pub(crate) fn title_keys(&self) -> &[String] {
         self.title_keys
-            .get_or_init(|| crate::search::keys_of(self.label.lines().next().unwrap_or("")))
+            .get_or_init(|| crate::terms::keys_of(self.label.lines().next().unwrap_or("")))
     }
 
     pub(crate) fn text_of(&self, sentence: usize) -> &str {
@@ -105,8 +101,8 @@ impl Page {
         [first, first - 1 + plaintext::line_of(&self.body()[range.start..], range.len())]
     }
 
-    /// The links that lead to pages of `vault`, in order. Each has its line, up to any other link.
-    pub(crate) fn link_entries(&self, vault: &Vault) -> Vec<LinkEntry> {
+    /// The links that lead to pages, in order. Each has its line, up to any other link.
+    pub(crate) fn link_entries(&self, resolve: impl Fn(&str) -> Option<usize>) -> Vec<LinkEntry> {
         let body = self.body();
         let links = markdown::links(body);
         let mut entries = Vec::new();
@@ -117,7 +113,7 @@ impl Page {
             let start = body[done..start].rfind('\n').map_or(done, |end| done + end + 1);
             let from = link.range.start.max(done);
             done = body[from..next].find('\n').map_or(next, |end| from + end);
-            let file = vault.resolve_file(&self.path, &link.target);
+            let file = resolve(&link.target);
             entries.extend(file.map(|file| LinkEntry { file, text: start..done }));
         }
         entries

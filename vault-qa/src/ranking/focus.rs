@@ -7,9 +7,10 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::query::Query;
+use super::sentence::{bond, fade, voice, worth};
 use super::weights::Weights;
-use super::{Hit, IN_LABEL};
-use crate::page::{Form, Page, Sentence};
+use crate::pages::{Form, Page, Sentence};
+use crate::terms::{Hit, IN_LABEL};
 
 /// Terms are weighed several at a time, which compiles to vector instructions.
 const LANES: usize = 8;
@@ -117,7 +118,7 @@ impl<'a> Focus<'a> {
         }
         let no_number = if self.query.asks_for_number { NO_NUMBER } else { 1.0 };
         scores.iter_mut().zip(self.sentences).for_each(|(score, sentence)| {
-            *score *= sentence.worth * if sentence.has_number { 1.0 } else { no_number }
+            *score *= worth(sentence) * if sentence.has_number { 1.0 } else { no_number }
         });
         scores
     }
@@ -149,17 +150,19 @@ impl<'a> Focus<'a> {
                     Some(parent) => most(inherited[parent], times(own[parent], FROM_PARENT)),
                     None => label,
                 };
-                near = times(near, sentence.bond);
+                near = times(near, bond(sentence));
                 covers[at] = most(most(own[at], inherited[at]), times(near, FROM_BEFORE));
                 covers[at] = from_fn(|lane| covers[at][lane] + ALSO_ABOVE * inherited[at][lane]);
-                near = most(times(own[at], sentence.voice), faded(near, sentence));
+                near = most(times(own[at], voice(sentence)), faded(near, sentence));
             }
             near = none;
             for ((sentence, cover), own) in self.sentences.iter().zip(&mut *covers).zip(&*own).rev()
             {
                 *cover = most(*cover, times(near, FROM_AFTER));
-                near =
-                    times(most(times(*own, sentence.voice), faded(near, sentence)), sentence.bond);
+                near = times(
+                    most(times(*own, voice(sentence)), faded(near, sentence)),
+                    bond(sentence),
+                );
             }
             visit(first, covers);
         }
@@ -198,5 +201,5 @@ fn times(lanes: Lanes, factor: f32) -> Lanes {
 /// close to it are very slow to multiply.
 #[inline]
 fn faded(near: Lanes, sentence: &Sentence) -> Lanes {
-    most(near.map(|lane| lane * sentence.fade - 0.001), [0.0; LANES])
+    most(near.map(|lane| lane * fade(sentence) - 0.001), [0.0; LANES])
 }

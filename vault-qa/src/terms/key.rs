@@ -6,6 +6,11 @@ use frostem::{Algorithm, Stemmer};
 use plaintext::words::{self, Word};
 use unicode_normalization::UnicodeNormalization;
 
+/// Calls `visit` with each token of `text` that an index holds, and its offset.
+pub(crate) fn each_token(text: &str, mut visit: impl FnMut(&str, usize)) {
+    each_visible_word(text, |word, at| visit(word.text, at));
+}
+
 /// Calls `visit` with each word of `text` and its offset, except in the addresses of links.
 ///
 /// Nothing here looks across white space, so a scan may pass any run of text between spaces.

@@ -2,9 +2,9 @@
 
 use plaintext::words::{self, Kind};
 
-use super::key::key;
 use super::language::{self, Language};
 use crate::Question;
+use crate::terms::{Fit, Probe, each_visible_word, key};
 
 /// The terms of a question, and the probes that find them.
 #[derive(Clone, Debug, Default)]
@@ -28,34 +28,6 @@ pub(crate) struct Term {
     pub(crate) is_hint: bool,
     /// The term just before it in the question, and how many bytes earlier that starts.
     pub(crate) follows: Option<(usize, u32)>,
-}
-
-/// One way in which a page may hold a term.
-#[derive(Clone, Debug)]
-pub(crate) struct Probe {
-    pub(crate) text: String,
-    pub(crate) fit: Fit,
-    pub(crate) term: usize,
-    /// 1 for the term itself, less for its kin.
-    pub(crate) strength: f32,
-}
-
-/// Where in a key a probe's text must stand.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Fit {
-    Whole,
-    Start,
-    Inside,
-}
-
-impl Probe {
-    pub(crate) fn matches(&self, key: &str) -> bool {
-        match self.fit {
-            Fit::Whole => key == self.text,
-            Fit::Start => key.starts_with(&self.text),
-            Fit::Inside => key.contains(&self.text),
-        }
-    }
 }
 
 /// The work of a question is bounded, however long it is.
@@ -108,7 +80,7 @@ impl Query {
     fn add(&mut self, text: &str, hint: Option<f32>) {
         let text = language::without_unspaced_grammar(text);
         let mut found = Vec::new();
-        super::key::each_visible_word(&text, |word, at| {
+        each_visible_word(&text, |word, at| {
             found.push((word.text.to_owned(), word.kind, at..at + word.range.len()));
         });
         let folded: Vec<&str> = found.iter().map(|(word, ..)| word.as_str()).collect();

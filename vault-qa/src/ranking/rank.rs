@@ -1,11 +1,13 @@
 use std::sync::Arc;
 
-use plaintext::{Warning, read_each};
+use plaintext::Warning;
 
-use super::{Count, Focus, Hit, IN_LABEL, Query, Room, Scanner, Weights};
-use crate::files::{BRIDGE, HOT, INDEX, Stage};
-use crate::page::Page;
-use crate::{Result, Vault};
+use super::{Focus, Query, Room, Weights};
+use crate::Result;
+use crate::pages::Page;
+use crate::pages::files::{BRIDGE, HOT, INDEX, Stage};
+use crate::store::PageStore;
+use crate::terms::{Count, Hit, IN_LABEL};
 
 /// The pages that may answer a question, best first.
 #[derive(Clone, Debug)]
@@ -39,24 +41,13 @@ const PREFERRED: f32 = 1.1;
 const SIGNPOST: f32 = 0.8;
 
 impl Ranking {
-    pub(crate) fn new(vault: &Vault, query: &Query, warnings: &mut Vec<Warning>) -> Result<Self> {
-        if let Some(loaded) = vault.loaded() {
-            let lookup = loaded.index.look_up(&query.probes);
-            let counts = lookup.counts();
-            let open = |file: usize| Some((loaded.pages[file].clone()?, lookup.hits(file)));
-            let (weights, leads) = rank(vault, query, counts, &loaded.sizes, open);
-            return Ok(Self { weights, leads });
-        }
-        let scanner = Scanner::new(&query.probes);
-        let (counts, sizes) = count_by_scanning(vault, &scanner, query.probes.len(), warnings)?;
-        let open = |file: usize| {
-            // The scan has reported whatever is wrong with the file.
-            let page = vault.read_page(file, &mut Vec::new())?;
-            let hits = scanner.hits(&page);
-            Some((page, hits))
-        };
-        let (weights, leads) = rank(vault, query, counts, &sizes, open);
-        Ok(Self { weights, leads })
+    pub(crate) fn new(
+        store: &PageStore,
+        query: &Query,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self> {
+        let (counts, lookup) = store.look_up(&query.probes, warnings)?;
+        Ok(rank(store, query, counts, &lookup.sizes, |file| lookup.open(file)))
     }
 }
 
@@ -91,14 +82,14 @@ impl Lead {
 }
 
 fn rank(
-    vault: &Vault,
+    store: &PageStore,
     query: &Query,
     mut counts: Vec<Vec<Count>>,
     sizes: &[u32],
     open: impl Fn(usize) -> Option<(Arc<Page>, Vec<Hit>)>,
-) -> (Weights, Vec<Lead>) {
-    let index = vault.files().position(INDEX).and_then(&open);
-    let described = index.map_or(Vec::new(), |(page, hits)| descriptions(vault, &page, &hits));
+) -> Ranking {
+    let index = store.files().position(INDEX).and_then(&open);
+    let described = index.map_or(Vec::new(), |(page, hits)| descriptions(store, &page, &hits));
     for described in described.chunk_by(|a, b| a.0 == b.0) {
         let counts = &mut counts[described[0].0 as usize];
         let mut is_counted = vec![false; described.len()];
@@ -124,17 +115,17 @@ fn rank(
             .filter(|lead| lead.score > 0.0)
     };
     let mut leads: Vec<Lead> =
-        shortlist(vault, query, &scores).into_iter().filter_map(lead).collect();
+        shortlist(store, query, &scores).into_iter().filter_map(lead).collect();
     leads.sort_by(|a, b| b.score.total_cmp(&a.score));
-    (weights, leads)
+    Ranking { weights, leads }
 }
 
 /// What the index says of a page counts as its title does: the probes and files, sorted.
-fn descriptions(vault: &Vault, index: &Page, hits: &[Hit]) -> Vec<(u32, u32)> {
+fn descriptions(store: &PageStore, index: &Page, hits: &[Hit]) -> Vec<(u32, u32)> {
     if hits.is_empty() {
         return Vec::new();
     }
-    let entries = vault.index_entries(index);
+    let entries = store.index_entries(index);
     let target = |hit: &Hit| {
         let entry =
             entries.get(entries.partition_point(|entry| entry.text.end <= hit.at as usize))?;
@@ -147,7 +138,7 @@ fn descriptions(vault: &Vault, index: &Page, hits: &[Hit]) -> Vec<(u32, u32)> {
 }
 
 /// The best files by their counts, and those that a stage of the chain would otherwise miss.
-fn shortlist(vault: &Vault, query: &Query, scores: &[f32]) -> Vec<usize> {
+fn shortlist(store: &PageStore, query: &Query, scores: &[f32]) -> Vec<usize> {
     let floor = SHORTLIST_FLOOR * scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
     let better = |a: &usize, b: &usize| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b));
     let mut files: Vec<usize> = (0..scores.len()).filter(|&file| scores[file] >= floor).collect();
@@ -157,40 +148,12 @@ fn shortlist(vault: &Vault, query: &Query, scores: &[f32]) -> Vec<usize> {
     }
     let has_hits = |file: &usize| scores[*file] > 0.0;
     files.extend(
-        [BRIDGE, HOT].into_iter().filter_map(|path| vault.files().position(path)).filter(has_hits),
+        [BRIDGE, HOT].into_iter().filter_map(|path| store.files().position(path)).filter(has_hits),
     );
     if query.is_about_requirements {
-        files.extend(vault.files().specs().iter().copied().filter(has_hits).min_by(better));
+        files.extend(store.files().specs().iter().copied().filter(has_hits).min_by(better));
     }
     files.sort_unstable();
     files.dedup();
     files
-}
-
-/// Reads every file and keeps only its size and counts.
-fn count_by_scanning(
-    vault: &Vault,
-    scanner: &Scanner<'_>,
-    probes: usize,
-    warnings: &mut Vec<Warning>,
-) -> Result<(Vec<Vec<Count>>, Vec<u32>)> {
-    let read = &vault.options().read;
-    let scanned =
-        read_each(vault.source(), vault.paths(), read, warnings, |file, text, warnings| {
-            let page = Page::new(text, read.get_limits(), warnings)?;
-            let mut counts = vec![Count { file: file as u32, count: 0, in_label: false }; probes];
-            scanner.scan_page(&page, |hit| {
-                counts[hit.probe as usize].count += 1;
-                counts[hit.probe as usize].in_label |= hit.at == IN_LABEL;
-            });
-            let found: Vec<_> =
-                (0_u32..).zip(counts).filter(|(_, count)| count.count > 0).collect();
-            Some((page.size() as u32, found))
-        })?;
-    let (mut counts, mut sizes) = (vec![Vec::new(); probes], Vec::with_capacity(scanned.len()));
-    for (size, found) in scanned.into_iter().map(|found| found.flatten().unwrap_or_default()) {
-        sizes.push(size);
-        found.into_iter().for_each(|(probe, count)| counts[probe as usize].push(count));
-    }
-    Ok((counts, sizes))
 }

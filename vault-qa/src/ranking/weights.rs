@@ -1,7 +1,7 @@
 //! How much each term tells, given how rare it is, and the first ranking of all pages by it.
 
-use super::Count;
 use super::query::Query;
+use crate::terms::Count;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Weights {

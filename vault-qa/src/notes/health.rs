@@ -3,8 +3,8 @@
 use plaintext::frontmatter::Frontmatter;
 use plaintext::{Finding, markdown, path, read_each, walk, words};
 
-use crate::files::{ENTRY_FILES, QUESTIONS};
-use crate::links::Resolver;
+use crate::pages::files::{ENTRY_FILES, QUESTIONS};
+use crate::pages::links::Resolver;
 use crate::{Result, Vault};
 
 impl Vault {
@@ -13,10 +13,12 @@ impl Vault {
     ///
     /// It reads the files as they are now.
     pub fn check(&self) -> Result<Vec<Finding>> {
-        let (source, read) = (self.source(), &self.options().read);
+        let (source, read) = (self.store().source(), &self.store().options().read);
         let mut warnings = self.warnings().to_vec();
         let mut findings = Vec::new();
-        for file in ENTRY_FILES.into_iter().filter(|file| self.files().position(file).is_none()) {
+        for file in
+            ENTRY_FILES.into_iter().filter(|file| self.store().files().position(file).is_none())
+        {
             let message = "it is missing, and question notes need it";
             findings.push(Finding::with_action("missing-file", file, message, crate::remedy::INIT));
         }
@@ -26,7 +28,7 @@ impl Vault {
         all.extend(
             walk::files(source, QUESTIONS, read, |_| true, &mut Vec::new()).unwrap_or_default(),
         );
-        all.extend_from_slice(self.files().paths());
+        all.extend_from_slice(self.paths());
         all.sort();
         all.dedup();
         let is_ours =

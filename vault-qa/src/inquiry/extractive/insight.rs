@@ -4,9 +4,9 @@ use plaintext::words;
 
 use super::quote::{Quote, in_words};
 use crate::Insight;
-use crate::files::{CONTRACTS, PITFALLS};
 use crate::inquiry::Reading;
-use crate::page::Form;
+use crate::pages::Form;
+use crate::pages::files::{CONTRACTS, PITFALLS};
 
 #[derive(Clone, Copy)]
 enum Mark {

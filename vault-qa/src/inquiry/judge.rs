@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use crate::Inquiry;
+use crate::{Inquiry, JudgeError};
 
 /// Decides after each read whether the question can be answered.
 ///
@@ -9,9 +9,6 @@ pub trait Judge {
     /// Judges all that `inquiry` has read so far. It is not called before the first read.
     fn judge(&mut self, inquiry: &Inquiry) -> Result<Verdict, JudgeError>;
 }
-
-/// Whatever went wrong in a [`Judge`].
-pub type JudgeError = Box<dyn std::error::Error + Send + Sync>;
 
 impl<F: FnMut(&Inquiry) -> Result<Verdict, JudgeError>> Judge for F {
     fn judge(&mut self, inquiry: &Inquiry) -> Result<Verdict, JudgeError> {

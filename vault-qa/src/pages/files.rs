@@ -5,7 +5,8 @@ use std::fmt;
 use plaintext::{Source, Warning, path, walk};
 use serde::Serialize;
 
-use crate::{Options, Result, Vault, worktrees};
+use super::worktrees;
+use crate::{Options, Result};
 
 pub(crate) const BRIDGE: &str = "memory/session-bridge.md";
 pub(crate) const HOT: &str = "wiki/hot.md";
@@ -16,6 +17,11 @@ pub(crate) const QUESTIONS: &str = "wiki/questions";
 
 /// Any one of these makes a folder a vault, and question notes need all three.
 pub(crate) const ENTRY_FILES: [&str; 3] = [BRIDGE, HOT, INDEX];
+
+pub(crate) fn is_vault(source: &(impl Source + ?Sized)) -> bool {
+    // A file that cannot even be looked at is there, and loading will say what is wrong with it.
+    ENTRY_FILES.iter().any(|file| source.exists(file).unwrap_or(true))
+}
 
 const FOLDERS: [&str; 5] = ["memory", "wiki", "docs", "specs", "openspec/specs"];
 
@@ -101,7 +107,7 @@ impl Files {
                 "this included folder is missing or empty",
             ));
         }
-        if Vault::exists_in(source) {
+        if is_vault(source) {
             for folder in FOLDERS {
                 match walk(folder, warnings) {
                     Ok(found) => paths.extend(found),

@@ -11,11 +11,9 @@ use foldhash::HashMap;
 use plaintext::words;
 
 use super::key::{each_visible_word, irregular_forms, key, needs_splitting, written_start};
-use super::query::{Fit, Probe};
-use super::{Hit, IN_LABEL};
-use crate::page::Page;
+use super::probe::{Fit, Hit, IN_LABEL, Probe};
 
-pub(crate) struct Scanner<'a> {
+pub(crate) struct Matcher<'a> {
     probes: &'a [Probe],
     /// `None` if it cannot be built, and then every word is looked at.
     needles: Option<AhoCorasick>,
@@ -34,7 +32,7 @@ struct Scratch {
 /// Bounds a scan's memory in a vault of endless distinct words.
 const MAX_REMEMBERED_WORDS: usize = 1 << 18;
 
-impl<'a> Scanner<'a> {
+impl<'a> Matcher<'a> {
     pub(crate) fn new(probes: &'a [Probe]) -> Self {
         let irregular = irregular_forms().filter(|(_, key)| probes.iter().any(|p| p.matches(key)));
         let mut needles: Vec<&str> = irregular.map(|(form, _)| form).collect();
@@ -54,17 +52,17 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Every hit in a page, sorted.
-    pub(crate) fn hits(&self, page: &Page) -> Vec<Hit> {
+    /// Every hit in the body and label of a page, sorted.
+    pub(crate) fn hits(&self, body: &str, label: &str) -> Vec<Hit> {
         let mut hits = Vec::new();
-        self.scan_page(page, |hit| hits.push(hit));
+        self.scan_page(body, label, |hit| hits.push(hit));
         hits.sort_unstable();
         hits
     }
 
-    pub(crate) fn scan_page(&self, page: &Page, mut visit: impl FnMut(Hit)) {
-        self.scan(page.body(), |probe, at| visit(Hit { probe, at: at as u32 }));
-        self.scan(page.label(), |probe, _| visit(Hit { probe, at: IN_LABEL }));
+    pub(crate) fn scan_page(&self, body: &str, label: &str, mut visit: impl FnMut(Hit)) {
+        self.scan(body, |probe, at| visit(Hit { probe, at: at as u32 }));
+        self.scan(label, |probe, _| visit(Hit { probe, at: IN_LABEL }));
     }
 
     /// The probes that match anywhere in a short text, in order.

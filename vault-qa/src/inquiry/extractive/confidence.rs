@@ -5,7 +5,7 @@
 use plaintext::words;
 
 use crate::inquiry::Reading;
-use crate::page::Form;
+use crate::pages::Form;
 use crate::{Inquiry, Stage};
 
 // A logistic model of whether the page is the right one, with its fitted weights rounded.

@@ -6,10 +6,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use plaintext::{FileError, ReadOptions};
 
-use super::key::{each_visible_word, key};
-use super::query::{Fit, Probe};
-use super::{Count, Hit, IN_LABEL};
-use crate::page::Page;
+use crate::pages::Page;
+use crate::terms::{Count, Fit, Hit, IN_LABEL, Probe, each_token, key};
 
 /// Segments are immutable, so a refresh shares them and indexes only what changed.
 #[derive(Default)]
@@ -107,13 +105,13 @@ impl Index {
         self.segments.push(placed);
     }
 
-    pub(crate) fn look_up(&self, probes: &[Probe]) -> Lookup<'_> {
+    pub(crate) fn look_up(&self, probes: &[Probe]) -> Postings<'_> {
         let in_segment = |placed: &Placed| {
             let lists =
                 |(probe, at)| placed.segment.lists(probe).into_iter().map(move |list| (at, list));
             probes.iter().zip(0..).flat_map(lists).collect()
         };
-        Lookup {
+        Postings {
             index: self,
             probes: probes.len(),
             lists: self.segments.iter().map(in_segment).collect(),
@@ -122,14 +120,14 @@ impl Index {
 }
 
 /// The postings of one question's probes.
-pub(crate) struct Lookup<'a> {
+pub(crate) struct Postings<'a> {
     index: &'a Index,
     probes: usize,
     /// For each segment, each probe with the postings of each key that it matches.
     lists: Vec<Vec<(u32, Range<usize>)>>,
 }
 
-impl Lookup<'_> {
+impl Postings<'_> {
     /// For each probe, the files that hold it.
     pub(crate) fn counts(&self) -> Vec<Vec<Count>> {
         let mut most = vec![0; self.probes];
@@ -210,8 +208,8 @@ impl Segment {
                 });
                 id.into_iter().for_each(|id| places[id].push((number, at)));
             };
-            each_visible_word(page.body(), |word, at| add(word.text, at as u32));
-            each_visible_word(page.label(), |word, _| add(word.text, IN_LABEL));
+            each_token(page.body(), |word, at| add(word, at as u32));
+            each_token(page.label(), |word, _| add(word, IN_LABEL));
         }
 
         let mut sorted: Vec<_> = id_of_key.iter_mut().collect();

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use plaintext::markdown;
 
 use crate::inquiry::Reading;
-use crate::page::{Form, Page};
+use crate::pages::{Form, Page};
 
 pub(super) struct Quote {
     pub(super) sentences: RangeInclusive<usize>,

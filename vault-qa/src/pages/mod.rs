@@ -1,0 +1,11 @@
+//! Which files are pages, and what each says. Nothing here knows a question or scores one.
+
+pub(crate) mod files;
+mod layout;
+pub(crate) mod links;
+mod page;
+mod sentences;
+mod worktrees;
+
+pub(crate) use layout::{Form, Sentence};
+pub(crate) use page::{LinkEntry, Page, name_of};

@@ -1,0 +1,44 @@
+//! What a sentence's form and length say of it, before any question is asked.
+
+use crate::pages::{Form, Sentence};
+
+const PARAGRAPH_BOND: f32 = 0.8;
+const ITEM_BOND: f32 = 0.6;
+const ROW_BOND: f32 = 0.2;
+/// The bytes over which a nearby term loses half its worth.
+const HALF_LIFE: f32 = 400.0;
+/// A long sentence holds more terms by chance.
+const LONG_SENTENCE: f32 = 0.1;
+const CODE_WORTH: f32 = 0.8;
+const POINTER_WORTH: f32 = 0.5;
+
+/// How much of the sense of what precedes a sentence carries over to it.
+pub(crate) fn bond(sentence: &Sentence) -> f32 {
+    match sentence.block {
+        _ if !sentence.starts_block => 1.0,
+        Form::Heading => 0.0,
+        Form::Item => ITEM_BOND,
+        Form::TableRow => ROW_BOND,
+        _ => PARAGRAPH_BOND,
+    }
+}
+
+/// How much of that is left at its end.
+pub(super) fn fade(sentence: &Sentence) -> f32 {
+    HALF_LIFE / (HALF_LIFE + sentence.range().len() as f32)
+}
+
+/// How likely text of its kind and length is to be an answer, up to 1.
+pub(super) fn worth(sentence: &Sentence) -> f32 {
+    let worth = match sentence.form {
+        Form::Heading => 0.0,
+        Form::Code | Form::TableHead => CODE_WORTH,
+        _ => voice(sentence),
+    };
+    worth / (1.0 + LONG_SENTENCE * sentence.range().len() as f32 / HALF_LIFE)
+}
+
+/// How much its words say of its neighbours.
+pub(super) fn voice(sentence: &Sentence) -> f32 {
+    if sentence.form == Form::Pointer { POINTER_WORTH } else { 1.0 }
+}
