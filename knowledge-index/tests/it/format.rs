@@ -50,11 +50,11 @@ fn known_tags_may_wrap_anywhere() {
         "cache, wood\nfiring [Aliases:\nmq, jobs]\ndns",
         "(Sorted by hand, mostly.)\n\n- `cache`\n- Wood Firing [aliases: MQ, jobs]\n- dns",
     ] {
-        let text = format!("## Known Tags\n{list}\n## Tag Index\n### wood firing\n- a.md — A");
+        let text = format!("## Known Tags\n{list}\n## Tag Index\n### wood firing\n- a.md — A\n");
         let index = Index::parse(&text).unwrap();
         assert_eq!(paths(&index, "jobs"), ["a.md"], "{list}");
         let miss = index.find("zzz").unwrap().to_string();
-        assert!(miss.contains("Known tags: cache, wood firing (mq, jobs), dns"), "{miss}");
+        assert!(miss.ends_with("Known tags: cache, wood firing (mq, jobs), dns"), "{miss}");
     }
 }
 
