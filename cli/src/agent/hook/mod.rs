@@ -1,15 +1,15 @@
 //! `orienteer hook`: one Claude Code event in, some context or nothing out.
 
+mod task;
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use knowledge_index::{Index, Origin};
 use ownership_router::{Router, Scoring};
 use plaintext::{Limits, json};
 use serde_json::json;
-use task_context::{Event, Status, Tracker};
 
 use super::seen::{self, Seen};
 use crate::notes::FolderArgs;
@@ -20,7 +20,6 @@ pub(super) const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "Sessi
 
 /// Claude Code replaces longer output with a preview.
 const MAX_BYTES: usize = 10_000;
-const TASK_TOKENS: usize = 600;
 
 /// Does what the event asks. A failure goes to stderr and no further: it must not stop the session.
 pub(crate) fn run(root: Option<&Path>, out: &Output) {
@@ -47,10 +46,10 @@ fn respond(root: Option<&Path>, out: &Output) -> Result<()> {
                 seen.forget();
             }
             seen::sweep();
-            resume(&project, field("source") == "compact")?
+            task::resume(&project, field("source") == "compact")?
         }
         "UserPromptSubmit" => mentions(&project, &field("prompt"), &seen),
-        "SessionEnd" => return save(&project),
+        "SessionEnd" => return task::save(&project),
         _ => return Ok(()),
     };
     if context.trim().is_empty() {
@@ -69,41 +68,6 @@ fn find_root(named: Option<&Path>, cwd: &Path) -> Result<Option<PathBuf>> {
     let started_in = project::env_path("CLAUDE_PROJECT_DIR")
         .filter(|dir| nearest.starts_with(dir) && !nearest.join(".git").is_file());
     Ok([nearest].into_iter().chain(started_in).find(|root| project::has_our_files(root)))
-}
-
-fn tracker(project: &Project, lock_timeout: Duration) -> Result<(Tracker, jiff::Timestamp)> {
-    let now = project::now()?;
-    let options = task_context::Options::new().time_zone(now.time_zone().clone());
-    Ok((Tracker::new(project.disk.clone().lock_timeout(lock_timeout), &options), now.timestamp()))
-}
-
-fn resume(project: &Project, same_session: bool) -> Result<String> {
-    let (tracker, now) = tracker(project, Duration::from_secs(3))?;
-    // The summary is worth having even where the start cannot be recorded.
-    let resumed = (!same_session)
-        .then(|| tracker.resume(now).inspect_err(|error| output::error(error)).ok())
-        .flatten();
-    let snapshot = match tracker.read() {
-        Err(task_context::Error::NoContext) => return Ok(String::new()),
-        Err(error) => return Ok(format!("The task context is unavailable: {error}")),
-        Ok(snapshot) => snapshot,
-    };
-    let mut summary =
-        format!("Task context from .aid/context.json:\n{}", snapshot.handoff(TASK_TOKENS, now));
-    if resumed.is_some_and(|resume| resume.status == Status::Stale) {
-        summary +=
-            "\nIt stays stale until an update, or the user's choice: continue, completed or fresh.";
-    }
-    Ok(summary)
-}
-
-fn save(project: &Project) -> Result<()> {
-    // All hooks of this event share a second and a half.
-    let (tracker, now) = tracker(project, Duration::from_millis(700))?;
-    match tracker.record(&Event::EndSession, now) {
-        Ok(_) | Err(task_context::Error::NoContext) => Ok(()),
-        Err(error) => Err(error).context("the final save failed"),
-    }
 }
 
 /// The notes and the owner that fit the prompt, less those that this conversation has heard of.
