@@ -27,8 +27,8 @@ pub use loading::{Loaded, LoadedNote, Selection};
 pub use note::Note;
 pub use options::{Options, Origin, Scope};
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
+    Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
+    Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use rebuild::{Freshness, Rebuild};
 pub use search::{Expansion, Match, Matches, Mode, Query, Resolution};

@@ -43,8 +43,8 @@ pub use options::Options;
 #[cfg(feature = "owners")]
 pub use owners::{OwnerRule, Owners, Ownership, codeowners};
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Remedy, Source, Store, Version, Warning, Wording,
+    Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
+    Memory, Progress, ReadOptions, Remedy, Source, Store, Version, Warning, Wording,
 };
 pub use repo::{
     AuthContracts, ConfigContracts, DataContracts, ErrorContracts, Idempotent, Owner, Repo,

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod cache;
 mod changes;
 mod disk;
 mod error;
@@ -14,6 +15,7 @@ mod source;
 mod text;
 mod warning;
 
+pub use cache::{Cache, CacheUsage};
 pub use changes::{Change, Changes, Store};
 pub use disk::Disk;
 pub use error::{Damage, FileError};
@@ -26,6 +28,8 @@ pub use tokens::TokenCounter;
 pub use warning::Warning;
 
 // Everything below serves the Orienteer crates and may change in any release.
+#[doc(hidden)]
+pub use cache::ProjectCache;
 #[doc(hidden)]
 pub use disk::LOCAL_DIR;
 #[doc(hidden)]
@@ -42,6 +46,9 @@ pub mod dates;
 #[cfg(feature = "frontmatter")]
 #[doc(hidden)]
 pub mod frontmatter;
+#[cfg(feature = "index")]
+#[doc(hidden)]
+pub mod index;
 #[doc(hidden)]
 pub mod json;
 #[cfg(feature = "markdown")]

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use crate::FileError;
+use crate::{Cache, FileError, ProjectCache, Source, Version};
 
 /// How much input is accepted. Change a field of the default to move its limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +23,12 @@ pub struct Limits {
     pub query_bytes: usize,
 }
 
-/// How files are read: within which limits, on how many threads, and who hears of progress.
+/// How files are read: within which limits, on how many threads, with which cache, and who hears of progress.
 #[derive(Clone, Default)]
 pub struct ReadOptions {
     limits: Limits,
     threads: usize,
+    cache: Option<Cache>,
     progress: Option<Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>>,
 }
 
@@ -65,7 +66,7 @@ impl Limits {
 }
 
 impl ReadOptions {
-    /// The default limits, the calling thread alone, and no progress reports.
+    /// The default limits, the calling thread alone, no cache and no progress reports.
     pub fn new() -> Self {
         Self::default()
     }
@@ -81,6 +82,13 @@ impl ReadOptions {
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
+        self
+    }
+
+    /// Grants a folder for indexes, so that later work rereads only the files that changed.
+    #[must_use]
+    pub fn cache(mut self, cache: Cache) -> Self {
+        self.cache = Some(cache);
         self
     }
 
@@ -103,7 +111,42 @@ impl ReadOptions {
     #[doc(hidden)]
     #[must_use]
     pub fn nested(&self) -> Self {
-        Self::new().limits(self.limits)
+        Self { limits: self.limits, cache: self.cache.clone(), ..Self::new() }
+    }
+
+    /// The same options with the threads and the progress callback of `work`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn working_as(&self, work: &Self) -> Self {
+        Self { threads: work.threads, progress: work.progress.clone(), ..self.clone() }
+    }
+
+    /// Where to keep what is made from the files of `source`, if a cache was granted.
+    #[doc(hidden)]
+    pub fn cache_for(&self, source: &(impl Source + ?Sized)) -> Option<ProjectCache> {
+        self.cache.as_ref()?.of(source)
+    }
+
+    /// [`Source::versions`] on the allowed threads. It is too quick to report progress.
+    #[doc(hidden)]
+    pub fn versions(
+        &self,
+        source: &(impl Source + ?Sized),
+        paths: &[String],
+    ) -> Vec<Option<Version>> {
+        let chunks: Vec<_> = paths.chunks(256).collect();
+        let silent = Self::new().threads(self.threads);
+        // Only a progress callback can make `map` fail.
+        silent.map(&chunks, |paths| source.versions(paths)).unwrap_or_default().concat()
+    }
+
+    /// Tells the callback how far a pass has come, and fails if it cancels the work.
+    #[doc(hidden)]
+    pub fn report(&self, done: usize, total: usize) -> Result<(), FileError> {
+        match self.progress.as_ref().map(|report| report(Progress { done, total })) {
+            Some(ControlFlow::Break(())) => Err(FileError::Cancelled),
+            _ => Ok(()),
+        }
     }
 
     /// Maps `items` in order, on the allowed threads, reporting progress.
@@ -121,26 +164,34 @@ impl ReadOptions {
         total: usize,
         work: impl Fn(usize) -> T + Sync,
     ) -> Result<Vec<T>, FileError> {
+        self.map_with(total, |(), index| work(index), |()| {})
+    }
+
+    /// As `map_indexed`, with a state for each thread. `finish` gets it even after a cancellation.
+    pub(crate) fn map_with<S: Default, T: Send>(
+        &self,
+        total: usize,
+        work: impl Fn(&mut S, usize) -> T + Sync,
+        finish: impl Fn(S) + Sync,
+    ) -> Result<Vec<T>, FileError> {
         let threads = self.threads.clamp(1, total.max(1));
         // Small enough to balance uneven items, large enough that claiming costs nothing.
         let batch = (total / threads / 16).clamp(1, 256);
         let (next, done, cancelled) =
             (AtomicUsize::new(0), AtomicUsize::new(0), AtomicBool::new(false));
         let worker = || {
-            let mut batches = Vec::new();
+            let (mut batches, mut state) = (Vec::new(), S::default());
             loop {
                 let start = next.fetch_add(batch, Relaxed);
                 if start >= total || cancelled.load(Relaxed) {
+                    finish(state);
                     return batches;
                 }
-                let results: Vec<T> = (start..total.min(start + batch)).map(&work).collect();
+                let indices = start..total.min(start + batch);
+                let results: Vec<T> = indices.map(|index| work(&mut state, index)).collect();
                 let done = done.fetch_add(results.len(), Relaxed) + results.len();
                 batches.push((start, results));
-                if self
-                    .progress
-                    .as_ref()
-                    .is_some_and(|report| report(Progress { done, total }).is_break())
-                {
+                if self.report(done, total).is_err() {
                     cancelled.store(true, Relaxed);
                 }
             }
@@ -171,6 +222,7 @@ impl fmt::Debug for ReadOptions {
         f.debug_struct("ReadOptions")
             .field("limits", &self.limits)
             .field("threads", &self.threads)
+            .field("cache", &self.cache)
             .finish_non_exhaustive()
     }
 }

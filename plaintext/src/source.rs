@@ -1,5 +1,6 @@
 use std::fmt::Debug;
 use std::ops::Deref;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -24,6 +25,12 @@ pub trait Source: Debug + Send + Sync {
         Ok(self.read(path, u64::MAX)?.map(Version::of))
     }
 
+    /// The [`version`](Self::version) of each of `paths`, with `None` for a file that has none or
+    /// cannot be looked at. The default asks for one after another.
+    fn versions(&self, paths: &[String]) -> Vec<Option<Version>> {
+        paths.iter().map(|path| self.version(path).ok().flatten()).collect()
+    }
+
     /// Whether there is a file at `path`. The default asks for its version.
     fn exists(&self, path: &str) -> Result<bool, FileError> {
         Ok(self.version(path)?.is_some())
@@ -32,6 +39,14 @@ pub trait Source: Debug + Send + Sync {
     /// When a file was last modified, if there is one and the source knows. The default does not.
     fn modified(&self, _path: &str) -> Result<Option<SystemTime>, FileError> {
         Ok(None)
+    }
+
+    /// The absolute path of the folder or file that holds these files. The default has none.
+    ///
+    /// A [`Cache`](crate::Cache) keeps projects apart by it, and is cleared of those whose path is
+    /// gone. Give each source that has no location a cache of its own.
+    fn location(&self) -> Option<&Path> {
+        None
     }
 }
 
@@ -67,6 +82,16 @@ impl Version {
     /// The version that `bytes` identify: a file's content, or a host's own revision id.
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self(xxhash_rust::xxh3::xxh3_128(bytes.as_ref()))
+    }
+
+    #[doc(hidden)]
+    pub fn to_bytes(self) -> [u8; 16] {
+        self.0.to_le_bytes()
+    }
+
+    #[doc(hidden)]
+    pub fn from_bytes(bytes: [u8; 16]) -> Self {
+        Self(u128::from_le_bytes(bytes))
     }
 }
 
@@ -107,12 +132,20 @@ macro_rules! forward_source {
                 $inner(self).version(path)
             }
 
+            fn versions(&self, paths: &[String]) -> Vec<Option<Version>> {
+                $inner(self).versions(paths)
+            }
+
             fn exists(&self, path: &str) -> Result<bool, FileError> {
                 $inner(self).exists(path)
             }
 
             fn modified(&self, path: &str) -> Result<Option<SystemTime>, FileError> {
                 $inner(self).modified(path)
+            }
+
+            fn location(&self) -> Option<&Path> {
+                $inner(self).location()
             }
         }
     )*};

@@ -47,7 +47,8 @@ pub use doctor::{Checked, Checkup};
 pub use error::{Error, Result};
 pub use notes::{FindNotes, LoadNotes};
 pub use plaintext::{
-    Disk, FileError, Finding, ReadOptions, Remedy, Store, TokenCounter, Warning, Wording,
+    Cache, CacheUsage, Disk, FileError, Finding, Progress, ReadOptions, Remedy, Store,
+    TokenCounter, Warning, Wording,
 };
 pub use remedies::wording;
 pub use route::{Route, Routed};

@@ -31,8 +31,8 @@ pub use merge::{Merged, merge};
 pub use options::Options;
 pub use phase::{Phase, PhaseMismatch};
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
+    Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
+    Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use resume::{Resume, Status};
 pub use snapshot::Snapshot;

@@ -22,8 +22,8 @@ pub use options::{Budget, Leads, Options};
 pub use pages::files::Stage;
 pub use pages::links::link_to;
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
+    Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
+    Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use ranking::Question;
 pub use vault::Vault;

@@ -1,5 +1,6 @@
 mod lock;
 mod read;
+mod versions;
 mod write;
 
 use std::io::{self, ErrorKind};
@@ -62,7 +63,7 @@ impl Disk {
 }
 
 /// `canonicalize`, for a path whose end may not exist yet.
-fn resolve_links(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve_links(path: &Path) -> io::Result<PathBuf> {
     // As many links as Linux follows.
     let mut links = 0..40;
     let mut existing = path.to_owned();

@@ -1,6 +1,7 @@
 use std::fs::{self, DirEntry, File, Metadata};
 use std::io::{self, Read};
-use std::time::{Duration, SystemTime};
+use std::path::Path;
+use std::time::SystemTime;
 
 use super::{Disk, is_absent};
 use crate::{Entry, EntryKind, FileError, Source, Version, path};
@@ -24,23 +25,12 @@ impl Source for Disk {
     }
 
     fn version(&self, path: &str) -> Result<Option<Version>, FileError> {
-        let Some((file, metadata)) = self.open_file(path)? else {
-            return Ok(None);
-        };
-        let changed = last_change(&metadata);
-        let mut identity = [metadata.len().into(), changed.as_nanos(), inode(&metadata).into()]
-            .map(u128::to_le_bytes)
-            .concat();
-        // File times tick coarsely, so a second edit within a tick would leave them as they are.
-        let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2_100 } else { 25 });
-        if since_epoch(SystemTime::now()).abs_diff(changed) < tick {
-            const HASHED_AT_MOST: u64 = 256 << 20;
-            (&file)
-                .take(HASHED_AT_MOST)
-                .read_to_end(&mut identity)
-                .map_err(|cause| FileError::io(path, cause))?;
-        }
-        Ok(Some(Version::of(identity)))
+        self.version_of(path)
+    }
+
+    #[cfg(target_os = "linux")]
+    fn versions(&self, paths: &[String]) -> Vec<Option<Version>> {
+        self.versions_by_folder(paths)
     }
 
     fn exists(&self, path: &str) -> Result<bool, FileError> {
@@ -50,9 +40,13 @@ impl Source for Disk {
     fn modified(&self, path: &str) -> Result<Option<SystemTime>, FileError> {
         Ok(self.locate_file(path)?.and_then(|metadata| metadata.modified().ok()))
     }
+
+    fn location(&self) -> Option<&Path> {
+        Some(&self.root)
+    }
 }
 
-enum Access {
+pub(super) enum Access {
     Read,
     /// Find the file without opening its content.
     Locate,
@@ -104,7 +98,7 @@ impl Disk {
         Ok(metadata.filter(Metadata::is_file))
     }
 
-    fn open_file(&self, path: &str) -> Result<Option<(File, Metadata)>, FileError> {
+    pub(super) fn open_file(&self, path: &str) -> Result<Option<(File, Metadata)>, FileError> {
         let failed = |cause| FileError::io(path, cause);
         let not_regular = || failed(io::Error::other("not a regular file"));
         let file = match self.open_without_links(path, Access::Read) {
@@ -128,7 +122,11 @@ impl Disk {
     /// Proves in one system call that no link is on the path; resolving takes one for each part.
     /// `None` when that does not settle the matter.
     #[cfg(target_os = "linux")]
-    fn open_without_links(&self, path: &str, access: Access) -> Option<io::Result<File>> {
+    pub(super) fn open_without_links(
+        &self,
+        path: &str,
+        access: Access,
+    ) -> Option<io::Result<File>> {
         use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
 
         let flags = match access {
@@ -176,31 +174,4 @@ fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
         Err(error) if is_absent(&error) => Ok(None),
         result => result.map(Some),
     }
-}
-
-fn since_epoch(time: SystemTime) -> Duration {
-    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default()
-}
-
-/// Unlike the modification time, this cannot be set back by a copying or syncing tool.
-#[cfg(unix)]
-fn last_change(metadata: &Metadata) -> Duration {
-    use std::os::unix::fs::MetadataExt;
-    Duration::from_secs(metadata.ctime().unsigned_abs())
-        + Duration::from_nanos(metadata.ctime_nsec().unsigned_abs())
-}
-
-#[cfg(unix)]
-fn inode(metadata: &Metadata) -> u64 {
-    std::os::unix::fs::MetadataExt::ino(metadata)
-}
-
-#[cfg(not(unix))]
-fn last_change(metadata: &Metadata) -> Duration {
-    metadata.modified().map(since_epoch).unwrap_or_default()
-}
-
-#[cfg(not(unix))]
-fn inode(_: &Metadata) -> u64 {
-    0
 }

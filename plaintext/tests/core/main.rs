@@ -1,6 +1,9 @@
 //! Sources, stores, decoding and walking.
 
+mod cache;
 mod disk;
+#[cfg(feature = "index")]
+mod index;
 mod load;
 mod stores;
 mod text;
