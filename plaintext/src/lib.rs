@@ -42,6 +42,8 @@ pub use shared::SharedStore;
 pub use text::Text;
 
 #[doc(hidden)]
+pub mod credentials;
+#[doc(hidden)]
 pub mod dates;
 #[cfg(feature = "frontmatter")]
 #[doc(hidden)]

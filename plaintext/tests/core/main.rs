@@ -1,6 +1,7 @@
 //! Sources, stores, decoding and walking.
 
 mod cache;
+mod credentials;
 mod disk;
 #[cfg(feature = "index")]
 mod index;

@@ -1,0 +1,234 @@
+//! Values that are credentials because of the name that they are given.
+
+use std::ops::Range;
+
+use super::{in_word, is_placeholder, run_end, runs};
+
+/// A name that ends in one of these, in any case and with any separators, holds a secret.
+#[rustfmt::skip]
+const SECRET_ENDINGS: [&str; 16] = [
+    "password", "passwd", "passphrase", "secret", "token", "credential", "credentials", "apikey",
+    "secretkey", "accesskey", "privatekey", "accountkey", "masterkey", "signingkey",
+    "encryptionkey", "secretkeybase",
+];
+/// A name with one of these as a word often holds a secret, and often something else.
+#[rustfmt::skip]
+const DOUBTFUL_WORDS: [&str; 14] = [
+    "key", "keys", "auth", "authorization", "pat", "pass", "pw", "sig", "password", "secret",
+    "secrets", "token", "tokens", "apikey",
+];
+/// With one of these as a word too, it holds something else.
+#[rustfmt::skip]
+const HARMLESS_WORDS: [&str; 22] = [
+    "id", "name", "url", "uri", "file", "path", "hash", "type", "header", "endpoint", "public",
+    "primary", "foreign", "cache", "idempotency", "partition", "sort", "routing", "task", "issue",
+    "project", "object",
+];
+/// What a manual or a type declaration writes where the value would be.
+#[rustfmt::skip]
+const NOT_VALUES: [&str; 22] = [
+    "true", "false", "null", "none", "undefined", "string", "number", "boolean", "bytes", "text",
+    "required", "optional", "empty", "unset", "await", "include", "bearer", "basic", "read",
+    "write", "redacted", "same-origin",
+];
+/// A value is judged by this many bytes, which keeps the work linear.
+const JUDGED: usize = 256;
+
+/// How sure it is, from the words before it, that a value is a secret.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Sign {
+    /// Only a long value with digits counts: `STRIPE_KEY=…`, `/token/…`, `Bearer …`.
+    Weak,
+    /// Anything but a plain word counts: `the password is …`, `Token: … and so on`.
+    Fair,
+    /// Any value counts: `PASSWORD=…`, `"token": "…"`.
+    Strong,
+}
+
+pub(super) fn find(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut previous) = (Vec::<Range<usize>>::new(), "");
+    for word in runs(text, in_word) {
+        let name = &text[word.clone()];
+        let before = std::mem::replace(&mut previous, name);
+        if name.len() > 128 || found.last().is_some_and(|last| word.start < last.end) {
+            continue;
+        }
+        found.extend(match name {
+            "-u" | "--user" => login(text, word.end),
+            "Bearer" | "bearer" | "Basic" => after_scheme(text, word, before),
+            _ => sign_of_name(name, before).and_then(|sign| assigned(text, word, sign)),
+        });
+    }
+    found
+}
+
+/// `before` is the word before the name, as in `API key`.
+fn sign_of_name(name: &str, before: &str) -> Option<Sign> {
+    // Nearly every word of a text stops here.
+    let hints = [b"key", b"tok", b"sec", b"pas", b"pwd", b"cre", b"aut", b"pat", b"sig"];
+    let is_hint = |three: &[u8]| {
+        let lower = [three[0] | 0x20, three[1] | 0x20, three[2] | 0x20];
+        hints.contains(&&lower)
+    };
+    if !name.as_bytes().windows(3).any(is_hint) && !name.ends_with("_PW") {
+        return None;
+    }
+    let mut spaced = String::new();
+    let qualifier = if name.eq_ignore_ascii_case("key") && before.len() < 16 { before } else { "" };
+    let mut was_lower = false;
+    for c in qualifier.chars().chain([' ']).chain(name.chars()) {
+        if !c.is_ascii_alphabetic() || (was_lower && c.is_ascii_uppercase()) {
+            spaced.push(' ');
+        }
+        spaced.extend(c.is_ascii_alphabetic().then(|| c.to_ascii_lowercase()));
+        was_lower = c.is_ascii_lowercase();
+    }
+    let words: Vec<_> = spaced.split_whitespace().collect();
+    let (joined, has) = (words.concat(), |list: &[&str]| words.iter().any(|w| list.contains(w)));
+    if SECRET_ENDINGS.iter().any(|ending| joined.ends_with(ending))
+        || matches!(words[..], [.., "pwd"] | [_, .., "pass" | "pw"] if name.contains('_') || words.len() == 1)
+    {
+        Some(Sign::Strong)
+    } else {
+        (has(&DOUBTFUL_WORDS) && !has(&HARMLESS_WORDS)).then_some(Sign::Weak)
+    }
+}
+
+/// The secret that follows the name at `name`, in any of the ways to write an assignment.
+fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> {
+    let before = &text[text.ceil_char_boundary(name.start.saturating_sub(64))..name.start];
+    let in_query = before.ends_with(['?', '&']);
+    let after_name = run_end(text, name.end, |byte| b"\"'`*]".contains(&byte));
+    let at = run_end(text, after_name, is_blank);
+    let rest = &text[at..];
+    let (length, most) = match rest.as_bytes() {
+        [b'=', b'=', ..] | [b':', b':' | b'/', ..] => return None,
+        [b'=', b'>', ..] | [b':', b'=', ..] => (2, Sign::Fair),
+        [b'=', ..] => (1, Sign::Strong),
+        [b'>', ..] if before.ends_with('<') => (1, Sign::Strong),
+        [b':' | b'|', ..] => (1, Sign::Fair),
+        [b'/', ..] if at == name.end => (1, Sign::Weak),
+        [b',', ..] if after_name > name.end => (1, Sign::Weak),
+        _ if at == after_name => return None,
+        _ if rest.starts_with("is ") || rest.starts_with("is: ") => (3, Sign::Fair),
+        _ if before.ends_with("ENV ") => (0, Sign::Strong),
+        _ if text[name.clone()].starts_with("--") && !rest.starts_with('-') => (0, Sign::Fair),
+        _ => (0, Sign::Weak),
+    };
+    let skipped = run_end(text, at + length, |byte| byte == b'*');
+    let start = run_end(text, skipped, is_blank);
+    // `TOKEN= make` assigns nothing.
+    if rest.starts_with('=') && at == name.end && length == 1 && start > skipped {
+        return None;
+    }
+    let (value, is_quoted) = value_at(text, start, in_query || rest.starts_with('/'), JUDGED);
+    // `password: swordfish` alone on its line is a setting, not a sentence.
+    let line_start = before.rsplit('\n').next().unwrap_or_default();
+    let is_setting = rest.starts_with(':')
+        && line_start.bytes().all(|byte| b" \t-*`.".contains(&byte) || byte.is_ascii_lowercase())
+        && !line_start.trim_start_matches([' ', '\t', '-', '*']).contains(' ')
+        && matches!(
+            text[value.end..].trim_start_matches([' ', '`']).bytes().next(),
+            None | Some(b'\r' | b'\n' | b'#')
+        );
+    let is_literal = is_quoted && length > 0 && !rest.starts_with('|') && most == Sign::Fair;
+    let most = if is_setting || is_literal { Sign::Strong } else { most };
+    let sign = if sign < most { sign } else { most };
+    // A bare `key` is that of a map, unless an address carries it.
+    let is_map_key = sign == Sign::Weak && &text[name] == "key" && !in_query && length != 3;
+    (!is_map_key && is_secret(&text[value.clone()], is_quoted, sign)).then(|| match value.len() {
+        length if length < JUDGED - 8 => value,
+        _ => value_at(text, start, in_query, text.len()).0,
+    })
+}
+
+/// The value that starts at `start`, less its quotes, and whether it had any.
+fn value_at(text: &str, start: usize, in_address: bool, longest: usize) -> (Range<usize>, bool) {
+    let rest = &text[start..text.floor_char_boundary(start + longest)];
+    let opened = rest.strip_prefix('\\').unwrap_or(rest);
+    if let Some(quote) = opened.chars().next().filter(|c| "\"'`".contains(*c)) {
+        let start = start + rest.len() - opened.len() + 1;
+        let inside = opened[1..].split([quote, '\n']).next().unwrap_or_default();
+        return (start..start + inside.trim_end_matches(['\\', '\r']).len(), true);
+    }
+    let ends =
+        |c: char| c.is_whitespace() || "\"'`;|".contains(c) || (in_address && "&/#)".contains(c));
+    let value = rest.split(ends).next().unwrap_or_default();
+    let value = value.split("</").next().unwrap_or_default();
+    let is_elided = value.ends_with("...");
+    let trimmed = value.trim_end_matches(['.', ',', ')', ']', '}', '*', '\\', ':']);
+    (start..start + if is_elided { value.len() } else { trimmed.len() }, false)
+}
+
+fn is_secret(value: &str, is_quoted: bool, sign: Sign) -> bool {
+    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
+    let is_word = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    let is_code = !is_quoted
+        && (value
+            .split_once(['(', '[', '<'])
+            .is_some_and(|(name, _)| name.split(['.', ':']).all(is_word))
+            || (value.contains('.') && value.split('.').all(is_word)));
+    let is_place = ["./", "../", "~/", "http://", "https://"].iter().any(|p| value.starts_with(p))
+        || (value.starts_with('/') && !value.contains(char::is_uppercase));
+    if value.len() < 4
+        || is_code
+        || is_place
+        || is_placeholder(value)
+        || value.starts_with(char::is_whitespace)
+        || NOT_VALUES.iter().any(|word| word.eq_ignore_ascii_case(value))
+        || value.starts_with("Bearer ")
+    {
+        return false;
+    }
+    let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && value.is_ascii();
+    match sign {
+        Sign::Strong => true,
+        Sign::Fair => {
+            let has_symbol = value.trim_end_matches(['!', '?']).contains(['!', '@', '#', '$', '%']);
+            let is_long = value.len() >= 20 && value.bytes().all(|b| b.is_ascii_alphanumeric());
+            let is_measure = value.starts_with(|c: char| c.is_ascii_digit()) && value.len() < 10;
+            let is_term = value.len() < 7 || value.ends_with("-encoded") || value.contains(' ');
+            ((is_mixed && !is_measure) || has_symbol || is_long) && !is_term
+        }
+        Sign::Weak => {
+            let in_key = |byte: u8| in_word(byte) || b"+/=.".contains(&byte);
+            let is_opaque = |piece: &str| {
+                let is_hex = piece.bytes().all(|byte| byte.is_ascii_hexdigit());
+                piece.len() >= 12
+                    && (is_hex || runs(piece, |byte| byte.is_ascii_digit()).count() > 2)
+            };
+            is_mixed
+                && value.len() >= 16
+                && value.bytes().all(in_key)
+                && value.split(['-', '_', '.', '/']).any(is_opaque)
+        }
+    }
+}
+
+/// The value in `Bearer …` or `Authorization: Basic …`.
+fn after_scheme(text: &str, scheme: Range<usize>, before: &str) -> Option<Range<usize>> {
+    let is_header = before.eq_ignore_ascii_case("authorization");
+    let start = run_end(text, scheme.end, is_blank);
+    let end = run_end(text, start, |byte| in_word(byte) || b"+/=.~".contains(&byte));
+    let value = text[start..end].trim_end_matches(['.', '\\']);
+    let is_base64 = value.len() >= 12
+        && value[1..].contains(char::is_uppercase)
+        && value.contains(char::is_lowercase);
+    let sign = if is_header { Sign::Fair } else { Sign::Weak };
+    (start > scheme.end
+        && (is_secret(value, false, sign) || (is_header && is_base64 && !is_placeholder(value))))
+    .then_some(start..start + value.len())
+}
+
+/// The password in curl's `-u name:password`. Docker's `-u 1000:1000` has none.
+fn login(text: &str, from: usize) -> Option<Range<usize>> {
+    let (login, _) = value_at(text, run_end(text, from, is_blank), false, JUDGED);
+    let (user, password) = text[login.clone()].split_once(':')?;
+    let is_other = user.contains(['$', '(']) || password.starts_with('/') || user == password;
+    (!is_other && password.parse::<u32>().is_err() && is_secret(password, true, Sign::Strong))
+        .then(|| login.end - password.len()..login.end)
+}
+
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}

@@ -1,0 +1,155 @@
+//! Every fake credential here is put together at run time, so that no scanner takes it for real.
+
+use orienteer_plaintext::credentials::{MARK, contains, find, is_folded_key, redact, report};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const BASE62: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+const HEX: &str = "0123456789abcdef";
+const UUID: &str = "123e4567-e89b-42d3-a456-426614174000";
+
+fn random(alphabet: &str, length: usize, mut seed: u64) -> String {
+    let mut next = || {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        char::from(alphabet.as_bytes()[(seed >> 33) as usize % alphabet.len()])
+    };
+    (0..length).map(|_| next()).collect()
+}
+
+/// Holds that in each template exactly the `§` is redacted, when `secret` stands there.
+#[track_caller]
+fn check(secret: &str, templates: &[&str]) {
+    let wrong = templates.iter().filter_map(|template| {
+        let redacted = redact(&template.replace('§', secret)).into_owned();
+        (redacted != template.replace('§', MARK) || contains(&redacted)).then_some(redacted)
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0], "{secret}");
+}
+
+#[test]
+fn a_key_is_known_by_its_shape_wherever_it_stands() {
+    let jwt = ["eyJ", &random(BASE62, 17, 1), ".eyJ", &random(BASE62, 30, 2), ".", "c2ln"].concat();
+    for key in [
+        ["sk", "live", &random(HEX, 24, 1)].join("_"),
+        ["sk", "live", &random(HEX, 24, 1)].join("\\_"),
+        ["ghp", &random(BASE62, 36, 2)].join("_"),
+        ["sk", "ant", "api03", &random(BASE62, 40, 3)].join("-"),
+        ["xoxb", "1234567890", &random(HEX, 24, 4)].join("-"),
+        ["AK", "IA", &random(&BASE62[..26], 16, 5)].concat(),
+        random(BASE62, 40, 6),
+        jwt,
+    ] {
+        check(&key, &["§", "Use §.", "`§`", "POST /hooks/§/events", "(é§é)", "\"§\","]);
+    }
+}
+
+#[test]
+fn anything_assigned_to_the_name_of_a_secret_is_one() {
+    let templates = [
+        "export TOKEN=§",
+        "DB_PASSWORD=§ ./run",
+        "PGPASSWORD='§' psql",
+        "DB_PASS=§",
+        "client_secret = \"§\"",
+        r#"{"apiKey": "§", "user": "ann"}"#,
+        r#""{\"password\": \"§\"}""#,
+        "db:\n  password: §\n  port: 5432",
+        "spring.datasource.password=§",
+        "<password>§</password>",
+        "Server=db;Pwd=§;Port=1",
+        "https://shop.example/cb?access_token=§&state=1",
+        "postgres://admin:§@db:5432/shop",
+        "redis://:§@cache",
+        "root:§@tcp(db:3306)/shop",
+        "curl -u ann:§ https://shop.example",
+        "ENV API_TOKEN §",
+        "The password is `§`.",
+    ];
+    for secret in ["swordfish", "blue-Mug7", "p@ss!w0rd", UUID, &random(HEX, 40, 1)] {
+        check(secret, &templates);
+    }
+    check("blue-Mug7", &["The password is §.", "**API key:** § (staging)", "run --token § now"]);
+    check("blue-Mug7", &["| `DB_PASSWORD` | § |", "Authorization: Bearer §"]);
+    check("two words", &["PASSWORD=\"§\""]);
+    for secret in [UUID, &random(HEX, 32, 2)] {
+        check(secret, &["STRIPE_KEY=§", "GET /hooks/token/§/x", "?key=§", "Bearer §"]);
+        check(secret, &["TOKEN_PROD: §", "curl -H 'X-Api-Key: §'", "setenv(\"TOKEN\", \"§\")"]);
+    }
+    check(&random(HEX, 900, 3), &["TOKEN=§ next"]);
+    check(&random(HEX, 32, 3), &["https://§@errors.example/1"]);
+    check("T01/B02/abcdefghijklmnop", &[&["https://hooks.slack", ".com/services/§"].concat()]);
+}
+
+#[test]
+fn a_private_key_goes_whole_and_a_certificate_stays() {
+    let body = format!("{}\n{}", random(BASE62, 64, 1), random(BASE62, 20, 2));
+    let block = |label: &str| format!("-----BEGIN {label}-----\n{body}\n-----END {label}-----");
+    let private = block(&["RSA PRIVATE", "KEY"].join(" "));
+    check(&private, &["Before\n§\nafter"]);
+    check(private.split("\n-----END").next().unwrap(), &["§\n\nThe rest."]);
+    assert!(!contains(&block("CERTIFICATE")));
+}
+
+#[test]
+fn hashes_identifiers_placeholders_and_prose_pass() {
+    let (hash, base64) = (random(HEX, 64, 1), random(BASE62, 86, 2));
+    let text = format!(
+        "commit {hash}\nimage@sha256:{hash}\nGET /pots/{UUID}\nrequest_id={UUID}\n\
+         cache_key={hash}\ntoken_id: {UUID}\nkey: {hash}\nintegrity sha512-{base64}==\n\
+         data:image/png;base64,{base64}\n01ARZ3NDEKTSV4RRFFQ69G5FAV\n\
+         getOAuth2AccessTokenForUserV2 X509CertificateSha256Thumbprint Utf8JsonReaderStateV10\n\
+         src/main/java/org/Shop/V2/OrderApi.java PAYMENT_SERVICE_API_KEY_V2\n\
+         npm_config_registry_override_for_the_build sk-learn-is-a-library-for-models\n\
+         TOKEN=$TOKEN\nTOKEN=${{{{ secrets.TOKEN }}}}\nTOKEN=<your token>\nAPI_KEY=your-key-here\n\
+         TOKEN=xxxxxxxx\nTOKEN=...\nTOKEN= make\npostgres://admin:${{PASSWORD}}@db\n\
+         http://kiln:8080/@ann ssh://git@host/repo\ndocker run -u 1000:1000\n\
+         token = getToken()\npassword = os.environ[\"P\"]\nsecret = config.secret\n\
+         password: string\nmax_tokens=2048\nTOKEN_FILE=/run/token\nPWD=/srv/shop\n\
+         Token: a value that expires. The password is hashed. The token is 32-byte.\n\
+         Send a Bearer token. Basic authentication. All tests pass: 1234.\n\
+         \"reset.password: emit\"\nPOST /v1/token:refresh\nPOST /oauth/token/introspect\n\
+         | `DB_PASSWORD` | The password | \n--token FILE"
+    );
+    let found: Vec<_> = find(&text).into_iter().map(|range| &text[range]).collect();
+    assert_eq!(found, [""; 0]);
+}
+
+#[test]
+fn nearly_every_random_key_is_found() {
+    let found = (0..1000).filter(|&seed| contains(&random(BASE62, 40, seed))).count();
+    assert!(found >= 950, "{found}");
+}
+
+#[test]
+fn a_report_gives_the_line_and_not_the_secret() {
+    let warning = report("a.md", &["# A\n\nTOKEN", "swordfish"].join("=")).unwrap();
+    assert_eq!((warning.code, warning.line), ("credential", Some(3)));
+    assert!(!warning.to_string().contains("swordfish"));
+    assert_eq!(report("a.md", "# A"), None);
+}
+
+#[test]
+fn a_key_is_still_known_as_a_term_of_an_index() {
+    assert!(is_folded_key(&["sk", "live", &random(HEX, 24, 1)].concat()));
+    assert!(!is_folded_key(&random(HEX, 40, 1)) && !is_folded_key("oauth2accesstokenprovider"));
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 2000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default()
+    })]
+
+    #[test]
+    fn ranges_are_ordered_and_on_character_boundaries(
+        pieces in prop::collection::vec(prop::sample::select(vec![
+            "token", "key", "=", ":", " ", "\n", "\"", "\\", "é", "://", "@", "/", "is ", "Bearer",
+            "-u", "aB3", "eyJ", ".", "-----BEGIN ", "-----END ", "PRIVATE", "sk-", "@tcp(", "*", "|",
+        ]), 0..40)
+    ) {
+        let (text, mut end) = (pieces.concat(), 0);
+        for range in find(&text) {
+            prop_assert!(end <= range.start && text.get(range.clone()).is_some_and(|s| !s.is_empty()));
+            end = range.end;
+        }
+    }
+}
