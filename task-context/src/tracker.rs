@@ -4,10 +4,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use plaintext::{Disk, Source, Store};
 
-use crate::{
-    Error, Event, Finding, Options, Restored, Result, Resume, Snapshot, Template, Update, backup,
-    check, templates,
-};
+use crate::storage::{backup, templates};
+use crate::views::check;
+use crate::{Error, Event, Finding, Options, Restored, Result, Resume, Snapshot, Template, Update};
 
 /// A handle on a project's `.aid/` folder, which need not exist yet.
 ///

@@ -6,7 +6,8 @@ use plaintext::{Damage, FileError, Warning, json};
 use serde_json::Value;
 
 use super::{Blocker, Context, Kept, Ledger, Note, Record, Step, Steps, blocker_id, older};
-use crate::{Error, Result, files};
+use crate::model::format;
+use crate::{Error, Result};
 
 /// Our keys, in the order in which a new file has them.
 pub(super) const KEYS: [&str; 9] = [
@@ -33,7 +34,7 @@ impl Context {
             plausible.unwrap_or(0) as u64
         };
         let mut context = Self {
-            last_updated: Some(files::text_of(&value["last_updated"])).filter(|t| !t.is_empty()),
+            last_updated: Some(format::text_of(&value["last_updated"])).filter(|t| !t.is_empty()),
             current_task: reader.one(&value["current_task"], "`current_task`")?,
             current_step: reader.one(&value["current_step"], "`current_step`")?,
             progress: reader.steps(&value["progress"])?,
@@ -158,8 +159,8 @@ pub(super) fn is_nothing(value: &Value) -> bool {
 }
 
 fn is_newer(value: &Value) -> bool {
-    let shape = files::text_of(&value["$schema"]);
-    let version = files::text_of(&value["version"]);
+    let shape = format::text_of(&value["$schema"]);
+    let version = format::text_of(&value["version"]);
     let in_name = shape.strip_prefix("aid-").and_then(|name| name.rsplit_once("-v"));
     [in_name.map_or("", |(_, version)| version), &version].iter().any(|version| {
         let major = version.trim().split('.').next().unwrap_or_default();

@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use plaintext::{Damage, FileError, Finding, Source};
 
-use crate::{
-    Error, Options, PhaseMismatch, Result, Snapshot, Template, archive, backup, files, remedy,
-    templates,
-};
+use crate::storage::{archive, backup, files, templates};
+use crate::{Error, Options, PhaseMismatch, Result, Snapshot, Template, remedy};
 
 pub(crate) fn findings(
     source: &dyn Source,

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Sides, merge_record, merge_unknown};
-use crate::apply::SET_ASIDE;
+use crate::model::apply::SET_ASIDE;
 use crate::{Context, Step, Task};
 
 /// Where a step is. Of two sides that both moved it, the one that got further wins.

@@ -78,7 +78,7 @@ impl Report {
 }
 
 /// The task, its steps in brief, and the blockers.
-pub(crate) fn standing(context: &Context, phase: Option<Phase>) -> Vec<String> {
+pub(super) fn standing(context: &Context, phase: Option<Phase>) -> Vec<String> {
     let mut lines = vec![task(context, phase.or(context.phase()))];
     lines.extend(details(context));
     lines.extend([done(context), step(context), next(context)].into_iter().flatten());

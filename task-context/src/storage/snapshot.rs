@@ -4,7 +4,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use plaintext::{Disk, Source, Version, Warning};
 
-use crate::{Context, Error, Options, Phase, PhaseMismatch, Result, files, state};
+use super::{files, state};
+use crate::model::format;
+use crate::{Context, Error, Options, Phase, PhaseMismatch, Result};
 
 /// A project's context at one moment. It is immutable and cheap to clone, and reading takes no lock.
 #[derive(Clone, Debug)]
@@ -71,7 +73,7 @@ impl Snapshot {
         let text = files::read(&*source, files::CONTEXT, options, &mut warnings)?;
         let text = text.ok_or(Error::NoContext)?;
         let context =
-            Context::read(files::parse(&text, options)?.value(), text.path(), &mut warnings)?;
+            Context::read(format::parse(&text, options)?.value(), text.path(), &mut warnings)?;
         let state = state::phase(&*source, options, &mut warnings);
         let options = options.clone();
         Ok(Self(Arc::new(Inner { source, options, versions, context, state, warnings })))

@@ -1,35 +1,14 @@
 //! Ready-made lists of steps.
 
 use std::collections::HashSet;
-use std::fmt;
 
-use plaintext::{Source, Warning, json, one_line};
-use serde::Serialize;
+use plaintext::{Source, Warning, json};
 use serde_json::Value;
 
+use super::files;
 use crate::Phase::{Development, Discovery, ImplPlan, Prd, Qa, TechSpec};
-use crate::{Error, Options, Phase, Result, files};
-
-/// A named list of steps to start a task with.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Template {
-    /// Its name, such as `bug-fix`.
-    pub name: String,
-    /// The phase that it is meant for.
-    pub phase: Option<Phase>,
-    /// Its steps, in order.
-    pub steps: Vec<String>,
-    #[serde(skip)]
-    warnings: Vec<Warning>,
-}
-
-impl Template {
-    /// What was odd about its definition. Starting a task with it repeats these.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-}
+use crate::model::format;
+use crate::{Error, Options, Phase, Result, Template};
 
 #[rustfmt::skip]
 const BUILT_IN: [(&str, Phase, &[&str]); 10] = [
@@ -74,17 +53,10 @@ const BUILT_IN: [(&str, Phase, &[&str]); 10] = [
     ]),
 ];
 
-impl fmt::Display for Template {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let phase = self.phase.map(|phase| format!(" (phase {phase})")).unwrap_or_default();
-        write!(f, "{}{phase}: {}", one_line(&self.name), one_line(&self.steps.join(", ")))
-    }
-}
-
 pub(crate) fn all(source: &dyn Source, options: &Options) -> Result<Vec<Template>> {
     let (mut templates, mut warnings) = (Vec::new(), Vec::new());
     if let Some(text) = files::read(source, files::TEMPLATES, options, &mut warnings)? {
-        let document = files::parse(&text, options)?;
+        let document = format::parse(&text, options)?;
         let listed = document.value().get("custom_templates");
         for template in json::list(listed.ok_or_else(|| misshapen("`custom_templates`", "a list"))?)
         {
@@ -118,7 +90,7 @@ pub(crate) fn find(mut templates: Vec<Template>, name: &str) -> Result<Template>
 
 fn custom(template: &Value, mut warnings: Vec<Warning>) -> Result<Template> {
     let named = |value: &Value, field| {
-        let name = files::text_of(value).trim().to_owned();
+        let name = format::text_of(value).trim().to_owned();
         if name.is_empty() { Err(misshapen(field, "some text")) } else { Ok(name) }
     };
     // A step without an order stays behind the one before it.

@@ -5,7 +5,9 @@ use std::fmt;
 use plaintext::{Changes, LOCAL_DIR, Source, Text, Warning};
 use serde::Serialize;
 
-use crate::{Context, Error, Options, Result, files};
+use super::files;
+use crate::model::format;
+use crate::{Context, Error, Options, Result};
 
 /// What [`Tracker::restore`](crate::Tracker::restore) did.
 #[derive(Clone, Debug, Serialize)]
@@ -54,7 +56,7 @@ pub(crate) fn keep(
 pub(crate) fn last_good(source: &dyn Source, options: &Options) -> Result<(Text, Context)> {
     let warnings = &mut Vec::new();
     let text = files::read(source, &last_good_path(), options, warnings)?.ok_or(Error::NoBackup)?;
-    let context = Context::read(files::parse(&text, options)?.value(), text.path(), warnings)?;
+    let context = Context::read(format::parse(&text, options)?.value(), text.path(), warnings)?;
     Ok((text, context))
 }
 

@@ -1,9 +1,11 @@
 //! Ways to look at a context.
 
+pub(crate) mod check;
 mod fit;
 mod handoff;
 mod history;
 mod lines;
+mod resume;
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,9 +16,10 @@ use serde::Serialize;
 
 pub use handoff::Handoff;
 pub use history::{TaskStatus, TaskSummary};
-pub(crate) use lines::standing;
+pub use resume::{Resume, Status};
 
-use crate::{Context, Error, Phase, PhaseMismatch, Result, Snapshot, archive};
+use crate::storage::archive;
+use crate::{Context, Error, Phase, PhaseMismatch, Result, Snapshot};
 
 /// What to show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

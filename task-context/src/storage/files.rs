@@ -1,8 +1,6 @@
 //! Where the files are, and what they have in common.
 
-use jiff::Timestamp;
-use plaintext::{Changes, Source, Text, Warning, json};
-use serde_json::Value;
+use plaintext::{Changes, Source, Text, Warning};
 
 use crate::{Error, Options, Result};
 
@@ -19,16 +17,6 @@ pub(crate) fn read(
     warnings: &mut Vec<Warning>,
 ) -> Result<Option<Text>> {
     Ok(Text::read(source, path, options.limits().data_bytes, warnings)?)
-}
-
-/// Parses a file that must hold an object.
-pub(crate) fn parse<'a>(text: &'a Text, options: &Options) -> Result<json::Document<'a>> {
-    let document = json::Document::parse(text, options.limits())?;
-    if !document.value().is_object() {
-        let path = text.path().to_owned();
-        return Err(Error::Shape { path, field: "the content", expected: "an object" });
-    }
-    Ok(document)
 }
 
 /// Plans to make one of our own files hold `bytes`, whatever it holds now.
@@ -54,16 +42,6 @@ pub(crate) fn list(source: &dyn Source, dir: &str) -> Result<Vec<String>> {
 /// Part of a file name that only this content gets.
 pub(crate) fn fingerprint(bytes: &[u8]) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
-}
-
-/// A time as we write it: ISO 8601 in UTC, to the second.
-pub(crate) fn stamp(now: Timestamp) -> String {
-    format!("{now:.0}")
-}
-
-/// A field's text, which is empty if it has none.
-pub(crate) fn text_of(value: &Value) -> String {
-    json::text(value).unwrap_or_default().into_owned()
 }
 
 /// Says that a file was left out because of `error`.

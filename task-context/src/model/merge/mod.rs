@@ -9,8 +9,9 @@ use plaintext::{Text, Warning, dates, one_line};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::context::{Kept, Record};
-use crate::{Context, Note, Options, Result, archive, files};
+use crate::model::context::{Kept, Record};
+use crate::model::{format, notes};
+use crate::{Context, Note, Options, Result};
 
 /// The result of a [`merge`].
 #[derive(Clone, Debug, Serialize)]
@@ -52,7 +53,7 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8], options: &Options) -> Resu
     let mut warnings = Vec::new();
     let mut other = |name, bytes: &[u8]| {
         let text = Text::decode(name, bytes, &mut warnings)?;
-        Context::read(files::parse(&text, options)?.value(), name, &mut warnings)
+        Context::read(format::parse(&text, options)?.value(), name, &mut warnings)
     };
     let base = match base.trim_ascii() {
         [] => Context::new(),
@@ -60,7 +61,7 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8], options: &Options) -> Resu
     };
     let theirs = other("their context", theirs)?;
     let text = Text::decode("our context", ours, &mut warnings)?;
-    let document = files::parse(&text, options)?;
+    let document = format::parse(&text, options)?;
     let ours = Context::read(document.value(), text.path(), &mut warnings)?;
 
     let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
@@ -79,7 +80,7 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8], options: &Options) -> Resu
     }
     // A note that one side lacks was archived there, or lost; in neither case must it go here.
     let lists = vec![ours.session_notes.clone(), theirs.session_notes.clone()];
-    context.session_notes = archive::union(lists, options);
+    context.session_notes = notes::union(lists, options);
     let newest = context.session_notes.last().and_then(|note| note.timestamp.as_ref());
     let noted = |remark| Note::new(newest.or(context.last_updated.as_ref()).cloned(), remark);
     let notes: Vec<_> = remarks.into_iter().map(noted).collect();

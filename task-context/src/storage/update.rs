@@ -6,10 +6,11 @@ use jiff::{SignedDuration, Timestamp};
 use plaintext::{Changes, Source, Warning, one_line};
 use serde::Serialize;
 
-use crate::apply::Applied;
+use super::{archive, backup, files, state};
+use crate::model::apply::Applied;
+use crate::model::format;
 use crate::{
     Blocker, Context, Error, Event, FeedbackPrompt, Note, Options, Phase, PhaseMismatch, Result,
-    archive, backup, files, state,
 };
 
 /// What an event did, or would do.
@@ -63,7 +64,7 @@ impl Update {
     ) -> Result<Self> {
         let mut warnings = Vec::new();
         let text = files::read(source, files::CONTEXT, options, &mut warnings)?;
-        let document = text.as_ref().map(|text| files::parse(text, options)).transpose()?;
+        let document = text.as_ref().map(|text| format::parse(text, options)).transpose()?;
         let (mut changes, mut backup) = (Changes::new(), None);
         let before = match &document {
             Some(document) => Context::read(document.value(), files::CONTEXT, &mut warnings)?,
@@ -150,7 +151,9 @@ impl fmt::Display for Update {
             writeln!(f, "{}{}", one_line(&note.note), id.unwrap_or_default())?;
         }
         let moves_on = |note: &Note| {
-            ["Completed step: ", crate::apply::STARTED].iter().any(|s| note.note.starts_with(s))
+            ["Completed step: ", crate::model::apply::STARTED]
+                .iter()
+                .any(|s| note.note.starts_with(s))
         };
         if self.notes.last().is_some_and(moves_on)
             && let Some(step) = &self.context.current_step

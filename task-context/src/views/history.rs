@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::apply::{COMPLETED, RENAMED, SET_ASIDE, STARTED};
+use crate::model::apply::{COMPLETED, RENAMED, SET_ASIDE, STARTED};
 use crate::{Context, Note, Task};
 
 /// A task of the tasks view.

@@ -18,7 +18,8 @@ use serde::Serialize;
 pub(crate) use read::read_notes;
 pub(crate) use record::{Kept, Record};
 
-use crate::{Error, Options, Phase, Result, files};
+use crate::model::format;
+use crate::{Error, Options, Phase, Result};
 
 const SHAPE: &str = "aid-context-v1";
 const VERSION: &str = "1.0";
@@ -196,8 +197,8 @@ impl Context {
     /// Reads the text of a context file, in the present or the older shape.
     pub fn from_json(text: &str) -> Result<Self> {
         let (options, warnings) = (Options::new(), &mut Vec::new());
-        let text = Text::decode(files::CONTEXT, text, warnings)?;
-        Self::read(files::parse(&text, &options)?.value(), text.path(), warnings)
+        let text = Text::decode("the context", text, warnings)?;
+        Self::read(format::parse(&text, &options)?.value(), text.path(), warnings)
     }
 
     /// The text of a context file, with the unknown keys of the one that was read.

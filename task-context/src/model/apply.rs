@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use crate::context::{blocker_id, blocker_numbers};
+use crate::model::context::{blocker_id, blocker_numbers};
+use crate::model::{format, notes};
 use crate::{
     Blocker, Choice, Context, Edit, Error, Event, NewBlocker, NewTask, Note, Options, Phase,
-    PhaseMismatch, Result, Step, Task, archive, files,
+    PhaseMismatch, Result, Step, Task,
 };
 
 pub(crate) const STARTED: &str = "Started task: ";
@@ -61,7 +62,7 @@ impl<'a> Applied<'a> {
                 this.change_phase(mismatch.state)?;
             }
             this.run(event)?;
-            this.context.last_updated = Some(files::stamp(now));
+            this.context.last_updated = Some(format::stamp(now));
         }
         Ok(this)
     }
@@ -283,7 +284,7 @@ impl<'a> Applied<'a> {
 
     fn note(&mut self, text: String) {
         let mut note = Note::at(self.now, text);
-        note.sequence = archive::sequence_for(&self.context, self.now, self.options);
+        note.sequence = notes::sequence_for(&self.context, self.now, self.options);
         self.context.session_notes.push(note.clone());
         self.notes.push(note);
     }

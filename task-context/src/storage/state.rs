@@ -3,7 +3,9 @@
 use jiff::Timestamp;
 use plaintext::{Changes, Source, Warning};
 
-use crate::{Options, Phase, Result, files};
+use super::files;
+use crate::model::format;
+use crate::{Options, Phase, Result};
 
 /// The project's phase. A file that we cannot read costs a warning, so that it stops no note.
 pub(crate) fn phase(
@@ -15,7 +17,7 @@ pub(crate) fn phase(
         let Some(text) = files::read(source, files::STATE, options, warnings)? else {
             return Ok(None);
         };
-        let document = files::parse(&text, options)?;
+        let document = format::parse(&text, options)?;
         let written = &document.value()["current_phase"];
         let phase = Phase::from_json(written);
         if phase.is_none() && !written.is_null() {
@@ -44,12 +46,12 @@ pub(crate) fn set_phase(
     let Some(text) = files::read(source, files::STATE, options, &mut Vec::new())? else {
         return Ok(());
     };
-    let document = files::parse(&text, options)?;
+    let document = format::parse(&text, options)?;
     let mut state = document.value().clone();
     if Phase::from_json(&state["current_phase"]) != Some(phase) {
         state["current_phase"] = phase.number().into();
         state["phase_name"] = phase.name().into();
-        state["last_updated"] = files::stamp(now).into();
+        state["last_updated"] = format::stamp(now).into();
         changes.edit(&text, document.rewrite(&state))?;
     }
     Ok(())

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use plaintext::{Warning, one_line};
 use serde::Serialize;
 
-use crate::{Choice, Context, Options, PhaseMismatch, Update, view};
+use super::lines::standing;
+use crate::{Choice, Context, Options, PhaseMismatch, Update};
 
 /// Where work stands at the start of a session, and what to ask the user.
 #[derive(Clone, Debug, Serialize)]
@@ -115,7 +116,7 @@ impl fmt::Display for Resume {
         if let Some(note) = update.notes.last() {
             writeln!(f, "{}", one_line(&note.note))?;
         }
-        for line in view::standing(context, update.state) {
+        for line in standing(context, update.state) {
             writeln!(f, "{}", one_line(&line))?;
         }
         update.write_files(f)

@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Sides, merge_record};
-use crate::context::{blocker_id, blocker_numbers};
+use crate::model::context::{blocker_id, blocker_numbers};
 use crate::{Blocker, Context};
 
 /// Keeps every blocker that neither side resolved. Ours keep their ids.

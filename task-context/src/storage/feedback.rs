@@ -8,7 +8,9 @@ use plaintext::{Changes, Disk, Source, Store, Warning, json, one_line, path};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Error, Options, Phase, Result, Task, files};
+use super::files;
+use crate::model::format;
+use crate::{Error, Options, Phase, Result, Task};
 
 const PENDING: &str = "pending";
 const PROCESSED: &str = "processed";
@@ -85,7 +87,7 @@ impl Feedback {
     /// A rating from 1 to 5, with the other fields empty.
     pub fn new(rating: u8, now: Timestamp) -> Self {
         Self {
-            timestamp: files::stamp(now),
+            timestamp: format::stamp(now),
             role: None,
             phase: None,
             rating,
@@ -98,7 +100,7 @@ impl Feedback {
     fn read(value: &Value) -> Option<Self> {
         let lines = |key| json::strings(&value[key]).collect::<Vec<_>>().join("\n");
         Some(Self {
-            timestamp: files::text_of(&value["timestamp"]),
+            timestamp: format::text_of(&value["timestamp"]),
             role: json::text(&value["role"]).map(Into::into),
             phase: Phase::from_json(&value["phase"]),
             rating: json::integer(&value["rating"]).filter(|n| (1..=5).contains(n))? as u8,
@@ -150,7 +152,7 @@ impl<S: Source> FeedbackFolder<S> {
         };
         let unrated =
             || Error::Shape { path: path.to_owned(), field: "`rating`", expected: "from 1 to 5" };
-        Feedback::read(files::parse(&text, &self.options)?.value()).ok_or_else(unrated).map(Some)
+        Feedback::read(format::parse(&text, &self.options)?.value()).ok_or_else(unrated).map(Some)
     }
 
     /// The first of `STEM.json`, `STEM-2.json` and so on that `usable` accepts.
