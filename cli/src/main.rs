@@ -2,6 +2,7 @@
 
 mod agent;
 mod arguments;
+mod cache;
 mod notes;
 mod output;
 mod project;
@@ -29,6 +30,9 @@ struct Cli {
     /// Print one JSON object
     #[arg(long, global = true, help_heading = "Global options")]
     json: bool,
+    /// Neither read nor write the cache
+    #[arg(long, global = true, help_heading = "Global options")]
+    no_cache: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -58,6 +62,9 @@ enum Command {
     Init,
     /// Run every check that applies, and say how to fix each finding
     Doctor,
+    /// Build, show or clear the indexes that make questions quick
+    #[command(subcommand)]
+    Cache(cache::Command),
     /// Serve the tools to an MCP client on standard input and output
     Mcp(agent::mcp::Args),
     /// Answer one Claude Code hook event from standard input
@@ -82,7 +89,12 @@ fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    match run(cli) {
+    if !cli.no_cache {
+        cache::grant();
+    }
+    let outcome = run(cli);
+    cache::trim();
+    match outcome {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),
         Err(error) => {
@@ -139,6 +151,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
             out.written(&Settings::init(&project()?.disk)?, "The project is set up already.")
         }
         Command::Doctor => agent::doctor(&root()?, out),
+        Command::Cache(command) => cache::run(command, &project()?, out),
         Command::Mcp(args) => agent::mcp::run(args, cli.root.as_deref()),
         Command::Hook => {
             agent::hook::run(cli.root.as_deref(), out);

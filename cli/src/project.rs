@@ -126,10 +126,14 @@ pub(crate) fn fixed_time() -> Result<Option<ZonedDateTime>> {
     Ok(Some(time.to_zoned_datetime(jiff::tz::TimeZone::system())))
 }
 
-/// Reading on every core. Asking for their number costs several system calls, so a command that reads
-/// one file does without.
+/// Reading on every core, with the cache. Asking for their number costs several system calls, so a
+/// command that reads one file does without.
 pub(crate) fn all_cores() -> ReadOptions {
-    ReadOptions::new().threads(std::thread::available_parallelism().map_or(1, usize::from))
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    crate::cache::granted()
+        .cloned()
+        .into_iter()
+        .fold(ReadOptions::new().threads(cores), ReadOptions::cache)
 }
 
 /// The decoded text of a file that the user named, where `-` is standard input.

@@ -121,6 +121,13 @@ impl ReadOptions {
         Self { threads: work.threads, progress: work.progress.clone(), ..self.clone() }
     }
 
+    /// The same options without a cache.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_cache(&self) -> Self {
+        Self { cache: None, ..self.clone() }
+    }
+
     /// Where to keep what is made from the files of `source`, if a cache was granted.
     #[doc(hidden)]
     pub fn cache_for(&self, source: &(impl Source + ?Sized)) -> Option<ProjectCache> {

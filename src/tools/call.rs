@@ -29,12 +29,14 @@ pub(super) struct Kept {
     settings: Settings,
     notes: Option<(PathBuf, Index)>,
     router: Option<Router>,
-    vault: Option<(Preloaded, Vault)>,
+    pub(super) vault: Option<Vault>,
+    /// The vault as it was indexed ahead. In `vault`, a call that began earlier would overwrite it.
+    pub(super) indexed: Option<Vault>,
+    /// Whether a call has left more pages unindexed than it would wait for.
+    pub(super) is_behind: bool,
     /// The revision at which each question note was shown to the model.
     pub(super) revisions: HashMap<String, String>,
 }
-
-type Preloaded = bool;
 
 impl<'a> Call<'a> {
     pub(super) fn new(toolbox: &'a Toolbox) -> Result<Self> {
@@ -124,24 +126,6 @@ impl<'a> Call<'a> {
 
     pub(super) fn scoring(&self, router: &Router) -> Scoring {
         self.settings.scoring.unwrap_or_else(|| router.default_scoring())
-    }
-
-    pub(super) fn vault(&self) -> Result<Vault> {
-        let options = self
-            .settings
-            .vault_options()
-            .read(self.toolbox.read.clone())
-            .token_counter(self.cap.counter.clone());
-        // One question is answered soonest by a scan. A second shows that an index will pay.
-        let load = |preload| Ok((preload, Vault::load(self.store(), &options.preload(preload))?));
-        let (_, vault) = self.fresh(
-            |kept| &mut kept.vault,
-            |old| match old {
-                Some((true, vault)) => Ok((true, vault.refresh()?)),
-                old => load(old.is_some()),
-            },
-        )?;
-        Ok(vault)
     }
 
     pub(super) fn tracker(&self) -> Tracker<SharedStore> {

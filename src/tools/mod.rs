@@ -26,6 +26,7 @@
 //! ```
 
 mod brief;
+mod cache;
 mod call;
 mod cap;
 mod dispatch;

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use jiff::ZonedDateTime;
@@ -27,6 +28,8 @@ pub struct Toolbox {
     pub(super) home: Option<PathBuf>,
     pub(super) knowledge_folder: Option<PathBuf>,
     pub(super) kept: Arc<Mutex<HashMap<PathBuf, Kept>>>,
+    /// Whether the host builds the indexes, so that no call need wait for one.
+    pub(super) indexes_ahead: Arc<AtomicBool>,
     allowed_roots: Vec<PathBuf>,
     only: Option<Vec<&'static str>>,
     read_only: bool,
@@ -54,6 +57,7 @@ impl Toolbox {
             home: None,
             knowledge_folder: None,
             kept: Arc::default(),
+            indexes_ahead: Arc::default(),
             only: None,
             read_only: false,
         }
@@ -117,7 +121,7 @@ impl Toolbox {
         Self { counter, kept: Arc::default(), ..self }
     }
 
-    /// Sets the limits, threads and progress reports of loading.
+    /// Sets the limits, threads, cache and progress reports of loading.
     #[must_use]
     pub fn read(self, read: ReadOptions) -> Self {
         Self { read, kept: Arc::default(), ..self }

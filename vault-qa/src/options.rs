@@ -12,7 +12,8 @@ pub struct Options {
     pub(crate) budget: Budget,
     pub(crate) leads: Leads,
     pub(crate) counter: TokenCounter,
-    pub(crate) preload: bool,
+    pub(crate) preload: Option<bool>,
+    pub(crate) index_at_most: Option<usize>,
     pub(crate) folders: Vec<String>,
     pub(crate) active_changes: Option<Vec<(String, String)>>,
 }
@@ -44,7 +45,8 @@ impl Default for Options {
             budget: Budget::new(),
             leads: Leads::Ranked,
             counter: TokenCounter::default(),
-            preload: true,
+            preload: None,
+            index_at_most: None,
             folders: Vec::new(),
             active_changes: None,
         }
@@ -57,7 +59,7 @@ impl Options {
         Self::default()
     }
 
-    /// Sets limits, threads and progress.
+    /// Sets limits, threads, the cache and progress.
     #[must_use]
     pub fn read(mut self, read: ReadOptions) -> Self {
         self.read = read;
@@ -85,13 +87,26 @@ impl Options {
         self
     }
 
-    /// Whether loading reads and indexes every page, as it does by default.
+    /// Whether loading reads, indexes and holds every page, so that later edits do not show until a
+    /// refresh. That is the default, unless [`read`](Self::read) grants a cache.
     ///
-    /// Without that, loading only lists the files, and each question scans them for its own words.
-    /// The answers are the same; it is much faster for one question, and slower for many.
+    /// Without it, a question reads the pages that it needs. With a cache, loading brings the stored
+    /// index up to date. With none, loading only lists the files, and each question scans them for
+    /// its own words, which is much faster for one question and slower for many. The answers are the same.
     #[must_use]
     pub fn preload(mut self, preload: bool) -> Self {
-        self.preload = preload;
+        self.preload = Some(preload);
+        self
+    }
+
+    /// Bounds how long loading takes: it indexes the new and changed pages only if there are at most
+    /// this many, and otherwise leaves them to be scanned. Without a cache the index is in memory.
+    ///
+    /// Loading also leaves them while the cache is unwritable or another process is filling it, unless
+    /// this is `usize::MAX`. Setting this turns preloading off, unless that was asked for.
+    #[must_use]
+    pub fn index_at_most(mut self, pages: usize) -> Self {
+        self.index_at_most = Some(pages);
         self
     }
 

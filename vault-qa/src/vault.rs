@@ -30,7 +30,17 @@ impl Vault {
 
     /// The vault as it is now. Only new and changed files are read.
     pub fn refresh(&self) -> Result<Self> {
-        Ok(Self(Arc::new(self.0.refresh()?)))
+        self.refresh_with(self.0.options())
+    }
+
+    /// [`refresh`](Self::refresh) with other options, such as fewer threads. What is indexed stays so.
+    pub fn refresh_with(&self, options: &Options) -> Result<Self> {
+        Ok(Self(Arc::new(self.0.refresh(options)?)))
+    }
+
+    /// How many of the [`paths`](Self::paths) each question has to scan, since no index has them.
+    pub fn unindexed(&self) -> usize {
+        self.0.unindexed()
     }
 
     /// Answers with the [`Extractive`] judge, which needs no model.

@@ -36,7 +36,7 @@ pub(crate) fn doctor(root: &Path, out: &Output) -> Result<Outcome> {
 }
 
 /// The tools of the project at `root`, with the user's folders and clock.
-fn toolbox(root: &Path) -> Result<Toolbox> {
+pub(crate) fn toolbox(root: &Path) -> Result<Toolbox> {
     let mut toolbox =
         Toolbox::open(root)?.read(project::all_cores()).wording(crate::remedies::wording);
     if let Some(now) = project::fixed_time()? {

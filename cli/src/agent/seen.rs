@@ -6,8 +6,6 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::project;
-
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// Losing this file only repeats a mention, so no failure here is an error.
@@ -58,12 +56,5 @@ pub(super) fn sweep() {
 }
 
 fn folder() -> Option<PathBuf> {
-    let native = || match std::env::consts::OS {
-        "windows" => project::env_path("LOCALAPPDATA"),
-        "macos" => Some(project::home()?.join("Library/Caches")),
-        _ => Some(project::home()?.join(".cache")),
-    };
-    let cache =
-        project::env_path("XDG_CACHE_HOME").filter(|path| path.is_absolute()).or_else(native)?;
-    Some(cache.join("orienteer").join("conversations"))
+    Some(crate::cache::folder()?.join("conversations"))
 }

@@ -33,7 +33,13 @@ const WORTH_INDEXING: usize = 12;
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
     let options = args.retrieval.options(&project.settings)?;
     let load = |questions: usize| {
-        Vault::load(project.disk.clone(), &options.clone().preload(questions >= WORTH_INDEXING))
+        let options =
+            options.clone().read(out.with_progress(project::all_cores(), "Reading pages"));
+        let options = match (questions >= WORTH_INDEXING, crate::cache::granted()) {
+            (true, Some(_)) => options.index_at_most(usize::MAX),
+            (preload, _) => options.preload(preload),
+        };
+        Vault::load(project.disk.clone(), &options)
     };
     let judge = &mut *args.chat.judge()?;
     if let Some(file) = &args.batch {

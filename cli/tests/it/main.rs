@@ -1,5 +1,6 @@
 //! The real binary, run on throwaway projects.
 
+mod cache;
 mod general;
 mod hook;
 mod manual;

@@ -1,85 +1,159 @@
-//! Where a question's probes match: from the index or from a scan, with the same result.
+//! Where a question's probes match: in the index for the pages that it has, by a scan for the rest.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::sync::Arc;
 
+use aho_corasick::AhoCorasick;
+use plaintext::index::{Damaged, Posting, TermIndex, term_hash};
 use plaintext::{Warning, read_each};
 
-use super::index::Postings;
-use super::{Loaded, PageStore};
+use super::PageStore;
+use super::indexed::{BODY, Indexed, LABEL, check_total};
+use super::kept::{KeptPage, Wanted};
 use crate::Result;
 use crate::pages::Page;
-use crate::terms::{Count, Hit, IN_LABEL, Matcher, Probe};
+use crate::terms::{Count, Fit, Hit, IN_LABEL, Matcher, Probe};
 
 pub(crate) struct Lookup<'a> {
     /// The bytes of each file, and 0 for one that is not a source.
     pub(crate) sizes: Cow<'a, [u32]>,
-    way: Way<'a>,
-}
-
-enum Way<'a> {
-    Index(&'a Loaded, Postings<'a>),
-    Scan(&'a PageStore, Matcher<'a>),
+    store: &'a PageStore,
+    /// `None` where every page is scanned.
+    indexed: Option<(&'a Indexed, Wanted)>,
+    probes: &'a [Probe],
+    matcher: OnceCell<Matcher<'a>>,
 }
 
 impl PageStore {
-    /// For each probe the files that hold it, and a way to open them.
+    /// For each probe the files that hold it, in order, and a way to open them.
     pub(crate) fn look_up<'a>(
         &'a self,
         probes: &'a [Probe],
         warnings: &mut Vec<Warning>,
     ) -> Result<(Vec<Vec<Count>>, Lookup<'a>)> {
-        if let Some(loaded) = &self.loaded {
-            let (postings, sizes) = (loaded.index.look_up(probes), Cow::from(&loaded.sizes));
-            return Ok((postings.counts(), Lookup { sizes, way: Way::Index(loaded, postings) }));
+        let mut counts = vec![Vec::new(); probes.len()];
+        let indexed = self.indexed.as_ref().and_then(|indexed| {
+            let wanted = count_in_index(&indexed.terms, probes, &mut counts).inspect_err(|_| {
+                counts.iter_mut().for_each(Vec::clear);
+                let message = "the cache was damaged, which cost time; it will be built again";
+                warnings.push(Warning::new("cache-damaged", "", message));
+            });
+            Some((indexed, wanted.ok()?))
+        });
+        let (sizes, missing) = match indexed {
+            Some((indexed, _)) => (Cow::from(&indexed.sizes), Cow::from(&indexed.missing)),
+            None => (vec![0; self.paths().len()].into(), (0..self.paths().len()).collect()),
+        };
+        let mut lookup = Lookup { sizes, store: self, indexed, probes, matcher: OnceCell::new() };
+        if !missing.is_empty() {
+            lookup.count_by_scanning(&missing, &mut counts, warnings)?;
         }
-        let matcher = Matcher::new(probes);
-        let (counts, sizes) = count_by_scanning(self, &matcher, probes.len(), warnings)?;
-        Ok((counts, Lookup { sizes: sizes.into(), way: Way::Scan(self, matcher) }))
+        for counts in &mut counts {
+            // A page may hold a probe in both fields and in several terms, and is counted once.
+            counts.sort_by_key(|count| count.file);
+            counts.dedup_by(|next, first| {
+                if next.file == first.file {
+                    first.count += next.count;
+                    first.in_label |= next.in_label;
+                }
+                next.file == first.file
+            });
+        }
+        Ok((counts, lookup))
     }
 }
 
-impl Lookup<'_> {
+impl<'a> Lookup<'a> {
     /// A page with its hits, sorted.
     pub(crate) fn open(&self, file: usize) -> Option<(Arc<Page>, Vec<Hit>)> {
-        match &self.way {
-            Way::Index(loaded, postings) => {
-                Some((loaded.pages[file].clone()?, postings.hits(file)))
-            }
-            Way::Scan(store, matcher) => {
-                // The scan has reported whatever is wrong with the file.
-                let page = store.read_page(file, &mut Vec::new())?;
-                let hits = matcher.hits(page.body(), page.label());
-                Some((page, hits))
-            }
+        let page = self.store.page(file)?;
+        let known = self.indexed.as_ref().and_then(|(indexed, wanted)| {
+            indexed.kept.get(file).and_then(|kept: &KeptPage| kept.hits(wanted))
+        });
+        let hits = known.unwrap_or_else(|| self.matcher().hits(page.body(), page.label()));
+        Some((page, hits))
+    }
+
+    fn matcher(&self) -> &Matcher<'a> {
+        self.matcher.get_or_init(|| Matcher::new(self.probes))
+    }
+
+    /// Reads each of `files` and keeps only its size and counts.
+    fn count_by_scanning(
+        &mut self,
+        files: &[usize],
+        counts: &mut [Vec<Count>],
+        warnings: &mut Vec<Warning>,
+    ) -> Result<()> {
+        let (store, matcher) = (self.store, self.matcher());
+        let paths: Vec<_> = files.iter().map(|&file| &store.paths()[file]).collect();
+        let (read, mut met) = (&store.options().read, Vec::new());
+        let scanned = read_each(store.source(), &paths, read, &mut met, |at, text, warnings| {
+            let page = Page::new(text, read.get_limits(), warnings)?;
+            let mut hits = Vec::new();
+            matcher.scan_page(page.body(), page.label(), |hit| {
+                hits.push(hit.probe << 1 | u32::from(hit.at == IN_LABEL));
+            });
+            hits.sort_unstable();
+            let count = |hits: &[u32]| {
+                let (last, count) = (hits[hits.len() - 1], hits.len() as u32);
+                (last >> 1, Count { file: files[at] as u32, count, in_label: last & 1 == 1 })
+            };
+            let found: Vec<_> = hits.chunk_by(|a, b| a >> 1 == b >> 1).map(count).collect();
+            Some((page.size() as u32, found))
+        })?;
+        // After damage, pages are scanned whose warnings the load has given.
+        let is_scanned_again = store.indexed.is_some() && self.indexed.is_none();
+        met.retain(|warning| !(is_scanned_again && store.warnings.contains(warning)));
+        warnings.extend(met);
+        let sizes = self.sizes.to_mut();
+        for (&file, found) in files.iter().zip(scanned) {
+            let (size, found) = found.flatten().unwrap_or_default();
+            sizes[file] = size;
+            found.into_iter().for_each(|(probe, count)| counts[probe as usize].push(count));
         }
+        check_total(sizes.iter().copied().map(u64::from).sum(), read.get_limits())
     }
 }
 
-/// Reads every file and keeps only its size and counts.
-fn count_by_scanning(
-    store: &PageStore,
-    matcher: &Matcher<'_>,
-    probes: usize,
-    warnings: &mut Vec<Warning>,
-) -> Result<(Vec<Vec<Count>>, Vec<u32>)> {
-    let read = &store.options().read;
-    let scanned =
-        read_each(store.source(), store.paths(), read, warnings, |file, text, warnings| {
-            let page = Page::new(text, read.get_limits(), warnings)?;
-            let mut counts = vec![Count { file: file as u32, count: 0, in_label: false }; probes];
-            matcher.scan_page(page.body(), page.label(), |hit| {
-                counts[hit.probe as usize].count += 1;
-                counts[hit.probe as usize].in_label |= hit.at == IN_LABEL;
-            });
-            let found: Vec<_> =
-                (0_u32..).zip(counts).filter(|(_, count)| count.count > 0).collect();
-            Some((page.size() as u32, found))
-        })?;
-    let (mut counts, mut sizes) = (vec![Vec::new(); probes], Vec::with_capacity(scanned.len()));
-    for (size, found) in scanned.into_iter().map(|found| found.flatten().unwrap_or_default()) {
-        sizes.push(size);
-        found.into_iter().for_each(|(probe, count)| counts[probe as usize].push(count));
+/// Adds the postings of each probe to its counts, and returns the terms that they came from.
+fn count_in_index(
+    index: &TermIndex,
+    probes: &[Probe],
+    counts: &mut [Vec<Count>],
+) -> Result<Wanted, Damaged> {
+    let fitting = |fit| -> (Vec<usize>, Vec<&str>) {
+        let probes = probes.iter().enumerate().filter(|(_, probe)| probe.fit == fit);
+        probes.map(|(at, probe)| (at, probe.text.as_str())).unzip()
+    };
+    let [whole, start, inside] = [Fit::Whole, Fit::Start, Fit::Inside].map(fitting);
+    let needles = (!inside.1.is_empty()).then(|| AhoCorasick::new(&inside.1).ok());
+    let mut wanted = Vec::new();
+    for field in [BODY, LABEL] {
+        let mut add = |probe: usize, term: &str, postings: &[Posting]| {
+            wanted.extend((!postings.is_empty()).then(|| (term_hash(term), probe as u32)));
+            counts[probe].extend(postings.iter().map(|posting| Count {
+                file: posting.doc,
+                count: posting.count,
+                in_label: field == LABEL,
+            }));
+        };
+        for (&probe, postings) in whole.0.iter().zip(index.postings_of(field, &whole.1)?) {
+            add(probe, &probes[probe].text, &postings);
+        }
+        for &probe in &start.0 {
+            let terms = index.terms(field, &probes[probe].text, |_| true)?;
+            terms.iter().for_each(|(term, postings)| add(probe, term, postings));
+        }
+        // These need the whole dictionary, so they share one pass over it.
+        if let Some(needles) = &needles {
+            let may_match = |term: &str| needles.as_ref().is_none_or(|all| all.is_match(term));
+            for (term, postings) in index.terms(field, "", may_match)? {
+                let matching = inside.0.iter().filter(|&&probe| probes[probe].matches(&term));
+                matching.for_each(|&probe| add(probe, &term, &postings));
+            }
+        }
     }
-    Ok((counts, sizes))
+    Ok(Wanted::new(wanted))
 }

@@ -1,38 +1,28 @@
 //! The store of pages: their text, and where each term occurs in them.
 
-mod index;
+mod indexed;
+mod kept;
 mod lookup;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use plaintext::{FileError, Source, Version, Warning, read_each};
+use plaintext::{Source, Warning, read_each};
 
 use crate::pages::files::Files;
 use crate::pages::links::Resolver;
 use crate::pages::{LinkEntry, Page};
 use crate::{Error, Leads, Options, Result};
-use index::Index;
+use indexed::Indexed;
+use kept::KeptPage;
 
 pub(crate) struct PageStore {
     source: Arc<dyn Source>,
     options: Options,
     files: Files,
     resolver: Resolver,
-    loaded: Option<Loaded>,
+    indexed: Option<Indexed>,
     pub(crate) warnings: Vec<Warning>,
-}
-
-/// The pages of a preloaded vault. Each list has an item for each file.
-#[derive(Default)]
-struct Loaded {
-    /// `None` for a file that is unreadable or is a question note.
-    pages: Vec<Option<Arc<Page>>>,
-    sizes: Vec<u32>,
-    index: Index,
-    versions: Vec<Option<Version>>,
-    warnings: Vec<Warning>,
-    index_entries: OnceLock<Arc<[LinkEntry]>>,
 }
 
 impl PageStore {
@@ -46,16 +36,26 @@ impl PageStore {
         if files.len() == 0 {
             return Err(Error::NoVault);
         }
-        let loaded = (options.preload && options.leads == Leads::Ranked)
-            .then(|| Loaded::new(&*source, &files, options, earlier))
-            .transpose()?;
-        warnings.extend(loaded.iter().flat_map(|loaded| &loaded.warnings).cloned());
         let (options, resolver) = (options.clone(), Resolver::default());
-        Ok(Self { source, options, files, resolver, loaded, warnings })
+        let mut store = Self { source, options, files, resolver, indexed: None, warnings };
+        store.indexed = Indexed::load(&store, earlier)?;
+        if let Some(indexed) = &store.indexed {
+            store.warnings.extend(indexed.warnings.iter().cloned().chain(indexed.terms.warning()));
+        }
+        Ok(store)
     }
 
-    pub(crate) fn refresh(&self) -> Result<Self> {
-        Self::load(Arc::clone(&self.source), &self.options, Some(self))
+    pub(crate) fn refresh(&self, options: &Options) -> Result<Self> {
+        Self::load(Arc::clone(&self.source), options, Some(self))
+    }
+
+    /// How many pages each question has to scan.
+    pub(crate) fn unindexed(&self) -> usize {
+        match &self.indexed {
+            Some(indexed) => indexed.missing.len(),
+            None if self.options.leads == Leads::Ranked => self.files.len(),
+            None => 0,
+        }
     }
 
     pub(crate) fn source(&self) -> &dyn Source {
@@ -86,63 +86,33 @@ impl PageStore {
         pages.ok()?.pop()??.map(Arc::new)
     }
 
+    /// One page, from memory if it is kept there. Loading or the scan has given its warnings.
+    pub(crate) fn page(&self, file: usize) -> Option<Arc<Page>> {
+        let read = || self.read_page(file, &mut Vec::new());
+        let Some(Indexed { kept, versions, .. }) = &self.indexed else { return read() };
+        if kept.holds_all || kept.get(file).is_some() {
+            return kept.get(file).map(|kept| Arc::clone(&kept.page));
+        }
+        let page = read()?;
+        // The next snapshot takes the page over by this version, so it must be the one that was read.
+        let version = || self.source.version(&self.paths()[file]).ok().flatten();
+        if kept.has_room() && version() == versions[file] {
+            kept.insert(file, KeptPage::new(Arc::clone(&page)));
+        }
+        Some(page)
+    }
+
     /// What the index page says of other pages.
     pub(crate) fn index_entries(&self, index: &Page) -> Arc<[LinkEntry]> {
         let entries =
             || index.link_entries(|target| self.resolve_file(index.path(), target)).into();
-        self.loaded
-            .as_ref()
-            .map_or_else(entries, |loaded| Arc::clone(loaded.index_entries.get_or_init(entries)))
-    }
-}
-
-impl Loaded {
-    fn new(
-        source: &dyn Source,
-        files: &Files,
-        options: &Options,
-        earlier: Option<&PageStore>,
-    ) -> Result<Self> {
-        let (paths, read) = (files.paths(), &options.read);
-        let nothing = Self::default();
-        let before = earlier.and_then(|store| store.loaded.as_ref()).unwrap_or(&nothing);
-        // Versions are taken first: an edit during the read then shows at the next refresh.
-        let versions = read.map(paths, |path| source.version(path).ok().flatten())?;
-        let unchanged = |path: &str, version: Option<Version>| {
-            earlier?
-                .files()
-                .position(path)
-                .filter(|&was| version.is_some() && before.versions[was] == version)
+        // A page that is not kept may have changed by the next question.
+        let kept_entries = |indexed: &Indexed| {
+            let kept = indexed.kept.get(self.files.position(index.path())?)?;
+            let is_same = std::ptr::eq(&*kept.page, index);
+            is_same.then(|| Arc::clone(indexed.index_entries.get_or_init(entries)))
         };
-        let was: Vec<_> =
-            paths.iter().zip(&versions).map(|(path, version)| unchanged(path, *version)).collect();
-
-        let is_kept = |warning: &&Warning| {
-            files.position(&warning.path).is_some_and(|file| was[file].is_some())
-        };
-        let mut warnings: Vec<_> = before.warnings.iter().filter(is_kept).cloned().collect();
-        let changed: Vec<_> =
-            paths.iter().zip(&was).filter(|(_, was)| was.is_none()).map(|(path, _)| path).collect();
-        let fresh = read_each(source, &changed, read, &mut warnings, |_, text, warnings| {
-            Page::new(text, read.get_limits(), warnings)
-                .map(Arc::new)
-                .inspect(|page| _ = page.layout())
-        })?;
-        warnings.sort_by(|a, b| a.path.cmp(&b.path));
-
-        let mut fresh = fresh.into_iter().map(Option::flatten);
-        let page = |was: &Option<usize>| {
-            was.map_or_else(|| fresh.next().flatten(), |was| before.pages[was].clone())
-        };
-        let pages: Vec<_> = was.iter().map(page).collect();
-        let sizes: Vec<_> =
-            pages.iter().map(|page| page.as_ref().map_or(0, |page| page.size() as u32)).collect();
-        let limit = read.get_limits().total_bytes;
-        if sizes.iter().copied().map(u64::from).sum::<u64>() > limit {
-            return Err(FileError::LoadTooLarge { limit, unit: "bytes" }.into());
-        }
-        let index = before.index.updated(&pages, &was, read)?;
-        Ok(Self { pages, sizes, index, versions, warnings, index_entries: OnceLock::new() })
+        self.indexed.as_ref().and_then(kept_entries).unwrap_or_else(entries)
     }
 }
 

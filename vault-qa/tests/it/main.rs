@@ -1,5 +1,6 @@
 //! The crate through its public API.
 
+mod cache;
 mod chain;
 mod judges;
 mod links;

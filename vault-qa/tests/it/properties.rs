@@ -9,7 +9,7 @@ use vault_qa::{
 
 use crate::support::{BRIDGE, HOT, INDEX, Watched, seeded};
 
-const PATHS: &[&str] = &[
+pub(crate) const PATHS: &[&str] = &[
     BRIDGE,
     HOT,
     INDEX,
@@ -115,20 +115,20 @@ const PIECES: &[&str] = &[
     "\u{a0}",
 ];
 
-fn text(pieces: usize) -> impl Strategy<Value = String> {
+pub(crate) fn text(pieces: usize) -> impl Strategy<Value = String> {
     let piece = (select(PIECES), select(&["", " ", " "][..]));
     vec(piece, 0..pieces).prop_map(|pieces| pieces.into_iter().flat_map(<[_; 2]>::from).collect())
 }
 
-fn pages() -> impl Strategy<Value = Vec<(&'static str, String)>> {
+pub(crate) fn pages() -> impl Strategy<Value = Vec<(&'static str, String)>> {
     vec((select(PATHS), text(80)), 1..16)
 }
 
-fn question() -> impl Strategy<Value = String> {
+pub(crate) fn question() -> impl Strategy<Value = String> {
     text(10).prop_map(|text| text + "?")
 }
 
-fn files(pages: &[(&str, String)]) -> Memory {
+pub(crate) fn files(pages: &[(&str, String)]) -> Memory {
     pages.iter().fold(Memory::new(), |files, (path, text)| files.with(*path, text))
 }
 

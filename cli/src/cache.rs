@@ -1,0 +1,151 @@
+//! The user's cache folder, and `orienteer cache`.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::HumanBytes;
+use plaintext::{Cache, CacheUsage};
+use serde_json::json;
+use vault_qa::Vault;
+
+use crate::output::{Outcome, Output};
+use crate::project::{self, Project};
+
+const DEFAULT_MEBIBYTES: u64 = 2048;
+
+static GRANTED: OnceLock<Cache> = OnceLock::new();
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Index the project now; if interrupted, run it again to resume
+    Build,
+    /// Show where the cache is and what it holds
+    Status,
+    /// Delete this project's cache
+    Clear {
+        /// Delete the caches of all projects
+        #[arg(long)]
+        all: bool,
+    },
+}
+
+/// Our part of the user's cache folder.
+pub(crate) fn folder() -> Option<PathBuf> {
+    let native = || match std::env::consts::OS {
+        "windows" => project::env_path("LOCALAPPDATA"),
+        "macos" => Some(project::home()?.join("Library/Caches")),
+        _ => Some(project::home()?.join(".cache")),
+    };
+    let cache =
+        project::env_path("XDG_CACHE_HOME").filter(|path| path.is_absolute()).or_else(native)?;
+    Some(cache.join("orienteer"))
+}
+
+/// Lets this run use the cache.
+pub(crate) fn grant() {
+    _ = folder().map(|folder| GRANTED.set(Cache::new(folder)));
+}
+
+pub(crate) fn granted() -> Option<&'static Cache> {
+    GRANTED.get()
+}
+
+/// Keeps the cache in bounds if this run has added to it. The work that was asked for is done, so
+/// a failure here is not one.
+pub(crate) fn trim() {
+    if let Some(cache) = granted().filter(|cache| cache.has_grown()) {
+        _ = cache.trim(max_bytes().unwrap_or(DEFAULT_MEBIBYTES << 20));
+    }
+}
+
+pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
+    let folder = folder().context("there is no home folder for the cache; set XDG_CACHE_HOME")?;
+    let (cache, max_bytes) = (Cache::new(folder), max_bytes()?);
+    match command {
+        Command::Build => {
+            ensure!(granted().is_some(), "there is nothing to build with --no-cache");
+            ensure!(
+                cache.of(&project.disk).is_some(),
+                "the cache folder {} is inside the project; set XDG_CACHE_HOME to one outside it",
+                cache.folder().display()
+            );
+            build(project, out)?;
+            cache.trim(max_bytes)?;
+            status(&cache, max_bytes, project, out)
+        }
+        Command::Status => status(&cache, max_bytes, project, out),
+        Command::Clear { all } => {
+            let mut cleared = cache.clear(|usage| all || is_of(project, usage))?;
+            cleared.extend(cache.trim(max_bytes)?);
+            let bytes = total(&cleared);
+            let text = format!("Cleared {} from {}", HumanBytes(bytes), cache.folder().display());
+            out.show_as(&json!({ "cleared_bytes": bytes }), text, &[])?;
+            Ok(Outcome::Done)
+        }
+    }
+}
+
+fn build(project: &Project, out: &Output) -> Result<()> {
+    let read = out.with_progress(project::all_cores(), "Indexing");
+    let warnings = crate::agent::toolbox(project.disk.root())?.build_cache(&read)?;
+    match warnings.first() {
+        Some(unwritable) => anyhow::bail!("{unwritable}"),
+        None => Ok(()),
+    }
+}
+
+fn status(cache: &Cache, max_bytes: u64, project: &Project, out: &Output) -> Result<Outcome> {
+    let usage = cache.usage();
+    let bytes = total(usage.iter().filter(|usage| is_of(project, usage)));
+    let total_bytes = total(&usage);
+    let (indexed_pages, pages) = indexed_pages(cache, project)?;
+    let text = format!(
+        "Folder: {}\nThis project: {}; {indexed_pages} of {pages} pages are indexed\nAll projects: {} of at most {}",
+        cache.folder().display(),
+        HumanBytes(bytes),
+        HumanBytes(total_bytes),
+        HumanBytes(max_bytes),
+    );
+    let row = |usage: &CacheUsage| {
+        let root = usage.root.as_ref().map(|root| root.to_string_lossy());
+        json!({ "root": root, "bytes": usage.bytes })
+    };
+    let object = json!({
+        "folder": cache.folder().to_string_lossy(),
+        "bytes": bytes,
+        "pages": pages,
+        "indexed_pages": indexed_pages,
+        "total_bytes": total_bytes,
+        "max_bytes": max_bytes,
+        "projects": usage.iter().map(row).collect::<Vec<_>>(),
+    });
+    out.show_as(&object, text, &[])?;
+    Ok(Outcome::Done)
+}
+
+/// How many of the vault's pages are in the cache as they are now, and how many it has.
+fn indexed_pages(cache: &Cache, project: &Project) -> Result<(usize, usize)> {
+    let read = project::all_cores().cache(cache.clone());
+    let options = project.settings.vault_options().read(read).index_at_most(0);
+    match Vault::load(project.disk.clone(), &options) {
+        Ok(vault) => Ok((vault.paths().len() - vault.unindexed(), vault.paths().len())),
+        Err(vault_qa::Error::NoVault) => Ok((0, 0)),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// A knowledge folder or a clone inside the project may have a subfolder of its own.
+fn is_of(project: &Project, usage: &CacheUsage) -> bool {
+    usage.root.as_ref().is_some_and(|root| root.starts_with(project.disk.root()))
+}
+
+fn total<'a>(usage: impl IntoIterator<Item = &'a CacheUsage>) -> u64 {
+    usage.into_iter().map(|usage| usage.bytes).sum()
+}
+
+fn max_bytes() -> Result<u64> {
+    let set = std::env::var("ORIENTEER_CACHE_MIB").ok().filter(|size| !size.is_empty());
+    let mebibytes = set.map_or(Ok(DEFAULT_MEBIBYTES), |size| size.trim().parse());
+    Ok(mebibytes.context("ORIENTEER_CACHE_MIB must be a whole number")?.saturating_mul(1 << 20))
+}

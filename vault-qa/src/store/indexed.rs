@@ -1,0 +1,204 @@
+//! The pages that are in a term index, and keeping that up with the files.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use plaintext::index::{Document, Schema, TermIndex, Update};
+use plaintext::{FileError, Limits, Version, Warning};
+
+use super::PageStore;
+use super::kept::{Kept, KeptPage};
+use crate::pages::{LinkEntry, Page};
+use crate::terms::{IN_LABEL, each_token, key};
+use crate::{Leads, Result};
+
+/// Raise this with any change to the body, label, warnings or terms that a file gives.
+const ANALYSIS: u32 = 1;
+
+/// The fields of the index.
+pub(super) const BODY: usize = 0;
+pub(super) const LABEL: usize = 1;
+
+/// Each list has an item for each file.
+pub(super) struct Indexed {
+    pub(super) terms: TermIndex,
+    pub(super) versions: Vec<Option<Version>>,
+    /// 0 for a file that is unreadable, is a question note, or is not indexed.
+    pub(super) sizes: Vec<u32>,
+    /// The files that are not indexed, which each question scans.
+    pub(super) missing: Vec<usize>,
+    pub(super) kept: Kept,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) index_entries: OnceLock<Arc<[LinkEntry]>>,
+}
+
+/// What the index holds of a page beside its terms.
+#[derive(Default)]
+struct Payload {
+    size: u32,
+    has_warnings: bool,
+}
+
+impl Indexed {
+    /// `None` if `store`'s options call for no index.
+    pub(super) fn load(store: &PageStore, earlier: Option<&PageStore>) -> Result<Option<Self>> {
+        let (options, paths) = (store.options(), store.paths());
+        let has_cache = options.read.cache_for(store.source()).is_some();
+        let holds_all = options.preload.unwrap_or(!has_cache && options.index_at_most.is_none());
+        let is_wanted = holds_all || has_cache || options.index_at_most.is_some();
+        if !is_wanted || options.leads != Leads::Ranked {
+            return Ok(None);
+        }
+        let kept = Kept::new(paths.len(), holds_all);
+        let limits = options.read.get_limits();
+        let earlier = earlier.and_then(|store| Some((store, store.indexed.as_ref()?)));
+        let earlier = earlier.filter(|(store, before)| {
+            store.options().read.get_limits() == limits && before.kept.holds_all == kept.holds_all
+        });
+
+        let (schema, before) = (schema(limits), earlier.map(|(_, before)| &before.terms));
+        // Pages that are all read anyway gain nothing from a cache.
+        let read = if holds_all { options.read.without_cache() } else { options.read.clone() };
+        let mut update = Update::new(&schema, store.source(), paths, &read, before);
+        let (versions, found) = (update.versions().to_vec(), update.found());
+        let at_most = if holds_all { Some(usize::MAX) } else { options.index_at_most };
+        let is_due = (1..=at_most.unwrap_or(usize::MAX)).contains(&found.missing().count());
+        let mut met = Vec::new();
+        let terms = if at_most == Some(usize::MAX) || (is_due && (!has_cache || update.try_lock()))
+        {
+            index_missing(store, update, &kept, &mut met)?
+        } else if is_due {
+            // The cache is busy or unwritable, and a scan is quicker than an index that is used once.
+            update.found()
+        } else {
+            found
+        };
+
+        let payloads = (0..paths.len()).map(|file| Payload::read(terms.payload(file)));
+        let (sizes, has_warnings): (Vec<_>, Vec<_>) =
+            payloads.map(|payload| (payload.size, payload.has_warnings)).unzip();
+        check_total(sizes.iter().copied().map(u64::from).sum(), limits)?;
+        // The earlier snapshot, if the file has not changed since.
+        let unchanged = |file: usize| {
+            let (store, before) = earlier?;
+            let was = store.files().position(&paths[file])?;
+            (versions[file].is_some() && before.versions[was] == versions[file]).then_some(before)
+        };
+        if let Some((before_store, before)) = earlier {
+            kept.take_over(&before.kept, |was| {
+                let file = store.files().position(&before_store.paths()[was])?;
+                unchanged(file).map(|_| file)
+            });
+        }
+
+        // A warning is not stored, but met again: in this load, the last, or by reading its page.
+        let warned: Vec<_> = (0..paths.len()).filter(|&file| has_warnings[file]).collect();
+        let warnings_of = |&file: &usize| {
+            let before = unchanged(file).map_or(&[][..], |before| &before.warnings[..]);
+            let mut known = [&met[..], before].map(|all| about(all, &paths[file])).into_iter();
+            known.find(|known| !known.is_empty()).map_or_else(
+                || {
+                    let mut warnings = Vec::new();
+                    store.read_page(file, &mut warnings);
+                    warnings
+                },
+                <[_]>::to_vec,
+            )
+        };
+        let warnings = options.read.map(&warned, warnings_of)?.concat();
+        let missing = terms.missing().collect();
+        let index_entries = OnceLock::new();
+        Ok(Some(Self { terms, versions, sizes, missing, kept, warnings, index_entries }))
+    }
+}
+
+/// Adds what is wrong with the pages that it reads to `met`, in the order of their paths.
+fn index_missing(
+    store: &PageStore,
+    update: Update<'_>,
+    kept: &Kept,
+    met: &mut Vec<Warning>,
+) -> Result<TermIndex> {
+    let limits = store.options().read.get_limits();
+    let (bytes, shared) = (AtomicU64::new(0), Mutex::new(&mut *met));
+    let terms = update.run(|file, document| {
+        if bytes.load(Relaxed) > limits.total_bytes {
+            return document.retry_later();
+        }
+        let mut warnings = Vec::new();
+        let page = store.read_page(file, &mut warnings);
+        let size = page.as_ref().map_or(0, |page| page.size() as u32);
+        bytes.fetch_add(size.into(), Relaxed);
+        document.set_payload(&Payload { size, has_warnings: !warnings.is_empty() }.to_bytes());
+        // Only this failure may pass without a change to the file.
+        if warnings.iter().any(|warning| warning.code == "unreadable") {
+            document.retry_later();
+        }
+        shared.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
+        match page {
+            Some(page) if kept.holds_all => {
+                let mut tokens = Vec::new();
+                add_terms(&page, document, |hash, at| tokens.push((hash, at)));
+                kept.insert(file, KeptPage::with_tokens(page, &tokens));
+            }
+            Some(page) => add_terms(&page, document, |_, _| {}),
+            None => {}
+        }
+    })?;
+    check_total(bytes.into_inner(), limits)?;
+    met.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(terms)
+}
+
+/// Tells `visit` the hash and offset of each term.
+fn add_terms(page: &Page, document: &mut Document<'_>, mut visit: impl FnMut(u64, u32)) {
+    each_token(page.body(), |token, at| {
+        if let Some(hash) = document.add_word(BODY, token, key) {
+            visit(hash, at as u32);
+        }
+    });
+    each_token(page.label(), |token, _| {
+        if let Some(hash) = document.add_word(LABEL, token, key) {
+            visit(hash, IN_LABEL);
+        }
+    });
+}
+
+/// A stored index is used only by code that would have built the same.
+fn schema(limits: &Limits) -> Schema {
+    // The stemmers come from a crate that a host may update on its own.
+    let stems = ["generously", "organization", "глиняными", "κεραμικών", "والفخاريات", "बर्तनों"];
+    let analysis = format!(
+        "{ANALYSIS} {} {} {} {:?}",
+        env!("CARGO_PKG_VERSION"),
+        limits.note_bytes,
+        limits.depth,
+        stems.map(key),
+    );
+    Schema::new("pages", &analysis, 2)
+}
+
+/// The warnings about `path`, among some that are sorted by path.
+fn about<'a>(warnings: &'a [Warning], path: &str) -> &'a [Warning] {
+    let rest = &warnings[warnings.partition_point(|warning| *warning.path < *path)..];
+    &rest[..rest.partition_point(|warning| warning.path == path)]
+}
+
+pub(super) fn check_total(bytes: u64, limits: &Limits) -> Result<()> {
+    if bytes > limits.total_bytes {
+        return Err(FileError::LoadTooLarge { limit: limits.total_bytes, unit: "bytes" }.into());
+    }
+    Ok(())
+}
+
+impl Payload {
+    fn read(bytes: &[u8]) -> Self {
+        let &[a, b, c, d, flag] = bytes else { return Self::default() };
+        Self { size: u32::from_le_bytes([a, b, c, d]), has_warnings: flag == 1 }
+    }
+
+    fn to_bytes(&self) -> [u8; 5] {
+        let [a, b, c, d] = self.size.to_le_bytes();
+        [a, b, c, d, self.has_warnings.into()]
+    }
+}
