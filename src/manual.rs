@@ -11,6 +11,7 @@ pages! {
     readme: "../README.md",
     agents: "../docs/agents.md",
     architecture: "../docs/architecture.md",
+    cache: "../docs/cache.md",
     files: "../docs/files.md",
     knowledge_index: "../docs/knowledge-index.md",
     ownership_router: "../docs/ownership-router.md",
