@@ -7,14 +7,15 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use plaintext::{Damage, Disk, FileError, Source, Text, Version, Warning, words};
 
-use crate::contracts::Contracts;
-use crate::declared::{Declared, Keywords};
-use crate::evidence::Model;
-use crate::evidence::table::Table;
-use crate::layout::{HISTORY, PROFILES, REGISTRY, SYNONYMS};
-use crate::points::Points;
-use crate::question::{self, Expansions, Question};
-use crate::{Error, Options, Repo, Result, Routing, Scoring, Synonyms, registry};
+use crate::ranking::declared::{Declared, Keywords};
+use crate::ranking::evidence::Model;
+use crate::ranking::evidence::table::Table;
+use crate::ranking::learn;
+use crate::ranking::points::Points;
+use crate::ranking::question::{self, Expansions, Question};
+use crate::registry::contracts::Contracts;
+use crate::registry::layout::{HISTORY, PROFILES, REGISTRY, SYNONYMS};
+use crate::{Commit, Error, Options, Repo, Result, Routing, Scoring, Synonyms, Ticket, registry};
 
 /// A workspace's registry, profiles and learned tickets, as they were when loaded.
 ///
@@ -96,6 +97,11 @@ impl Router {
     /// Ranks the repos that may own `text`. It reads no file; [`answer`](Self::answer) goes further.
     pub fn route(&self, text: &str, scoring: Scoring) -> Result<Routing> {
         self.rank(&self.question(text)?, scoring)
+    }
+
+    /// A ticket for each commit that changed one repo alone, with at least half of its files there.
+    pub fn tickets_from_commits(&self, commits: impl IntoIterator<Item = Commit>) -> Vec<Ticket> {
+        learn::from_commits(self.repos(), commits)
     }
 
     pub(crate) fn question<'a>(&'a self, text: &'a str) -> Result<Question<'a>> {

@@ -8,7 +8,7 @@ use plaintext::{FileError, Limits, Source, Text, Warning, path};
 use super::OwnerRule;
 use super::catalog::{self, Entity};
 use super::codeowners::{CodeOwners, Dialect};
-use crate::discovery::slug;
+use crate::registry::discovery::slug;
 
 /// GitHub's order, then GitLab's own place.
 const GITHUB_FIRST: [&str; 4] =

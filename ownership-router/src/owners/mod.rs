@@ -12,8 +12,9 @@ use std::sync::Arc;
 use plaintext::{Disk, Source, Warning, one_line, path};
 use serde::Serialize;
 
-use crate::layout::REGISTRY;
-use crate::{Options, Repo, Result, discovery, registry};
+use crate::registry::layout::REGISTRY;
+use crate::registry::{self, discovery};
+use crate::{Options, Repo, Result};
 use lookup::Lookup;
 
 /// Says which repo a path is in and which teams own it. It needs no registry.

@@ -12,10 +12,10 @@ use super::keywords::{self, Weight};
 use super::links::{self, Dependencies};
 use super::read::catalog;
 use super::survey;
-use crate::discovery::Folder;
 use crate::owners::catalog::split_reference;
 use crate::owners::lookup::Lookup;
-use crate::repo::MAX_DECLARED;
+use crate::registry::discovery::Folder;
+use crate::registry::repo::MAX_DECLARED;
 use crate::{Repo, Result};
 
 const LONGEST_PURPOSE: usize = 600;

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use plaintext::words::{self, Kind};
 
 use super::facts::Facts;
-use crate::discovery::Folder;
+use crate::registry::discovery::Folder;
 
 /// The `points` model divides a score by the number of keywords, so each must earn its place, and
 /// every repo should have as many.

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use plaintext::path;
 
 use super::facts::{Facts, Link, Workload};
-use crate::discovery::{Folder, slug};
+use crate::registry::discovery::{Folder, slug};
 
 /// The repos that one repo needs, each with how that is known.
 pub(super) type Dependencies = BTreeMap<String, String>;

@@ -23,7 +23,8 @@ use plaintext::{Changes, FileError, Source, Store, Warning};
 pub(crate) use fingerprint::has_drifted;
 pub use report::{RepoStatus, ScannedRepo};
 
-use crate::{Options, Result, profile};
+use crate::ranking::profile;
+use crate::{Options, Result};
 use survey::{Load, Survey};
 use write::Registry;
 

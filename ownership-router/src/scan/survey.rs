@@ -9,8 +9,8 @@ use super::facts::Facts;
 use super::files::{self, FileKind};
 use super::fingerprint::Fingerprint;
 use super::read::{Reader, data};
-use crate::discovery::Folder;
-use crate::profile::{DocumentKind, Profile};
+use crate::ranking::profile::{DocumentKind, Profile};
+use crate::registry::discovery::Folder;
 
 pub(super) struct Survey {
     pub(super) facts: Facts,

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Reader;
 use super::data::{self, entries, text};
-use crate::profile::DocumentKind;
+use crate::ranking::profile::DocumentKind;
 use crate::scan::facts::Declared;
 use crate::scan::keywords::{self, Weight};
 use crate::scan::{endpoint, files};

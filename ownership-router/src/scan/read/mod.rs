@@ -17,7 +17,7 @@ use plaintext::{FileError, Limits, Source, Text, Warning};
 use super::facts::Facts;
 use super::files::FileKind;
 use super::keywords::{self, Weight};
-use crate::profile::{Document, DocumentKind};
+use crate::ranking::profile::{Document, DocumentKind};
 
 pub(super) struct Reader<'a> {
     source: &'a dyn Source,

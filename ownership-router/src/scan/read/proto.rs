@@ -3,7 +3,7 @@
 use plaintext::{Damage, FileError, Text};
 
 use super::Reader;
-use crate::profile::DocumentKind;
+use crate::ranking::profile::DocumentKind;
 use crate::scan::code::Language;
 use crate::scan::code::tokens::{Span, Tokens};
 use crate::scan::endpoint;

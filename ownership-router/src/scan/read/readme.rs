@@ -5,7 +5,7 @@ use plaintext::frontmatter::Frontmatter;
 use plaintext::markdown::{self, BlockKind};
 
 use super::Reader;
-use crate::profile::DocumentKind;
+use crate::ranking::profile::DocumentKind;
 use crate::scan::keywords::{self, Weight};
 
 /// A paragraph with fewer words is a row of badges or a label.

@@ -7,9 +7,10 @@ use super::context::{self, Context};
 use super::merge::{self, Fields, get, three_way};
 use super::state::Record;
 use super::summary;
+use crate::Repo;
+use crate::registry::layout;
 use crate::scan::findings::Finding;
 use crate::scan::fingerprint::of_text;
-use crate::{Repo, layout};
 
 /// An entry between the two steps of its update. They are apart because its `providesTo` follows
 /// from the merged `dependsOn` of all others.

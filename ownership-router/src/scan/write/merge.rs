@@ -5,7 +5,7 @@ use plaintext::json;
 use serde_json::{Map, Value};
 
 use crate::Repo;
-use crate::repo::{MAX_DECLARED, name_and_remark};
+use crate::registry::repo::{MAX_DECLARED, name_and_remark};
 use crate::scan::endpoint;
 
 /// The keys of an entry that a person may edit. Empty ones are left out, and read as null.

@@ -15,8 +15,8 @@ use serde_json::{Value, json};
 
 use super::findings::Finding;
 use super::{RepoStatus, ScannedRepo};
-use crate::discovery::{self, Folder};
-use crate::layout::REGISTRY;
+use crate::registry::discovery::{self, Folder};
+use crate::registry::layout::REGISTRY;
 use crate::{Error, Repo, Result, registry};
 use entry::{Draft, Files};
 use merge::Fields;

@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::declared::{Declared, Item, Keywords, Mention};
-use crate::question::Question;
-use crate::routing::first_few;
-use crate::tokens::is_stop_word;
+use crate::ranking::declared::{Declared, Item, Keywords, Mention};
+use crate::ranking::question::Question;
+use crate::ranking::routing::first_few;
+use crate::registry::tokens::is_stop_word;
 use crate::{Candidate, EvidenceKind as Kind, Repo, Verdict};
 
 /// The lead that makes the first candidate the owner.

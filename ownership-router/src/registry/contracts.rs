@@ -7,8 +7,8 @@ use plaintext::{one_line, words};
 use serde::Serialize;
 
 use crate::Repo;
-use crate::repo::name_and_remark;
-use crate::tokens::Tokens;
+use crate::registry::repo::name_and_remark;
+use crate::registry::tokens::Tokens;
 
 /// Something that some repos provide and others rely on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

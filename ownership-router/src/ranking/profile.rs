@@ -6,9 +6,10 @@ use foldhash::HashSet;
 use plaintext::markdown::{self, BlockKind};
 use plaintext::{Changes, Limits, Source, Text};
 
-use crate::evidence::table::{self, Counts, Table};
-use crate::evidence::terms::{Counter, MENTION};
-use crate::{Result, layout};
+use crate::Result;
+use crate::ranking::evidence::table::{self, Counts, Table};
+use crate::ranking::evidence::terms::{Counter, MENTION};
+use crate::registry::layout;
 
 /// What a word weighs in code, in a generated reference or in a file's name.
 const PASSING: u32 = 2;

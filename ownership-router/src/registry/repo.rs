@@ -3,7 +3,7 @@
 use plaintext::path;
 use serde::Serialize;
 
-use crate::layout;
+use crate::registry::layout;
 
 /// The most keywords, endpoints or events that count, so that no repo wins by listing everything.
 pub(crate) const MAX_DECLARED: usize = 100;

@@ -13,11 +13,13 @@ use plaintext::{Changes, Damage, FileError, Source, Store, Text, Warning, path, 
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub(crate) use self::ticket::from_commits;
 pub use self::ticket::{Commit, Ticket};
-use crate::evidence::table::{self, Counts};
-use crate::evidence::terms::{self, MENTION};
-use crate::layout::{HISTORY, TICKETS};
-use crate::{Error, Options, Repo, Result, discovery, registry};
+use crate::ranking::evidence::table::{self, Counts};
+use crate::ranking::evidence::terms::{self, MENTION};
+use crate::registry::layout::{HISTORY, TICKETS};
+use crate::registry::{self, discovery};
+use crate::{Error, Options, Repo, Result};
 
 /// The mentions that a term of a repo's first ticket counts for: people ask as people asked before.
 const FIRST_TICKET: f32 = 3.5;

@@ -23,9 +23,9 @@ use self::corpus::Corpus;
 use self::names::{IN_A_ROW, Names, Said};
 use self::reading::Reading;
 use self::table::Table;
-use crate::declared::{Declared, Item, Match, Mention, Standing};
-use crate::question::Question;
-use crate::routing::first_few;
+use crate::ranking::declared::{Declared, Item, Match, Mention, Standing};
+use crate::ranking::question::Question;
+use crate::ranking::routing::first_few;
 use crate::{Candidate, Evidence, EvidenceKind, Repo, Verdict};
 
 /// The probability from which the first candidate is called the owner.

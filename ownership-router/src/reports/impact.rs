@@ -6,8 +6,8 @@ use plaintext::{one_line, words};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use crate::contracts::Link;
-use crate::declared::split_endpoint;
+use crate::ranking::declared::split_endpoint;
+use crate::registry::contracts::Link;
 use crate::{ContractKind, Error, Result, Router};
 
 /// The repos that a change to a repo, endpoint, event, table or claim can reach.

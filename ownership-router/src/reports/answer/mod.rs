@@ -11,14 +11,16 @@ use plaintext::{Warning, path, words};
 use serde::Serialize;
 
 pub use self::handoff::{Citation, Handoff, HandoffSource};
-use crate::contracts::Link;
-use crate::points::CLEAR_LEAD;
-use crate::question::Question;
-use crate::routing::MOST_CANDIDATES;
-use crate::tokens::Tokens;
+use crate::ranking::points::CLEAR_LEAD;
+use crate::ranking::question::Question;
+use crate::ranking::routing::MOST_CANDIDATES;
+use crate::registry::contracts::Link;
+use crate::registry::discovery;
+use crate::registry::tokens::Tokens;
+use crate::reports::finding;
 use crate::{
     Candidate, Contract, ContractKind, Finding, QuestionKind, Result, Router, Routing, Scoring,
-    Verdict, discovery, finding,
+    Verdict,
 };
 
 /// A question's owner, with what the owner's own files say about it.

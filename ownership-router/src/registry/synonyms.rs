@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use plaintext::{Limits, Source, Text, Warning, json};
 use serde_json::Value;
 
-use crate::layout::SYNONYMS;
-use crate::{Error, Result, registry};
+use crate::registry::layout::SYNONYMS;
+use crate::{Error, Result};
 
 const ACRONYMS: &[(&str, &[&str])] = &[
     ("auth", &["authentication", "authorization"]),
@@ -109,7 +109,7 @@ impl Synonyms {
             return Ok(self);
         };
         let file = json::Document::parse(&text, limits)?.into_value();
-        registry::refuse_newer_version(SYNONYMS, &file)?;
+        super::file::refuse_newer_version(SYNONYMS, &file)?;
         let Value::Object(file) = file else {
             return Err(Error::invalid(
                 SYNONYMS,

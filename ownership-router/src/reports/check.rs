@@ -7,10 +7,11 @@ use jiff::Timestamp;
 use plaintext::{Warning, path};
 use serde::Serialize;
 
-use crate::finding::{self, in_context_file};
-use crate::layout::{HISTORY, PROFILES, REGISTRY};
-use crate::repo::name_and_remark;
-use crate::{ContractKind, EvidenceKind, Finding, Repo, Result, Router, discovery};
+use crate::registry::discovery;
+use crate::registry::layout::{HISTORY, PROFILES, REGISTRY};
+use crate::registry::repo::name_and_remark;
+use crate::reports::finding::{self, in_context_file};
+use crate::{ContractKind, EvidenceKind, Finding, Repo, Result, Router};
 
 /// What [`Router::check`] found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

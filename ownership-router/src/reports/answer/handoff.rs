@@ -8,10 +8,11 @@ use plaintext::{Warning, one_line};
 use serde::Serialize;
 
 use super::knowledge::{self, Knowledge, Line};
-use crate::evidence::terms;
-use crate::question::Question;
+use crate::ranking::evidence::terms;
+use crate::ranking::question::Question;
+use crate::registry::layout;
 use crate::remedy::SCAN;
-use crate::{Finding, Repo, Router, layout};
+use crate::{Finding, Repo, Router};
 
 const MOST_CITATIONS: usize = 3;
 const LONGEST_QUOTE: usize = 200;

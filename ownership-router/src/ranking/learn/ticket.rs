@@ -5,7 +5,7 @@ use plaintext::{Text, Warning, json, path};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Error, Limits, Result, Router};
+use crate::{Error, Limits, Repo, Result};
 
 /// A past ticket, and the repo that turned out to own it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -139,24 +139,23 @@ impl Commit {
     }
 }
 
-impl Router {
-    /// A ticket for each commit that changed one repo alone, with at least half of its files there.
-    pub fn tickets_from_commits(&self, commits: impl IntoIterator<Item = Commit>) -> Vec<Ticket> {
-        let repos = self.repos().iter();
-        let folders: HashMap<String, &str> =
-            repos.filter_map(|repo| Some((repo.folder()?, &*repo.name))).collect();
-        let repo_of = |file: &String| {
-            let mut above = std::iter::successors(Some(path::parent(file)), |dir| {
-                (!dir.is_empty()).then(|| path::parent(dir))
-            });
-            above.find_map(|folder| folders.get(folder).copied())
-        };
-        let ticket = |commit: Commit| {
-            let owners: Vec<&str> = commit.files.iter().filter_map(repo_of).collect();
-            let is_one = owners.iter().all(|owner| *owner == owners[0])
-                && 2 * owners.len() >= commit.files.len();
-            Ticket::from_subject(&commit.subject, *owners.first().filter(|_| is_one)?)
-        };
-        commits.into_iter().filter_map(ticket).collect()
-    }
+pub(crate) fn from_commits(
+    repos: &[Repo],
+    commits: impl IntoIterator<Item = Commit>,
+) -> Vec<Ticket> {
+    let folders: HashMap<String, &str> =
+        repos.iter().filter_map(|repo| Some((repo.folder()?, &*repo.name))).collect();
+    let repo_of = |file: &String| {
+        let mut above = std::iter::successors(Some(path::parent(file)), |dir| {
+            (!dir.is_empty()).then(|| path::parent(dir))
+        });
+        above.find_map(|folder| folders.get(folder).copied())
+    };
+    let ticket = |commit: Commit| {
+        let owners: Vec<&str> = commit.files.iter().filter_map(repo_of).collect();
+        let is_one = owners.iter().all(|owner| *owner == owners[0])
+            && 2 * owners.len() >= commit.files.len();
+        Ticket::from_subject(&commit.subject, *owners.first().filter(|_| is_one)?)
+    };
+    commits.into_iter().filter_map(ticket).collect()
 }

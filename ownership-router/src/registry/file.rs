@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use plaintext::{Damage, FileError, Limits, Source, Text, Warning, json, words};
 use serde_json::Value;
 
-use crate::layout::REGISTRY;
-use crate::repo::{Idempotent, MAX_DECLARED, Repo};
+use crate::registry::layout::REGISTRY;
+use crate::registry::repo::{Idempotent, MAX_DECLARED, Repo};
 use crate::{Error, Result};
 
 pub(crate) struct RegistryFile {

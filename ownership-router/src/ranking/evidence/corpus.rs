@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::table::{Column, Table};
 use super::terms::{self, MENTION};
-use crate::declared::{self, Item};
+use crate::ranking::declared::{self, Item};
 use crate::{EvidenceKind as Kind, Repo};
 
 /// How many mentions give half of the most that a term can give. It is higher than is usual in

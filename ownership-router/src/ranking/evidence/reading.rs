@@ -8,7 +8,7 @@ use plaintext::words::{self, Kind};
 use super::corpus::{Corpus, Use};
 use super::lexicon::{self, Class};
 use super::terms::{self, MENTION};
-use crate::question::Added;
+use crate::ranking::question::Added;
 
 /// Log odds for a term that one repo alone is wholly about, in a question of five terms.
 const TEXT: f32 = 4.0;

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use super::names::Names;
 use super::reading::Reading;
 use super::terms;
-use crate::declared::{Declared, Item, Match, Mention};
-use crate::question::Question;
-use crate::repo::name_and_remark;
+use crate::ranking::declared::{Declared, Item, Match, Mention};
+use crate::ranking::question::Question;
+use crate::registry::repo::name_and_remark;
 use crate::{EvidenceKind as Kind, Repo};
 
 /// Log odds for an endpoint or event that one repo alone declares, and for one that several do.

@@ -7,9 +7,9 @@ use foldhash::HashSet;
 
 pub(crate) use self::endpoints::{Endpoints, Fit, split_endpoint};
 pub(crate) use self::keywords::Keywords;
-use crate::question::Question;
-use crate::repo::name_and_remark;
-use crate::tokens::{Phrases, Tokens, is_stop_word};
+use crate::ranking::question::Question;
+use crate::registry::repo::name_and_remark;
+use crate::registry::tokens::{Phrases, Tokens, is_stop_word};
 use crate::{Evidence, EvidenceKind as Kind, Repo};
 
 /// One value of one repo's entry.

@@ -3,7 +3,7 @@
 use plaintext::Finding;
 
 use crate::Repo;
-use crate::discovery::Folder;
+use crate::registry::discovery::Folder;
 use crate::remedy::{EDIT_AND_SCAN, SCAN};
 
 /// `state` is what is said of the repo before its lack of keywords.

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use plaintext::{EntryKind, Limits, Source, Text, Warning, json, path, words};
 
-use crate::layout::CONFIG;
+use crate::registry::layout::CONFIG;
 use crate::{Error, Repo, Result};
 
 /// Build tools leave one of these in the folders that they generate.

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use plaintext::words;
 
-use crate::tokens::{Phrases, Tokens, is_stop_word};
+use crate::registry::tokens::{Phrases, Tokens, is_stop_word};
 use crate::{QuestionKind, Synonyms, Verdict};
 
 /// The synonym tables, ready to search. Each value is an added term.

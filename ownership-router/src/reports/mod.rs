@@ -1,0 +1,8 @@
+//! What a router tells beyond a ranking: hand-offs, impact, diagrams and health.
+
+pub(crate) mod answer;
+pub(crate) mod check;
+mod finding;
+pub(crate) mod graph;
+pub(crate) mod impact;
+mod staleness;
