@@ -21,7 +21,7 @@ pub use plaintext::{
     Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
     Memory, Progress, ReadOptions, Remedy, Source, Store, Version, Warning, Wording,
 };
-pub use ranking::learn::{Commit, Learning, Ticket};
+pub use ranking::learn::{Commit, GitLog, Learning, Ticket};
 pub use ranking::routing::{
     Candidate, Evidence, EvidenceKind, QuestionKind, Routing, Scoring, Verdict,
 };

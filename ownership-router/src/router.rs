@@ -10,12 +10,13 @@ use plaintext::{Damage, Disk, FileError, Source, Text, Version, Warning, words};
 use crate::ranking::declared::{Declared, Keywords};
 use crate::ranking::evidence::Model;
 use crate::ranking::evidence::table::Table;
-use crate::ranking::learn;
 use crate::ranking::points::Points;
 use crate::ranking::question::{self, Expansions, Question};
 use crate::registry::contracts::Contracts;
 use crate::registry::layout::{HISTORY, PROFILES, REGISTRY, SYNONYMS};
-use crate::{Commit, Error, Options, Repo, Result, Routing, Scoring, Synonyms, Ticket, registry};
+use crate::{
+    Commit, Error, GitLog, Options, Repo, Result, Routing, Scoring, Synonyms, Ticket, registry,
+};
 
 /// A workspace's registry, profiles and learned tickets, as they were when loaded.
 ///
@@ -94,6 +95,24 @@ impl Router {
         if is_stored { Scoring::Evidence } else { Scoring::Points }
     }
 
+    /// Ranks the repos that may own `text`, with the [default model](Self::default_scoring).
+    ///
+    /// ```
+    /// # use ownership_router::{Memory, Options, Router};
+    /// let registry = r#"{"repos": [{"name": "kiln", "owns": ["firing"]}, {"name": "shop"}]}"#;
+    /// let files = Memory::new().with(".repo-orchestrator/registry.json", registry);
+    /// let routing = Router::load(files, &Options::new())?.route_default("The firing stopped")?;
+    /// assert_eq!(routing.owner().unwrap().name, "kiln");
+    /// # Ok::<(), ownership_router::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `text` is longer than [`Limits::query_bytes`](crate::Limits), or a stored table is damaged.
+    pub fn route_default(&self, text: &str) -> Result<Routing> {
+        self.route(text, self.default_scoring())
+    }
+
     /// Ranks the repos that may own `text`. It reads no file; [`answer`](Self::answer) goes further.
     pub fn route(&self, text: &str, scoring: Scoring) -> Result<Routing> {
         self.rank(&self.question(text)?, scoring)
@@ -101,7 +120,12 @@ impl Router {
 
     /// A ticket for each commit that changed one repo alone, with at least half of its files there.
     pub fn tickets_from_commits(&self, commits: impl IntoIterator<Item = Commit>) -> Vec<Ticket> {
-        learn::from_commits(self.repos(), commits)
+        Commit::tickets(self.repos(), commits)
+    }
+
+    /// The git logs to learn from, one for each clone. `is_clone` tells whether a folder has `.git`.
+    pub fn git_logs(&self, is_clone: impl Fn(&str) -> bool) -> Vec<GitLog<'_>> {
+        GitLog::each(self.source(), self.repos(), is_clone)
     }
 
     pub(crate) fn question<'a>(&'a self, text: &'a str) -> Result<Question<'a>> {

@@ -119,6 +119,35 @@ fn learn_reads_a_monorepo_and_separate_clones() {
 }
 
 #[test]
+fn learn_follows_a_moved_service_and_names_a_shallow_clone() {
+    let sandbox = two_repos("pk/");
+    let commit = |subject| {
+        sandbox.git(&["add", "--all"]);
+        sandbox.git(&["commit", "-m", subject]);
+    };
+    sandbox.git(&["init"]);
+    commit("Initial commit");
+    sandbox.write("ovens/damper.txt", "open");
+    commit("The damper sticks");
+    sandbox.write("ovens/flue.txt", "clear");
+    commit("Sweep the flue");
+    std::fs::create_dir_all(sandbox.root().join("pk/kilns")).unwrap();
+    sandbox.git(&["mv", "ovens/damper.txt", "ovens/flue.txt", "pk/kilns"]);
+    sandbox.write("pk/kilns/flue.txt", "edited on the way");
+    sandbox.write("pk/glazes/notes.txt", "so that the move is no ticket");
+    commit("Rename the ovens");
+
+    sandbox.git(&["clone", "--no-local", "--depth=1", ".", "shallow"]);
+    let root = sandbox.root().join("shallow");
+    let shallow = sandbox.run(&["repos", "learn", "--git", "--root", root.to_str().unwrap()]);
+    assert_eq!(shallow.code, 1);
+    assert!(shallow.stderr.contains("git fetch --unshallow"), "{}", shallow.stderr);
+
+    assert_eq!(sandbox.run(&["repos", "learn", "--git", "--json"]).json()["learned"], 2);
+    assert_eq!([first(&sandbox, "damper"), first(&sandbox, "flue")], ["kilns"; 2]);
+}
+
+#[test]
 fn learn_says_when_there_is_no_history() {
     let sandbox = two_repos("");
     sandbox.git(&["init"]);

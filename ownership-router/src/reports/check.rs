@@ -61,6 +61,15 @@ impl Router {
         Ok(Report { repos: repos.len(), findings, warnings })
     }
 
+    /// The findings of [`check`](Self::check), in the shape that all four engines share.
+    ///
+    /// # Errors
+    ///
+    /// If the workspace cannot be listed, or its `config.json` is invalid.
+    pub fn findings(&self, now: Timestamp) -> Result<Vec<Finding>> {
+        Ok(self.check(now)?.findings)
+    }
+
     fn dangling_references(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         for repo in self.repos() {

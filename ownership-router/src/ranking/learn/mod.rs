@@ -3,6 +3,7 @@
 //! The tickets themselves are kept, so that learning one twice counts it once, and so that their table
 //! of terms can always be built again.
 
+mod git;
 mod ticket;
 
 use std::collections::BTreeMap;
@@ -13,8 +14,8 @@ use plaintext::{Changes, Damage, FileError, Source, Store, Text, Warning, path, 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-pub(crate) use self::ticket::from_commits;
-pub use self::ticket::{Commit, Ticket};
+pub use self::git::{Commit, GitLog};
+pub use self::ticket::Ticket;
 use crate::ranking::evidence::table::{self, Counts};
 use crate::ranking::evidence::terms::{self, MENTION};
 use crate::registry::layout::{HISTORY, TICKETS};

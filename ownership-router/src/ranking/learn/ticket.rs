@@ -1,11 +1,10 @@
-//! Past tickets, from a file or from commits.
+//! Past tickets, from a file or a commit's subject.
 
-use foldhash::HashMap;
-use plaintext::{Text, Warning, json, path};
+use plaintext::{Text, Warning, json};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Error, Limits, Repo, Result};
+use crate::{Error, Limits, Result};
 
 /// A past ticket, and the repo that turned out to own it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -15,13 +14,6 @@ pub struct Ticket {
     pub text: String,
     /// The repo's name or folder, or a team that has only that repo.
     pub owner: String,
-}
-
-/// A commit of a git repository that holds several repos.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Commit {
-    subject: String,
-    files: Vec<String>,
 }
 
 impl Ticket {
@@ -127,35 +119,4 @@ impl Ticket {
         };
         Ok(Self { text: field("text")?, owner: field("owner")? })
     }
-}
-
-impl Commit {
-    /// A commit with the files that it changed, relative to the workspace.
-    pub fn new(
-        subject: impl Into<String>,
-        files: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        Self { subject: subject.into(), files: files.into_iter().map(Into::into).collect() }
-    }
-}
-
-pub(crate) fn from_commits(
-    repos: &[Repo],
-    commits: impl IntoIterator<Item = Commit>,
-) -> Vec<Ticket> {
-    let folders: HashMap<String, &str> =
-        repos.iter().filter_map(|repo| Some((repo.folder()?, &*repo.name))).collect();
-    let repo_of = |file: &String| {
-        let mut above = std::iter::successors(Some(path::parent(file)), |dir| {
-            (!dir.is_empty()).then(|| path::parent(dir))
-        });
-        above.find_map(|folder| folders.get(folder).copied())
-    };
-    let ticket = |commit: Commit| {
-        let owners: Vec<&str> = commit.files.iter().filter_map(repo_of).collect();
-        let is_one = owners.iter().all(|owner| *owner == owners[0])
-            && 2 * owners.len() >= commit.files.len();
-        Ticket::from_subject(&commit.subject, *owners.first().filter(|_| is_one)?)
-    };
-    commits.into_iter().filter_map(ticket).collect()
 }
