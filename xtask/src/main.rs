@@ -4,6 +4,8 @@ mod bench;
 mod chart;
 mod eval;
 mod features;
+#[allow(dead_code)]
+mod fit;
 mod release;
 mod shell;
 
