@@ -1,6 +1,6 @@
 use plaintext::{FileError, Remedy, one_line};
 
-use crate::layout::{HISTORY, PROFILES};
+use crate::registry::layout::{HISTORY, PROFILES};
 use crate::remedy;
 
 /// A result with this crate's [`Error`].
