@@ -48,6 +48,9 @@ pub enum Error {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The name of a dialect of CODEOWNERS is neither `github` nor `gitlab`.
+    #[error("`{}` is not a dialect of CODEOWNERS; use `github` or `gitlab`", one_line(.0))]
+    UnknownDialect(String),
 }
 
 impl Error {

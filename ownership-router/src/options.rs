@@ -2,6 +2,8 @@ use jiff::SignedDuration;
 use plaintext::{Limits, ReadOptions};
 
 use crate::Synonyms;
+#[cfg(feature = "owners")]
+use crate::codeowners::Dialect;
 
 /// How a workspace is read and how its repos are scored.
 #[derive(Clone, Debug)]
@@ -11,6 +13,11 @@ pub struct Options {
     pub(crate) divide_only_owns: bool,
     pub(crate) detect_drift: bool,
     pub(crate) stale_after: SignedDuration,
+    #[cfg(feature = "owners")]
+    pub(crate) dialect: Option<Dialect>,
+    /// The repository around the workspace, and the workspace's folder in it.
+    #[cfg(feature = "owners")]
+    pub(crate) git_root: Option<(std::sync::Arc<dyn plaintext::Source>, String)>,
 }
 
 impl Default for Options {
@@ -21,6 +28,10 @@ impl Default for Options {
             divide_only_owns: false,
             detect_drift: true,
             stale_after: SignedDuration::from_hours(30 * 24),
+            #[cfg(feature = "owners")]
+            dialect: None,
+            #[cfg(feature = "owners")]
+            git_root: None,
         }
     }
 }
@@ -65,6 +76,25 @@ impl Options {
     #[must_use]
     pub fn stale_after(mut self, age: SignedDuration) -> Self {
         self.stale_after = age;
+        self
+    }
+
+    /// Reads CODEOWNERS files by one host's rules, and only where that host looks for them. By default
+    /// a file's place and content tell.
+    #[cfg(feature = "owners")]
+    #[must_use]
+    pub fn codeowners(mut self, dialect: Dialect) -> Self {
+        self.dialect = Some(dialect);
+        self
+    }
+
+    /// Grants the root of the git repository in which the workspace is the folder `workspace`, so that
+    /// the repository's CODEOWNERS applies. No other file is read from `root`.
+    #[cfg(feature = "owners")]
+    #[must_use]
+    pub fn git_root(mut self, root: impl plaintext::Source + 'static, workspace: &str) -> Self {
+        let workspace = plaintext::path::normalize(workspace).ok().filter(|dir| !dir.is_empty());
+        self.git_root = workspace.map(|dir| (std::sync::Arc::new(root) as _, dir));
         self
     }
 

@@ -3,52 +3,74 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use plaintext::{FileError, Limits, Source, Text, Warning, path};
+use plaintext::{FileError, Source, Text, Warning, path};
 
 use super::OwnerRule;
 use super::catalog::{self, Entity};
 use super::codeowners::{CodeOwners, Dialect};
+use crate::Options;
 use crate::registry::discovery::slug;
 
-/// GitHub's order, then GitLab's own place.
-const GITHUB_FIRST: [&str; 4] =
+/// In the order in which the hosts look. GitHub reads the first three, and GitLab the last three.
+const PLACES: [&str; 4] =
     [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 
 pub(crate) struct Lookup<'a> {
     source: &'a dyn Source,
-    limits: &'a Limits,
-    codeowners: HashMap<String, Option<Rc<(String, CodeOwners)>>>,
+    options: &'a Options,
+    /// By folder. `None` is the root of the git repository around the workspace.
+    codeowners: HashMap<Option<String>, Option<Rc<(String, CodeOwners)>>>,
+    /// Whether each folder has `.git`.
+    clones: HashMap<String, bool>,
     catalogs: HashMap<String, Option<Rc<Catalog>>>,
     pub(crate) warnings: Vec<Warning>,
 }
 
 pub(crate) struct Catalog {
-    pub(crate) file: String,
-    pub(crate) entities: Vec<Entity>,
+    entities: Vec<Entity>,
     /// Components, by the repo name that they would have.
     components: HashMap<String, usize>,
+    /// Components that a `Location` led to, by the folder of their file.
+    located: HashMap<String, usize>,
     /// The first entity with an owner; a component if there is one.
     main: Option<usize>,
     has_one_owner: bool,
 }
 
 impl<'a> Lookup<'a> {
-    pub(crate) fn new(source: &'a dyn Source, limits: &'a Limits) -> Self {
-        let (codeowners, catalogs, warnings) = Default::default();
-        Self { source, limits, codeowners, catalogs, warnings }
+    pub(crate) fn new(source: &'a dyn Source, options: &'a Options) -> Self {
+        let (codeowners, clones, catalogs, warnings) = Default::default();
+        Self { source, options, codeowners, clones, catalogs, warnings }
     }
 
-    /// The lines that decide `path`, which ends with `/` if it is a folder: those of its repo's own
-    /// CODEOWNERS, or else those of the workspace's.
+    /// The lines that decide `path`, which ends with `/` if it is a folder.
+    ///
+    /// A host reads only the file at a repository's root, so that comes first. A file in a plain
+    /// folder decides only what the root's leaves open.
     pub(crate) fn codeowners(
         &mut self,
         path: &str,
         repo_folder: &str,
     ) -> Result<Vec<OwnerRule>, FileError> {
-        for dir in [repo_folder, ""] {
+        let is_checkout = self.is_clone("");
+        let git_root = self.options.git_root.as_ref().filter(|_| !is_checkout);
+        let mut clone = upward(repo_folder).find(|dir| !dir.is_empty() && self.is_clone(dir));
+        // Where nothing has `.git`, a host's folder marks the copy of a repository.
+        if clone.is_none() && !is_checkout && git_root.is_none() {
+            let own = self.codeowners_in(Some(repo_folder))?;
+            let is_hosts = |file: &str| path::file_name(path::parent(file)).starts_with(".git");
+            clone = own.is_some_and(|own| is_hosts(&own.0)).then_some(repo_folder);
+        }
+        let dirs = clone.map(Some).into_iter().chain(git_root.map(|_| None));
+        for dir in dirs.chain([Some(""), Some(repo_folder)]) {
             let Some(found) = self.codeowners_in(dir)? else { continue };
             let (file, codeowners) = &*found;
-            let rules = codeowners.deciding_rules(&path[dir.len()..]);
+            let rules = match (dir, git_root) {
+                (None, Some((_, workspace))) => {
+                    codeowners.deciding_rules(&format!("{workspace}/{path}"))
+                }
+                _ => codeowners.deciding_rules(&path[dir.map_or(0, str::len)..]),
+            };
             let cite = |rule: &super::codeowners::Rule| OwnerRule {
                 file: file.clone(),
                 line: Some(rule.line()),
@@ -65,16 +87,16 @@ impl<'a> Lookup<'a> {
         Ok(Vec::new())
     }
 
-    /// The owner in the nearest catalog file that names one, from `dir` upward.
-    pub(crate) fn catalog_owner(&mut self, dir: &str, repo: &str) -> Option<OwnerRule> {
-        upward(dir).find_map(|dir| {
+    /// The owner in the nearest catalog file that names one, from `start` upward.
+    pub(crate) fn catalog_owner(&mut self, start: &str, repo: &str) -> Option<OwnerRule> {
+        upward(start).find_map(|dir| {
             let catalog = self.catalog_in(dir)?;
             // A file at the root often lists every component of the workspace.
             let main = catalog.main.filter(|_| !dir.is_empty() || catalog.has_one_owner);
-            let entity = catalog.component(repo).or(main.map(|main| &catalog.entities[main]))?;
+            let entity = catalog.about(repo, start).or(main.map(|main| &catalog.entities[main]))?;
             let owners: Vec<_> = entity.owners().map(str::to_owned).collect();
             let line = entity.field("spec", "owner").map(|node| node.line());
-            let file = catalog.file.clone();
+            let file = entity.file.clone();
             (!owners.is_empty()).then_some(OwnerRule { file, line, owners, ..OwnerRule::default() })
         })
     }
@@ -84,72 +106,105 @@ impl<'a> Lookup<'a> {
         if let Some(known) = self.catalogs.get(dir) {
             return known.clone();
         }
+        let (source, limits, warnings) = (self.source, self.options.limits(), &mut self.warnings);
         let catalog = catalog::FILE_NAMES.into_iter().find_map(|name| {
             let file = path::join(dir, name);
-            let parse = |text: Text| catalog::parse(&text, self.limits);
-            let entities = self.read(&file).and_then(|text| text.map(parse).transpose());
-            let entities = entities.map_err(|e| self.warnings.push(Warning::skipped(&file, &e)));
-            Some(Rc::new(Catalog::new(file, entities.ok()??)))
+            let entities =
+                Text::read(source, &file, limits.note_bytes, warnings).and_then(|text| {
+                    text.map(|text| catalog::load(source, &text, limits, warnings)).transpose()
+                });
+            let entities = entities.map_err(|e| warnings.push(Warning::skipped(&file, &e)));
+            Some(Rc::new(Catalog::new(dir, entities.ok()??)))
         });
         self.catalogs.insert(dir.to_owned(), catalog.clone());
         catalog
     }
 
+    fn is_clone(&mut self, dir: &str) -> bool {
+        *self.clones.entry(dir.to_owned()).or_insert_with(|| {
+            self.source.list(dir).is_ok_and(|entries| entries.iter().any(|e| e.name == ".git"))
+        })
+    }
+
     /// A file that cannot be read is an error the first time, and absent from then on.
-    fn codeowners_in(&mut self, dir: &str) -> Result<Option<Rc<(String, CodeOwners)>>, FileError> {
-        if let Some(known) = self.codeowners.get(dir) {
+    fn codeowners_in(
+        &mut self,
+        dir: Option<&str>,
+    ) -> Result<Option<Rc<(String, CodeOwners)>>, FileError> {
+        let key = dir.map(str::to_owned);
+        if let Some(known) = self.codeowners.get(&key) {
             return Ok(known.clone());
         }
-        self.codeowners.insert(dir.to_owned(), None);
-        let entries = self.source.list(dir)?;
+        self.codeowners.insert(key.clone(), None);
+        let options = self.options;
+        let (source, dir, up) = match (dir, &options.git_root) {
+            (None, Some((root, workspace))) => {
+                (&**root, "", "../".repeat(workspace.split('/').count()))
+            }
+            _ => (self.source, dir.unwrap_or_default(), String::new()),
+        };
+        let entries = source.list(dir)?;
         let holds = |name: &str| entries.iter().any(|entry| entry.name == name);
         let is_on_gitlab = (holds(".gitlab-ci.yml") || holds(".gitlab")) && !holds(".github");
+        let places = match options.dialect {
+            Some(Dialect::GitHub) => &PLACES[..3],
+            Some(Dialect::GitLab) => &PLACES[1..],
+            None => &PLACES[..],
+        };
         // `docs/CODEOWNERS` speaks for the folder above, unless `docs` is a clone.
         let is_docs = path::file_name(dir) == "docs" && !holds(".git");
-        for place in GITHUB_FIRST {
+        for &place in places {
             if !holds(place.split('/').next().unwrap_or(place))
                 || (is_docs && place == "CODEOWNERS")
             {
                 continue;
             }
             let file = path::join(dir, place);
-            let Some(text) = self.read(&file)? else { continue };
+            let Some(bytes) = source.read(&file, options.limits().note_bytes)? else { continue };
+            let file = format!("{up}{file}");
+            let text = Text::decode(&file, bytes, &mut self.warnings)?;
             text.refuse_conflict_markers()?;
-            let parsed = match is_on_gitlab {
-                true => CodeOwners::parse_as(&file, text.as_str(), Dialect::GitLab),
-                false => CodeOwners::parse(&file, text.as_str()),
+            let parsed = match options.dialect.or(is_on_gitlab.then_some(Dialect::GitLab)) {
+                Some(dialect) => CodeOwners::parse_as(&file, text.as_str(), dialect),
+                None => CodeOwners::parse(&file, text.as_str()),
             };
             self.warnings.extend_from_slice(parsed.warnings());
             let found = Some(Rc::new((file, parsed)));
-            self.codeowners.insert(dir.to_owned(), found.clone());
+            self.codeowners.insert(key, found.clone());
             return Ok(found);
         }
         Ok(None)
     }
-
-    fn read(&mut self, file: &str) -> Result<Option<Text>, FileError> {
-        Text::read(self.source, file, self.limits.note_bytes, &mut self.warnings)
-    }
 }
 
 impl Catalog {
-    fn new(file: String, entities: Vec<Entity>) -> Self {
+    /// `entities` are those of the catalog file in `dir`.
+    fn new(dir: &str, entities: Vec<Entity>) -> Self {
         let numbered = || entities.iter().enumerate();
-        let components = numbered().rev().filter(|(_, entity)| entity.is("component"));
+        let all_components = || numbered().rev().filter(|(_, entity)| entity.is("component"));
         let components: HashMap<_, _> =
-            components.map(|(index, entity)| (slug(entity.name()), index)).collect();
+            all_components().map(|(index, entity)| (slug(entity.name()), index)).collect();
+        let located = all_components()
+            .map(|(index, entity)| (path::parent(&entity.file).to_owned(), index))
+            .filter(|(folder, _)| folder != dir && path::is_within(folder, dir))
+            .collect();
+        // What the root's `Location` finds in a folder does not speak for the whole workspace.
+        let speaks = |entity: &Entity| !dir.is_empty() || !entity.file.contains('/');
         // The owner of an API or a system does not stand in for that of a component.
         let main = numbered().position(|(_, entity)| {
-            entity.owners().next().is_some() && (components.is_empty() || entity.is("component"))
+            speaks(entity)
+                && entity.owners().next().is_some()
+                && (components.is_empty() || entity.is("component"))
         });
-        let teams =
-            entities.iter().flat_map(Entity::owners).map(|owner| catalog::split_reference(owner).1);
-        let has_one_owner = teams.collect::<HashSet<_>>().len() == 1;
-        Self { file, entities, components, main, has_one_owner }
+        let owners = entities.iter().filter(|entity| speaks(entity)).flat_map(Entity::owners);
+        let teams: HashSet<_> = owners.map(|owner| catalog::split_reference(owner).1).collect();
+        Self { has_one_owner: teams.len() == 1, entities, components, located, main }
     }
 
-    pub(crate) fn component(&self, repo: &str) -> Option<&Entity> {
-        self.components.get(repo).map(|&index| &self.entities[index])
+    /// The component that is named after `repo`, or else whose file is nearest above `dir`.
+    pub(crate) fn about(&self, repo: &str, dir: &str) -> Option<&Entity> {
+        let located = || upward(dir).find_map(|dir| self.located.get(dir));
+        self.components.get(repo).or_else(located).map(|&index| &self.entities[index])
     }
 }
 

@@ -101,7 +101,7 @@ impl Owners {
         &self,
         paths: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Vec<Ownership>> {
-        let mut lookup = Lookup::new(&self.source, self.options.limits());
+        let mut lookup = Lookup::new(&self.source, &self.options);
         let repos = self.repos_by_folder(&mut lookup.warnings)?;
         let mut subfolders = HashMap::new();
         let mut answer = |written: &str| {
@@ -141,7 +141,7 @@ impl Owners {
         let limits = self.options.limits();
         let registry = registry::read(&self.source, limits, warnings)?;
         let repos = registry.map(|file| file.repos).unwrap_or_default();
-        let others = discovery::unregistered(&self.source, &repos, limits, warnings)?;
+        let others = discovery::unregistered(&self.source, &repos, &self.options, warnings)?;
         let others = others.into_iter().map(|folder| (folder.path, Repo::new(&folder.name)));
         let registered = repos.into_iter().rev().filter_map(|repo| Some((repo.folder()?, repo)));
         Ok(others.chain(registered).collect())

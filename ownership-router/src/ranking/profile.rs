@@ -80,7 +80,10 @@ pub(crate) fn store(
             Text::read(source, layout::PROFILES, limits.data_bytes, &mut Vec::new())
         && let Ok(stored) = Table::parse(file)
     {
-        all.extend(stored.counts(|repo| absent.contains(repo)));
+        for mut counts in stored.counts(|repo| absent.contains(repo)) {
+            counts.weights.retain(|term, _| !plaintext::credentials::is_folded_key(term));
+            all.push(counts);
+        }
     }
     let table = table::render(all);
     Ok(table::plan_write(source, layout::PROFILES, table, limits)?)

@@ -3,6 +3,7 @@
 pub(crate) mod contracts;
 pub(crate) mod discovery;
 mod file;
+pub(crate) mod globs;
 pub(crate) mod layout;
 pub(crate) mod repo;
 pub(crate) mod synonyms;

@@ -35,8 +35,7 @@ impl Router {
         findings.extend(self.shared_keywords());
         let without_keywords = repos.iter().filter(|repo| repo.owns.is_empty());
         findings.extend(without_keywords.map(|repo| finding::empty_owns(repo, "")));
-        let folders =
-            discovery::unregistered(self.source(), repos, self.options().limits(), &mut warnings)?;
+        let folders = discovery::unregistered(self.source(), repos, self.options(), &mut warnings)?;
         findings.extend(folders.iter().map(finding::unregistered));
         let (present, missing) = self.by_presence();
         findings.extend(missing.into_iter().map(|repo| {

@@ -3,6 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
+use plaintext::credentials;
+
+use super::fingerprint::of_text;
+use crate::ranking::evidence::terms;
 
 #[derive(Debug, Default)]
 pub(super) struct Facts {
@@ -25,9 +29,13 @@ pub(super) struct Facts {
     pub(super) offers: BTreeSet<Link>,
     /// The names by which it reaches others, each with the first file that does.
     pub(super) needs: BTreeMap<Link, String>,
+    /// The catalog's components that say they need it, each with the file that does.
+    pub(super) needed_by: BTreeMap<Link, String>,
     pub(super) workloads: Vec<Workload>,
     /// Its files that a newcomer should open first, and why.
     pub(super) key_files: BTreeMap<String, &'static str>,
+    /// Hashes of the terms in its credentials, to know them in what an earlier scan stored.
+    pub(super) withheld: BTreeSet<String>,
 }
 
 /// An endpoint or event, and where it is declared.
@@ -72,6 +80,22 @@ pub(super) struct Workload {
 impl Facts {
     pub(super) fn need(&mut self, link: Link, file: &str) {
         self.needs.entry(link).or_insert_with(|| file.to_owned());
+    }
+
+    /// `text` with `mark` in place of each credential.
+    pub(super) fn redact(&mut self, text: &str, mark: &str) -> String {
+        let found = credentials::find(text);
+        if found.is_empty() {
+            return text.to_owned();
+        }
+        let terms = found.into_iter().flat_map(|secret| terms::of(&text[secret]));
+        self.withheld.extend(terms.map(|term| of_text(&term)));
+        credentials::replace(text, mark).into_owned()
+    }
+
+    /// The text to take words from: without credentials, or the marks left for them.
+    pub(super) fn words_of(&mut self, text: &str) -> String {
+        self.redact(text, "").replace(credentials::MARK, "")
     }
 
     pub(super) fn describe(&mut self, description: &str) {

@@ -1,10 +1,10 @@
 //! From the facts of every repo to the entry that each would have if nobody edited anything.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
-use plaintext::{FileError, Limits, Source, Warning, one_line};
+use plaintext::{FileError, Source, Warning, credentials, one_line};
 
 use super::endpoint;
 use super::facts::{Declared, Facts};
@@ -16,7 +16,7 @@ use crate::owners::catalog::split_reference;
 use crate::owners::lookup::Lookup;
 use crate::registry::discovery::Folder;
 use crate::registry::repo::MAX_DECLARED;
-use crate::{Repo, Result};
+use crate::{Options, Repo, Result};
 
 const LONGEST_PURPOSE: usize = 600;
 
@@ -30,25 +30,26 @@ pub(super) struct Finding {
     pub(super) consumes: Vec<Declared>,
     pub(super) dependencies: Dependencies,
     pub(super) key_files: BTreeMap<String, &'static str>,
+    pub(super) withheld: BTreeSet<String>,
 }
 
 pub(super) fn join(
     source: &dyn Source,
-    limits: &Limits,
+    options: &Options,
     folders: &[Folder],
     mut facts: Vec<Facts>,
     fingerprints: Vec<String>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Finding>> {
-    let mut lookup = Lookup::new(source, limits);
+    let mut lookup = Lookup::new(source, options);
     if let Some(shared) = lookup.catalog_in("") {
         for (folder, facts) in folders.iter().zip(&mut facts) {
-            let Some(entity) = shared.component(&folder.name) else { continue };
-            catalog::add_links(facts, entity, &shared.file);
+            let Some(entity) = shared.about(&folder.name, &folder.path) else { continue };
+            catalog::add_links(facts, entity);
             entity.values("metadata", "description").for_each(|text| facts.describe(text));
         }
     }
-    let root = survey::beside_the_repos(source, limits, folders, warnings)?;
+    let root = survey::beside_the_repos(source, options.limits(), folders, warnings)?;
     links::assign_rpc_services(folders, &mut facts, &root);
     facts.iter_mut().for_each(tidy);
     let dependencies = links::dependencies(folders, &facts, &root);
@@ -74,16 +75,19 @@ pub(super) fn join(
             ..Repo::new(&folder.name)
         };
         repo.owner.team = team(folder, &mut lookup);
+        facts.env_vars.retain(|name| !credentials::contains(name));
         repo.config_contracts.env_vars = facts.env_vars.into_iter().take(MAX_DECLARED).collect();
+        let purpose = facts.introduction.or(facts.description).unwrap_or_default();
         findings.push(Finding {
             repo,
             folder: folder.path.clone(),
-            purpose: shorten(&facts.introduction.or(facts.description).unwrap_or_default()),
+            purpose: shorten(&credentials::redact(&purpose)),
             endpoints: facts.endpoints,
             emits: facts.emits,
             consumes: facts.consumes,
             dependencies,
             key_files: facts.key_files,
+            withheld: facts.withheld,
         });
     }
     warnings.append(&mut lookup.warnings);
@@ -92,6 +96,7 @@ pub(super) fn join(
 
 /// Sorts what is declared, drops repeats, and lets the rest count towards the keywords.
 fn tidy(facts: &mut Facts) {
+    redact_declared(facts);
     let mut words = String::new();
     for declared in [&mut facts.endpoints, &mut facts.emits, &mut facts.consumes] {
         // Of two declarations of one thing, that in the source is the better place to look.
@@ -107,6 +112,19 @@ fn tidy(facts: &mut Facts) {
         words.extend(segments.filter(|segment| !segment.starts_with('{')).flat_map(|s| [s, " "]));
     }
     keywords::weigh(facts, &words, Weight::Heading);
+}
+
+/// A credential in a route becomes a parameter. An event with one is no name to route by.
+fn redact_declared(facts: &mut Facts) {
+    let [mut endpoints, mut emits, mut consumes] =
+        [&mut facts.endpoints, &mut facts.emits, &mut facts.consumes].map(std::mem::take);
+    for endpoint in &mut endpoints {
+        endpoint.name = facts.redact(&endpoint.name, "{redacted}");
+    }
+    for events in [&mut emits, &mut consumes] {
+        events.retain(|event| facts.redact(&event.name, "") == event.name);
+    }
+    (facts.endpoints, facts.emits, facts.consumes) = (endpoints, emits, consumes);
 }
 
 fn path_then_method(endpoint: &str) -> (&str, &str) {
@@ -143,7 +161,8 @@ fn main_languages(facts: &Facts) -> Vec<String> {
 /// The owner of the repo's own catalog entity, or else the code owners of its folder.
 fn team(folder: &Folder, lookup: &mut Lookup<'_>) -> Option<String> {
     let listed = lookup.catalog_owner(&folder.path, &folder.name);
-    let is_named = lookup.catalog_in("").is_some_and(|all| all.component(&folder.name).is_some());
+    let shared = lookup.catalog_in("");
+    let is_named = shared.is_some_and(|all| all.about(&folder.name, &folder.path).is_some());
     let is_own =
         listed.as_ref().is_some_and(|rule| is_named || rule.file.starts_with(&folder.path));
     let rules = lookup.codeowners(&format!("{}/", folder.path), &folder.path);
@@ -164,8 +183,11 @@ fn team(folder: &Folder, lookup: &mut Lookup<'_>) -> Option<String> {
         _ => rules.iter().flat_map(|rule| &rule.owners).map(String::as_str).collect(),
     };
     let mut seen = HashSet::default();
-    let teams: Vec<_> =
-        teams.into_iter().filter(|team| seen.insert(*team)).take(MAX_DECLARED).collect();
+    let teams: Vec<_> = teams
+        .into_iter()
+        .filter(|team| seen.insert(*team) && !credentials::contains(team))
+        .take(MAX_DECLARED)
+        .collect();
     Some(one_line(&teams.join(", ")).trim().to_owned()).filter(|teams| !teams.is_empty())
 }
 

@@ -44,6 +44,7 @@ const GENERIC: &str = "\
     various version via want way welcome well within without work write www yaml yarn";
 
 pub(super) fn weigh(facts: &mut Facts, text: &str, weight: Weight) {
+    let text = facts.words_of(text);
     for piece in text.split_whitespace().filter(|piece| !piece.contains("://")) {
         // `SonarQube` is one word, but `/listRoles` holds two.
         let piece =

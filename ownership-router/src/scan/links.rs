@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use plaintext::path;
+use plaintext::{credentials, path};
 
 use super::facts::{Facts, Link, Workload};
 use crate::registry::discovery::{Folder, slug};
@@ -70,7 +70,9 @@ pub(super) fn dependencies(repos: &[Folder], facts: &[Facts], root: &Facts) -> V
         let mut names: Vec<_> =
             index.resolve(link, from).map(|to| repos[to].name.clone()).collect();
         // The catalog states a dependency outright, even on a repo that is not here.
-        if let (Link::Component(name), true) = (link, names.is_empty()) {
+        if let (Link::Component(name), true) = (link, names.is_empty())
+            && !credentials::contains(name)
+        {
             names.push(slug(name));
         }
         for name in names.into_iter().filter(|name| !name.is_empty() && *name != repos[from].name) {
@@ -85,6 +87,14 @@ pub(super) fn dependencies(repos: &[Folder], facts: &[Facts], root: &Facts) -> V
     }
     for (from, workload) in workloads {
         workload.hosts.iter().for_each(|host| add(from, &Link::Host(host.clone()), &workload.file));
+    }
+    for (to, facts) in facts.iter().enumerate() {
+        for (link, file) in &facts.needed_by {
+            for from in index.resolve(link, to).filter(|from| *from != to) {
+                let how = || format!("dependencyOf in {file}");
+                all[from].entry(repos[to].name.clone()).or_insert_with(how);
+            }
+        }
     }
     all
 }

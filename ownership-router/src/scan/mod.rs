@@ -11,6 +11,7 @@ mod findings;
 mod fingerprint;
 mod keywords;
 mod links;
+mod members;
 mod read;
 mod report;
 mod survey;
@@ -74,7 +75,7 @@ impl Scan {
     fn plan_any(source: &dyn Source, options: &Options, now: Timestamp) -> Result<Self> {
         let (limits, mut warnings) = (options.limits(), Vec::new());
         let mut registry = Registry::read(source, limits, &mut warnings)?;
-        let folders = registry.folders_to_scan(&mut warnings)?;
+        let folders = registry.folders_to_scan(options, &mut warnings)?;
 
         let (nested, load) = (options.read.nested(), Load::default());
         let surveys =
@@ -88,7 +89,7 @@ impl Scan {
             profiles.push(survey.profile);
         }
         let findings =
-            findings::join(source, limits, &folders, facts, fingerprints, &mut warnings)?;
+            findings::join(source, options, &folders, facts, fingerprints, &mut warnings)?;
 
         let mut merged = Changes::new();
         let repos = registry.merge(&findings, now, &mut merged, &mut warnings)?;
@@ -99,6 +100,7 @@ impl Scan {
         }
         let mut changes = profile::store(source, profiles, &absent, limits)?;
         changes.extend(merged);
+        warnings.extend(write::secrets::review(source, limits, &repos, &findings, &changes));
         warnings.sort();
         warnings.dedup();
         Ok(Self { repos, changes, is_applied: false, warnings })

@@ -53,12 +53,32 @@ fn the_cheapest_source_that_answers_is_cited() {
 
 #[test]
 fn the_answer_leads_with_the_owner_and_names_the_specialist() {
-    let text = answer(&kilns(), "who owns heat?").to_string();
+    let files = kilns().with(".claude/agents/repo-kilns.md", "");
+    let text = answer(&files, "who owns heat?").to_string();
     assert!(text.starts_with("Owner: kilns, score 3.00: owns `heat`\n"), "{text}");
     assert!(
         text.contains("kilns: Runs the \"big\" kiln.\n") && text.contains("`repo-kilns`"),
         "{text}"
     );
+}
+
+#[test]
+fn nobody_is_told_to_ask_an_agent_that_has_no_file() {
+    for question in ["who owns heat?", "does kilns log anything?"] {
+        let answer = answer(&kilns(), question);
+        assert!(!answer.handoffs[0].has_agent && !answer.to_string().contains("agent"), "{answer}");
+    }
+    assert!(answer(&kilns(), "does kilns log?").to_string().contains("read the code in ./kilns."));
+}
+
+#[test]
+fn a_skill_file_is_cited_for_what_only_it_says() {
+    let skill = ".repo-orchestrator/skills/kilns.md";
+    let text = "---\ndescription: On vents\n---\n## Gotchas\n\n- Vents stick in frost.\n- Cooling is slow.\n";
+    let files = kilns().with(skill, text);
+    let expected = (HandoffSource::Skill, vec![format!("{skill}:6: - Vents stick in frost.")]);
+    assert_eq!(cited(&answer(&files, "do the vents of kilns stick?")), expected);
+    assert_eq!(cited(&answer(&files, "is kilns cooling?")).0, HandoffSource::Context);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The owners of paths in a workspace.
 
+use ownership_router::codeowners::Dialect;
 use ownership_router::{Damage, Error, FileError, Memory, Options, Owners};
 
 use crate::support::REGISTRY;
@@ -42,6 +43,42 @@ fn the_sources_are_asked_in_order() {
     check(&files[..4], "kiln/b/c", &format!("Firing (repo oven; {REGISTRY})"));
     check(&files, "docs/kiln/src/a", "no owner (repo docs)");
     check(&files, "notes.md", "no owner");
+}
+
+#[test]
+fn a_file_in_a_plain_folder_decides_only_what_the_root_leaves_open() {
+    for own in ["src/CODEOWNERS", "src/.github/CODEOWNERS"] {
+        let files =
+            [(".git/HEAD", ""), ("CODEOWNERS", "*.rs @root"), (own, "* @own"), ("src/.git", "")];
+        check(&files[..3], "src/a.rs", "@root (repo src; CODEOWNERS:1 *.rs)");
+        check(&files[..3], "src/a.md", &format!("@own (repo src; {own}:1 *)"));
+        check(&files, "src/a.rs", &format!("@own (repo src; {own}:1 *)"));
+    }
+}
+
+#[test]
+fn the_rules_at_a_granted_git_root_apply_to_the_workspace_inside_it() {
+    let root = Memory::new().with(".github/CODEOWNERS", "* @all\n/mall/shop/kiln/ @pots");
+    let shop = Memory::new().with("kiln/a", "").with("CODEOWNERS", "* @unread");
+    let owners = Owners::load(shop, &Options::new().git_root(root, "mall/shop")).unwrap();
+    let line = "kiln/a: @pots (repo kiln; ../../.github/CODEOWNERS:2 /mall/shop/kiln/)";
+    assert_eq!(owners.of("kiln/a").unwrap().to_string(), line);
+    assert_eq!(owners.of(".").unwrap().owners, ["@all"]);
+}
+
+#[test]
+fn a_named_dialect_chooses_the_file_and_its_rules() {
+    let files =
+        Memory::new().with(".github/CODEOWNERS", "* @hub").with("CODEOWNERS", "* @lab\n!*.lock");
+    let owners = |dialect: &str, path| {
+        let options = Options::new().codeowners(dialect.parse().unwrap());
+        Owners::load(files.clone(), &options).unwrap().of(path).unwrap().owners.concat()
+    };
+    assert_eq!(
+        [owners("github", "a"), owners("GitLab", "a"), owners("gitlab", "a.lock")],
+        ["@hub", "@lab", ""]
+    );
+    assert!("gitea".parse::<Dialect>().unwrap_err().to_string().contains("`github` or `gitlab`"));
 }
 
 #[test]

@@ -59,6 +59,19 @@ pub struct Section {
     approvals: u32,
 }
 
+/// Reads `github` or `gitlab`, in any case.
+impl std::str::FromStr for Dialect {
+    type Err = crate::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match &*name.trim().to_ascii_lowercase() {
+            "github" => Ok(Self::GitHub),
+            "gitlab" => Ok(Self::GitLab),
+            _ => Err(crate::Error::UnknownDialect(name.to_owned())),
+        }
+    }
+}
+
 impl CodeOwners {
     /// Parses `text`, the content of the file at `path`. A bad line is skipped with a warning.
     ///

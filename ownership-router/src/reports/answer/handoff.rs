@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use foldhash::HashSet;
-use plaintext::{Warning, one_line};
+use plaintext::{Warning, one_line, path};
 use serde::Serialize;
 
 use super::knowledge::{self, Knowledge, Line};
@@ -31,9 +31,13 @@ pub struct Handoff {
     pub citations: Vec<Citation>,
     /// The repo's specialist agent, for what its files do not say.
     pub agent: String,
+    /// Whether the workspace has that agent's definition. Without it there is nobody to ask.
+    pub has_agent: bool,
+    #[serde(skip)]
+    folder: String,
 }
 
-/// The places that know about a repo, cheapest first.
+/// The places that know about a repo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -44,6 +48,8 @@ pub enum HandoffSource {
     Summary,
     /// Its specialist: the files say nothing, or the question needs the code to be read.
     Agent,
+    /// Its skill file, with the conventions and pitfalls that its team wrote down.
+    Skill,
 }
 
 /// A quoted line.
@@ -75,21 +81,30 @@ impl Router {
             notices.push(Finding::with_action("missing-summary", summary_file, message, SCAN));
         }
         let sought = sought_terms(repo, question);
-        let [in_context, in_summary] = [&context, &summary]
-            .map(|file| file.as_ref().map(|file| cite(file, &sought)).unwrap_or_default());
-        let (source, citations) = match (in_context, in_summary) {
-            ((covered, _), (more, citations)) if more > covered => {
-                (HandoffSource::Summary, citations)
+        let skill = knowledge::skill(source, &layout::skill_file(&repo.name), limits, warnings);
+        let agent_file = path::normalize(&repo.agent_file.replace('\\', "/"));
+        let has_agent = agent_file.and_then(|file| source.exists(&file)).unwrap_or(false);
+        // Cheapest first: a later file must cover more of the question to be chosen.
+        let (mut most, mut source, mut citations) = (0, HandoffSource::Agent, Vec::new());
+        for (kind, file) in [
+            (HandoffSource::Context, &context),
+            (HandoffSource::Summary, &summary),
+            (HandoffSource::Skill, &skill),
+        ] {
+            let (covered, lines) =
+                file.as_ref().map(|file| cite(file, &sought)).unwrap_or_default();
+            if covered > most {
+                (most, source, citations) = (covered, kind, lines);
             }
-            ((0, _), _) => (HandoffSource::Agent, Vec::new()),
-            ((_, citations), _) => (HandoffSource::Context, citations),
-        };
+        }
         Handoff {
             repo: repo.name.clone(),
             role: [summary, context].into_iter().find_map(|file| Some(shortened(&file?.purpose?))),
             source: if question.is_deep() { HandoffSource::Agent } else { source },
             citations,
             agent: repo.agent_type.clone(),
+            has_agent,
+            folder: repo.path.clone(),
         }
     }
 }
@@ -147,12 +162,15 @@ impl fmt::Display for Handoff {
         let role = self.role.as_deref().unwrap_or("its purpose is not written down.");
         writeln!(f, "{}: {}", one_line(&self.repo), one_line(role))?;
         self.citations.iter().try_for_each(|citation| writeln!(f, "  {citation}"))?;
-        let reason = if self.source == HandoffSource::Agent {
-            "Its files do not settle this"
-        } else {
-            "For more"
-        };
-        writeln!(f, "  {reason}: ask the `{}` agent.", one_line(&self.agent))
+        let (agent, folder) = (one_line(&self.agent), one_line(&self.folder));
+        match (self.source == HandoffSource::Agent, self.has_agent) {
+            (true, true) => writeln!(f, "  Its files do not settle this: ask the `{agent}` agent."),
+            (true, false) => {
+                writeln!(f, "  Its files do not settle this: read the code in {folder}.")
+            }
+            (false, true) => writeln!(f, "  For more: ask the `{agent}` agent."),
+            (false, false) => Ok(()),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A repo's context file and summary, as lines that can be cited.
+//! A repo's context file, summary and skill file, as lines that can be cited.
 
 use plaintext::markdown::{self, BlockKind};
 use plaintext::{FileError, Limits, Source, Text, Warning, json, path};
@@ -67,6 +67,22 @@ pub(super) fn context(
         };
         lines.push(Line { number, text });
     }
+    Some(with_prose(&file, lines))
+}
+
+/// A skill's frontmatter only says when to load it, so its prose alone is cited.
+pub(super) fn skill(
+    source: &dyn Source,
+    file: &str,
+    limits: &Limits,
+    warnings: &mut Vec<Warning>,
+) -> Option<Knowledge> {
+    Some(with_prose(&read(source, file, limits, warnings)?, Vec::new()))
+}
+
+/// Adds the lines below the frontmatter to `lines`.
+fn with_prose(file: &Text, mut lines: Vec<Line>) -> Knowledge {
+    let (text, body) = (file.as_str(), body_start(file.as_str()));
     let (mut counter, mut purpose) = (LineCounter { text, offset: 0, line: 1 }, None);
     for block in markdown::blocks(&text[body..]) {
         let written = &text[body..][block.range.clone()];
@@ -80,7 +96,7 @@ pub(super) fn context(
             );
         }
     }
-    Some(Knowledge { path: file.path().to_owned(), purpose, lines })
+    Knowledge { path: file.path().to_owned(), purpose, lines }
 }
 
 /// Where the frontmatter ends. Its lines are only quoted, so routing needs no YAML parser.

@@ -159,8 +159,7 @@ impl Router {
         question: &Question<'_>,
         warnings: &mut Vec<Warning>,
     ) -> Vec<Finding> {
-        let found =
-            discovery::unregistered(self.source(), self.repos(), self.options().limits(), warnings);
+        let found = discovery::unregistered(self.source(), self.repos(), self.options(), warnings);
         let folders = found.unwrap_or_else(|error| {
             warnings.push(Warning::new("unreadable", "", error.to_string()));
             Vec::new()

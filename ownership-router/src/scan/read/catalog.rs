@@ -1,13 +1,17 @@
 //! What a catalog entity says about its repo, apart from the owner.
 
-use plaintext::{FileError, Text};
+use plaintext::{FileError, Text, path};
 
 use super::{Reader, data};
 use crate::owners::catalog::{self, Entity, split_reference};
 use crate::scan::facts::{Facts, Link};
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
-    let entities = catalog::parse(file, reader.limits)?;
+    let mut entities = catalog::load(reader.source, file, reader.limits, &mut reader.warnings)?;
+    // Another `catalog-info.yaml` speaks for the repo that holds it, and is read there.
+    entities.retain(|entity| {
+        entity.file == file.path() || !catalog::FILE_NAMES.contains(&path::file_name(&entity.file))
+    });
     let is_of_the_repo = |entity: &&Entity| {
         entity.is("component")
             || entity.is("api")
@@ -18,7 +22,7 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
         let tags: Vec<_> = entity.values("metadata", "tags").collect();
         let names = format!("{} {}", entity.name(), first("title"));
         reader.describe(&names, first("description"), &tags);
-        add_links(&mut reader.facts, entity, file.path());
+        add_links(&mut reader.facts, entity);
     }
     let definitions = entities.iter().flat_map(|entity| entity.values("spec", "definition"));
     for definition in definitions {
@@ -27,7 +31,8 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
     Ok(())
 }
 
-pub(in crate::scan) fn add_links(facts: &mut Facts, entity: &Entity, file: &str) {
+pub(in crate::scan) fn add_links(facts: &mut Facts, entity: &Entity) {
+    let file = &entity.file;
     let name = |reference: &str| {
         split_reference(reference).1.rsplit('/').next().unwrap_or_default().to_lowercase()
     };
@@ -36,6 +41,11 @@ pub(in crate::scan) fn add_links(facts: &mut Facts, entity: &Entity, file: &str)
     facts.offers.extend(entity.values("spec", "providesApis").map(|api| Link::Api(name(api))));
     for api in entity.values("spec", "consumesApis") {
         facts.need(Link::Api(name(api)), file);
+    }
+    for reference in entity.values("spec", "dependencyOf") {
+        if split_reference(reference).0.is_none_or(|kind| kind.eq_ignore_ascii_case("component")) {
+            facts.needed_by.entry(Link::Component(name(reference))).or_insert_with(|| file.clone());
+        }
     }
     for reference in entity.values("spec", "dependsOn") {
         match split_reference(reference).0.map(str::to_lowercase).as_deref() {

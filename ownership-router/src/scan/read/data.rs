@@ -54,7 +54,7 @@ pub(in crate::scan) fn is_compose_file(path: &str) -> bool {
 }
 
 /// The documents of a file. From YAML, every scalar is a string.
-pub(super) fn parse(file: &Text, limits: &Limits) -> Result<Vec<Value>, FileError> {
+pub(in crate::scan) fn parse(file: &Text, limits: &Limits) -> Result<Vec<Value>, FileError> {
     if file.path().to_ascii_lowercase().ends_with(".json") {
         return Ok(vec![json::parse(file, limits)?]);
     }

@@ -17,6 +17,8 @@ struct Package {
     dependencies: Vec<String>,
     /// The dependencies that are given by a path, relative to the manifest.
     folders: Vec<String>,
+    /// Those that are given as Gradle projects, such as `libs/money` for `:libs:money`.
+    projects: Vec<String>,
 }
 
 /// The ecosystem, language and parser for a file name in lower case.
@@ -71,6 +73,13 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
     for name in &package.dependencies {
         facts.frameworks.extend(frameworks::of(ecosystem, &canonical(name)));
         facts.need(link(name), at);
+    }
+    // A project's path starts at the settings script, so only one at the root gives its folder.
+    let is_at_root = |file| reader.source.exists(file).unwrap_or(false);
+    if !package.projects.is_empty()
+        && ["settings.gradle", "settings.gradle.kts"].into_iter().any(is_at_root)
+    {
+        package.projects.iter().for_each(|folder| facts.need(Link::Folder(folder.clone()), at));
     }
     for folder in &package.folders {
         if let Ok(folder) = path::normalize(&path::join(path::parent(at), folder)) {
@@ -198,6 +207,7 @@ fn build_gradle(file: &Text, _: &Limits) -> Result<Package, FileError> {
     for line in file.as_str().lines().filter(|line| !line.trim_start().starts_with("//")) {
         let Some(quoted) = line.split(['"', '\'']).nth(1) else { continue };
         if line.contains("project(") {
+            package.projects.push(quoted.trim_start_matches(':').replace(':', "/"));
             package.folders.push(format!("../{}", quoted.rsplit(':').next().unwrap_or(quoted)));
         } else {
             package.dependencies.push(quoted.split(':').take(2).collect::<Vec<_>>().join(":"));
@@ -235,7 +245,7 @@ fn mix_exs(file: &Text, _: &Limits) -> Result<Package, FileError> {
     Ok(Package { name, dependencies: after("{:").collect(), ..Package::default() })
 }
 
-fn parse_toml(file: &Text) -> Result<Value, FileError> {
+pub(in crate::scan) fn parse_toml(file: &Text) -> Result<Value, FileError> {
     toml::from_str(file.as_str()).map_err(|error| {
         let before = error.span().and_then(|span| file.as_str().get(..span.start)).unwrap_or("");
         let damage = Damage::Syntax {
@@ -247,7 +257,7 @@ fn parse_toml(file: &Text) -> Result<Value, FileError> {
     })
 }
 
-fn parse_xml(file: &Text, limits: &Limits) -> Result<xml::Element, FileError> {
+pub(in crate::scan) fn parse_xml(file: &Text, limits: &Limits) -> Result<xml::Element, FileError> {
     xml::parse(file.as_str(), limits).map_err(|damage| FileError::damaged(file.path(), damage))
 }
 

@@ -52,6 +52,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn document(&mut self, kind: DocumentKind, text: String) {
+        let text = self.facts.words_of(&text);
         self.documents.push(Document { kind, text });
     }
 

@@ -1,8 +1,8 @@
 //! A repo's README and its other documents.
 
-use plaintext::Text;
 use plaintext::frontmatter::Frontmatter;
 use plaintext::markdown::{self, BlockKind};
+use plaintext::{Text, credentials};
 
 use super::Reader;
 use crate::ranking::profile::DocumentKind;
@@ -14,6 +14,8 @@ const FEWEST_WORDS: usize = 3;
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) {
     let body = body(reader, file);
     let facts = &mut reader.facts;
+    // Redacted whole, because a block or a code span alone may lack the name that marks a secret.
+    let body = facts.redact(&body, credentials::MARK);
     facts.key_files.insert(file.path().to_owned(), "README");
     let mut headings = 0;
     for block in markdown::blocks(&body) {

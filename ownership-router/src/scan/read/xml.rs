@@ -5,7 +5,7 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 #[derive(Debug, Default)]
-pub(super) struct Element {
+pub(in crate::scan) struct Element {
     name: String,
     text: String,
     attributes: Vec<(String, String)>,
@@ -54,13 +54,17 @@ impl Element {
         }
     }
 
-    pub(super) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
+    pub(in crate::scan) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
     /// The text of the first child called `name`.
     pub(super) fn text_of<'a>(&'a self, name: &'a str) -> Option<&'a str> {
-        self.all(name).next().map(|child| child.text.trim())
+        self.all(name).next().map(Self::text)
+    }
+
+    pub(in crate::scan) fn text(&self) -> &str {
+        self.text.trim()
     }
 
     pub(super) fn attribute(&self, name: &str) -> Option<&str> {

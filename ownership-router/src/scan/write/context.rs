@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use plaintext::frontmatter::Frontmatter;
 use plaintext::markdown::escape_inline;
-use plaintext::{FileError, Limits, Source, Text, Warning};
+use plaintext::{FileError, Limits, Source, Text, Warning, credentials};
 use serde_json::Value;
 
 use super::merge::{self, Fields, get};
+use super::secrets;
 use super::summary::key_modules;
 use crate::Repo;
 use crate::scan::findings::Finding;
@@ -73,6 +74,17 @@ impl Context {
         Ok(Self { fields, unread, body_start: frontmatter.body_start(), text })
     }
 
+    /// Treats a field in which a person typed a credential as unread, so that it is neither copied
+    /// nor rewritten. `found` is what the last scan found.
+    pub(super) fn set_aside_credentials(&mut self, found: &Fields) {
+        for key in KEYS {
+            if secrets::is_typed_in(get(&self.fields, key), get(found, key)) {
+                self.fields.shift_remove(key);
+                self.unread.push(key);
+            }
+        }
+    }
+
     pub(super) fn prose(&self) -> &str {
         &self.text.as_str()[self.body_start..]
     }
@@ -107,7 +119,8 @@ impl Context {
 
     /// Whether every byte of it is a scan's.
     pub(super) fn is_as_written(&self, repo: &Repo) -> bool {
-        self.text.as_str()[..self.body_start].lines().eq(frontmatter(repo).lines())
+        let written = frontmatter(repo, &merge::fields_of(repo));
+        self.text.as_str()[..self.body_start].lines().eq(written.lines())
     }
 }
 
@@ -119,9 +132,8 @@ fn holds_text(value: &Value) -> bool {
     }
 }
 
-pub(super) fn frontmatter(repo: &Repo) -> String {
-    let fields = merge::fields_of(repo);
-    let fields: String = KEYS.iter().map(|key| field(key, get(&fields, key))).collect();
+pub(super) fn frontmatter(repo: &Repo, fields: &Fields) -> String {
+    let fields: String = KEYS.iter().map(|key| field(key, get(fields, key))).collect();
     format!("---\nname: {}\npath: {}\n{fields}---\n", scalar(&repo.name), scalar(&repo.path))
 }
 
@@ -133,8 +145,10 @@ pub(super) fn prose(finding: &Finding) -> String {
             _ = write!(prose, "\n## {title}\n\n{}\n", lines.join("\n"));
         }
     };
-    let item =
-        |name: &str, about: &str| format!("- {}", escape_inline(&format!("{name}: {about}")));
+    let item = |name: &str, about: &str| {
+        let [name, about] = [name, about].map(credentials::redact);
+        format!("- {}", escape_inline(&format!("{name}: {about}")))
+    };
     let purpose = Some(escape_inline(&finding.purpose)).filter(|purpose| !purpose.is_empty());
     section("Purpose", purpose.into_iter().collect());
     section(

@@ -1,12 +1,12 @@
 //! Bringing one entry, its context file and its summary up to date.
 
-use plaintext::{Changes, FileError, Limits, Source, Text, Warning};
+use plaintext::{Changes, FileError, Limits, Source, Text, Warning, credentials, json};
 use serde_json::Value;
 
 use super::context::{self, Context};
 use super::merge::{self, Fields, get, three_way};
 use super::state::Record;
-use super::summary;
+use super::{secrets, summary};
 use crate::Repo;
 use crate::registry::layout;
 use crate::scan::findings::Finding;
@@ -58,7 +58,8 @@ impl<'a> Draft<'a> {
             record = Record { adopted: false, context: None, ..record };
             fields.clone_from(&record.found);
         }
-        let context = files.context(&old);
+        let mut context = files.context(&old);
+        context.iter_mut().flatten().for_each(|file| file.set_aside_credentials(&record.found));
         let mut seen = record.context.clone().unwrap_or_else(|| record.found.clone());
         let stated = context.iter().flatten().next().map(|context| context.fields.clone());
         let stated = stated.unwrap_or_default();
@@ -99,7 +100,7 @@ impl<'a> Draft<'a> {
         let before = self.record.context.take();
         let before = before.unwrap_or(std::mem::replace(&mut self.record.found, found.clone()));
         let mut seen = self.plan_context(&repo, &old, files)?.unwrap_or(before);
-        seen.retain(|_, value| !value.is_null());
+        seen.retain(|_, value| !value.is_null() && !secrets::is_typed_in(value, &Value::Null));
         self.record.context = Some(seen).filter(|seen| *seen != found);
         if is_safe_name(&repo.name) {
             self.plan_summary(&repo, files)?;
@@ -112,7 +113,19 @@ impl<'a> Draft<'a> {
         // More keywords mean fewer points for each, so a list that a person chose gains none.
         match self.edited.get("owns") {
             chosen if chosen == self.record.found.get("owns") || chosen == found.get("owns") => {}
-            Some(chosen) => _ = merged.insert("owns".into(), chosen.clone()),
+            Some(chosen) => {
+                // An earlier scan may have taken a keyword from a credential.
+                let is_leaked = |word: &&Value| {
+                    json::list(get(&self.record.found, "owns")).contains(word)
+                        && !json::list(get(found, "owns")).contains(word)
+                        && secrets::is_withheld(
+                            word.as_str().unwrap_or_default(),
+                            &self.finding.withheld,
+                        )
+                };
+                let kept = json::list(chosen).iter().filter(|word| !is_leaked(word));
+                merged.insert("owns".into(), kept.cloned().collect());
+            }
             None => _ = merged.shift_remove("owns"),
         }
         merged
@@ -126,12 +139,12 @@ impl<'a> Draft<'a> {
         files: &mut Files<'_>,
     ) -> Result<Option<Fields>, FileError> {
         let prose = context::prose(self.finding);
-        let (fields, hash) = (merge::fields_of(repo), Some(of_text(&prose)));
+        let (fields, hash) = (secrets::redacted(&merge::fields_of(repo)), Some(of_text(&prose)));
         let context = match &self.context {
             None => return Ok(None),
             Some(Some(context)) => context,
             Some(None) => {
-                let text = context::frontmatter(repo) + &prose;
+                let text = context::frontmatter(repo, &fields) + &prose;
                 files.changes.write(&repo.context_file, None, text);
                 self.record.prose = hash;
                 return Ok(Some(fields));
@@ -144,7 +157,7 @@ impl<'a> Draft<'a> {
             self.record.prose = hash;
         }
         if self.record.prose.is_some() {
-            edits.extend(context.field_edits(old, &fields));
+            edits.extend(context.field_edits(&secrets::redacted(old), &fields));
         }
         let bytes = match context.text.splice(edits) {
             Ok(bytes) if bytes != context.text.bytes() => bytes,
@@ -204,6 +217,45 @@ impl Files<'_> {
             }
         }
         is_unedited
+    }
+
+    /// Redacts what earlier scans wrote about a repo that this scan keeps and cannot read.
+    pub(super) fn redact_kept(
+        &mut self,
+        repo: &mut Repo,
+        entry: &mut Value,
+        record: &mut Record,
+    ) -> Result<(), FileError> {
+        let (old, found) = (merge::fields_of(repo), secrets::redacted(&record.found));
+        let new = three_way(&record.found, &found, &old);
+        if let (true, Some(fields)) = (found != record.found, entry.as_object_mut()) {
+            merge::update(fields, &old, &new);
+            *repo = Repo::read(entry, layout::REGISTRY, &mut Vec::new()).unwrap_or(repo.clone());
+        }
+        if record.prose.is_some()
+            && let Some(Some(mut context)) = self.context(repo)
+        {
+            context.set_aside_credentials(&record.found);
+            let clean = secrets::redacted(&context.fields);
+            let mut edits = context.field_edits(&clean, &clean);
+            if record.prose == Some(of_text(context.prose())) {
+                let prose = credentials::redact(context.prose()).into_owned();
+                record.prose = Some(of_text(&prose));
+                edits.push((context.prose_range(), prose));
+            }
+            self.changes.edit(&context.text, edits)?;
+        }
+        if record.summary.is_some()
+            && let Some(Some(file)) = self.read(&layout::summary_file(&repo.name))
+            && record.summary == Some(of_text(file.as_str()))
+        {
+            let summary = json::pretty(&secrets::redacted_value(&json::parse(&file, self.limits)?));
+            record.summary = Some(of_text(&summary));
+            self.changes.edit(&file, [(0..file.as_str().len(), summary)])?;
+        }
+        record.context = record.context.as_ref().map(secrets::redacted);
+        record.found = found;
+        Ok(())
     }
 
     fn context(&mut self, repo: &Repo) -> Option<Option<Context>> {

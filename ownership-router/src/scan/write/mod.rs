@@ -2,7 +2,9 @@
 
 mod context;
 mod entry;
+mod folders;
 mod merge;
+pub(super) mod secrets;
 mod state;
 mod summary;
 
@@ -10,14 +12,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
-use plaintext::{Changes, Limits, Source, Text, Warning, json, path, words};
+use plaintext::{Changes, Limits, Source, Text, Warning, json};
 use serde_json::{Value, json};
 
 use super::findings::Finding;
 use super::{RepoStatus, ScannedRepo};
-use crate::registry::discovery::{self, Folder};
 use crate::registry::layout::REGISTRY;
-use crate::{Error, Repo, Result, registry};
+use crate::{Repo, Result, registry};
 use entry::{Draft, Files};
 use merge::Fields;
 use state::State;
@@ -43,60 +44,6 @@ impl<'a> Registry<'a> {
         let (text, repos) = file.map_or((None, Vec::new()), |file| (Some(file.text), file.repos));
         let state = State::read(source, limits, warnings)?;
         Ok(Self { source, limits, text, repos, state, elsewhere: HashSet::default() })
-    }
-
-    /// The folders to scan: those that discovery finds, and those that someone registered elsewhere.
-    pub(super) fn folders_to_scan(&mut self, warnings: &mut Vec<Warning>) -> Result<Vec<Folder>> {
-        let discovered = discovery::folders(self.source, self.limits, warnings)?;
-        let paths: HashSet<&str> = discovered.iter().map(|folder| &*folder.path).collect();
-        let mut folders = Vec::new();
-        for repo in &self.repos {
-            let Some(path) = repo.folder() else { continue };
-            let record = self.state.repos.get(&repo.name);
-            let is_chosen = repo.user_edited || record.is_none_or(|record| record.adopted);
-            let exists = || self.source.list(&path).is_ok_and(|entries| !entries.is_empty());
-            if !paths.contains(&*path) && is_chosen && exists() {
-                self.elsewhere.insert(repo.name.clone());
-            }
-            if paths.contains(&*path) || self.elsewhere.contains(&repo.name) {
-                folders.push(Folder { name: repo.name.clone(), path });
-            }
-        }
-        let names: HashSet<_> = folders.iter().map(|f| words::fold(&f.name).into_owned()).collect();
-        let holders = |path: &'_ str| {
-            let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-            ends.map(|end| path[..end].to_owned()).collect::<Vec<_>>()
-        };
-        let taken: HashSet<_> = folders.iter().flat_map(|folder| holders(&folder.path)).collect();
-        let spelling: HashMap<_, _> =
-            self.repos.iter().map(|r| (words::fold(&r.name), &r.name)).collect();
-        let mut new = discovered;
-        new.retain(|folder| !taken.contains(&folder.path));
-        let mut used: HashSet<_> = new.iter().map(|folder| folder.name.clone()).collect();
-        for mut folder in new {
-            // A name that we made up can as well be another.
-            if names.contains(&folder.name) && folder.name != path::file_name(&folder.path) {
-                let mut numbered = (2..).map(|number| format!("{}-{number}", folder.name));
-                let is_free =
-                    |name: &String| !spelling.contains_key(&**name) && used.insert(name.clone());
-                folder.name = numbered.find(is_free).unwrap_or_default();
-            }
-            if names.contains(&folder.name) {
-                let message = format!(
-                    "skipped: another folder is registered as `{}`; rename one",
-                    folder.name
-                );
-                warnings.push(Warning::new("duplicate-repo", folder.path, message));
-            } else {
-                // An entry whose folder has moved follows it.
-                let name = spelling.get(&*folder.name).map_or(folder.name, |name| (*name).clone());
-                folders.push(Folder { name, path: folder.path });
-            }
-        }
-        if folders.is_empty() && self.repos.is_empty() {
-            return Err(Error::NoRepos);
-        }
-        Ok(folders)
     }
 
     /// Adds the writes to `changes`. The record of the scan goes last: until it is written, a scan
@@ -154,7 +101,7 @@ impl<'a> Registry<'a> {
 
         let mut unmatched: Vec<_> = unmatched.into_values().collect();
         unmatched.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        for repo in unmatched {
+        for mut repo in unmatched {
             let Some(&at) = positions.get(&repo.name) else { continue };
             let record = self.state.repos.remove(&repo.name);
             // With no repo left, the workspace is more likely not checked out than emptied.
@@ -167,7 +114,10 @@ impl<'a> Registry<'a> {
                     repo.name, repo.path
                 );
                 files.warnings.push(Warning::new("missing-folder", REGISTRY, message));
-                records.extend(record.map(|record| (repo.name.clone(), record)));
+                if let Some(mut record) = record {
+                    files.redact_kept(&mut repo, &mut entries[at], &mut record)?;
+                    records.insert(repo.name.clone(), record);
+                }
             }
             let status = if is_removed { RepoStatus::Removed } else { RepoStatus::Unchanged };
             results.insert((is_removed, at), ScannedRepo { status, changed: Vec::new(), repo });

@@ -6,14 +6,15 @@ use plaintext::{Changes, Limits, Source, Text, Warning, json};
 use serde::{Deserialize, Serialize};
 
 use super::merge::Fields;
+use crate::registry::layout::STATE;
 use crate::registry::refuse_newer_version;
 use crate::{Error, Result};
-
-const FILE: &str = ".repo-orchestrator/scanned.json";
 
 #[derive(Default)]
 pub(super) struct State {
     text: Option<Text>,
+    /// The patterns of the workspace's members, if the repos are the components of a monorepo.
+    pub(super) members: Option<Vec<String>>,
     pub(super) repos: BTreeMap<String, Record>,
 }
 
@@ -41,19 +42,25 @@ impl State {
         limits: &Limits,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
-        let Some(text) = Text::read(source, FILE, limits.data_bytes, warnings)? else {
+        let Some(text) = Text::read(source, STATE, limits.data_bytes, warnings)? else {
             return Ok(Self::default());
         };
         let mut value = json::parse(&text, limits)?;
-        refuse_newer_version(FILE, &value)?;
+        refuse_newer_version(STATE, &value)?;
         let repos = value.get_mut("repos").map(serde_json::Value::take).unwrap_or_default();
         let repos = serde_json::from_value(repos).map_err(|_| {
             Error::invalid(
-                FILE,
+                STATE,
                 "is not the record of a scan; restore it, or delete it to start anew",
             )
         })?;
-        Ok(Self { text: Some(text), repos })
+        let members = value.get("members").filter(|members| members.is_array());
+        let members = members.map(|list| json::strings(list).map(String::from).collect());
+        Ok(Self { text: Some(text), members, repos })
+    }
+
+    pub(super) fn exists(&self) -> bool {
+        self.text.is_some()
     }
 
     pub(super) fn write(
@@ -61,10 +68,13 @@ impl State {
         repos: &BTreeMap<String, Record>,
         changes: &mut Changes,
     ) -> Result<()> {
-        let text = json::pretty(&serde_json::json!({"version": 1, "repos": repos}));
+        let text = json::pretty(&match &self.members {
+            Some(members) => serde_json::json!({"version": 1, "members": members, "repos": repos}),
+            None => serde_json::json!({"version": 1, "repos": repos}),
+        });
         match &self.text {
             Some(old) => changes.edit(old, [(0..old.as_str().len(), text)])?,
-            None => changes.write(FILE, None, text),
+            None => changes.write(STATE, None, text),
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::secrets::redacted_value;
 use crate::Repo;
 use crate::scan::facts::Declared;
 use crate::scan::files::inside;
@@ -33,7 +34,7 @@ pub(super) fn render(finding: &Finding, repo: &Repo) -> String {
     let events = emitted.chain(repo.consumes.iter().map(|event| format!("{event}: consume")));
     let modules = key_modules(finding).into_iter();
     let data = &repo.data_contracts;
-    plaintext::json::pretty(&json!({
+    plaintext::json::pretty(&redacted_value(&json!({
         "purpose": finding.purpose,
         "keyModules": modules.map(|(path, role)| json!({"path": path, "role": role})).collect::<Value>(),
         "domainConcepts": repo.owns,
@@ -45,7 +46,7 @@ pub(super) fn render(finding: &Finding, repo: &Repo) -> String {
             "sharedEvents": events.collect::<Value>(),
             "sharedData": ([&data.shared_tables[..], &data.shared_cache_keys].concat()),
         },
-    }))
+    })))
 }
 
 /// The files that declare the most, relative to the repo, each with what it does.

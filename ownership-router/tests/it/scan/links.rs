@@ -136,3 +136,41 @@ fn a_grpc_service_belongs_to_its_implementer_not_to_each_copy_of_its_definition(
     ]);
     assert_eq!(repo(&scan(&beside), "kiln").endpoints, ["POST /Oven/Fire"]);
 }
+
+#[test]
+fn a_catalog_entity_can_name_its_dependents() {
+    let catalog = "kind: Component\nmetadata: {name: kiln}\n\
+        spec: {dependencyOf: ['component:default/till', 'resource:yard', gone]}";
+    let scan = scan(&files(&[("kiln/catalog-info.yaml", catalog), ("till/a", ""), ("yard/a", "")]));
+    assert_eq!(repo(&scan, "till").depends_on, ["kiln"]);
+    assert_eq!(repo(&scan, "kiln").provides_to, ["till"]);
+}
+
+#[test]
+fn a_location_is_followed_inside_the_workspace() {
+    let component =
+        |name, spec| format!("kind: Component\nmetadata: {{name: {name}}}\nspec: {spec}");
+    let scan = scan(&files(&[
+        (
+            "catalog-info.yaml",
+            "kind: Location\nspec: {targets: [./.catalog/*.yaml, ./yard/c.yaml, ../x.yaml]}",
+        ),
+        (".catalog/till.yaml", &component("till", "{owner: shop, dependsOn: [oven]}")),
+        (".catalog/loop.yaml", "kind: Location\nspec: {target: ../catalog-info.yaml}"),
+        ("yard/c.yaml", &component("garden", "{owner: gardeners}")),
+        (
+            "kiln/catalog-info.yaml",
+            "kind: Location\nspec: {targets: [meta/c.yml, 'https://shop.example/c.yaml', no.yaml]}",
+        ),
+        ("kiln/meta/c.yml", &component("oven", "{owner: pots}")),
+        ("till/a", ""),
+        ("wheel/a", ""),
+    ]));
+    let teams =
+        ["kiln", "till", "yard", "wheel"].map(|name| repo(&scan, name).owner.team.as_deref());
+    assert_eq!(teams, [Some("pots"), Some("shop"), Some("gardeners"), None]);
+    assert_eq!(repo(&scan, "till").depends_on, ["kiln"]);
+    let expected =
+        [("missing-target", "kiln/catalog-info.yaml"), ("outside-root", "catalog-info.yaml")];
+    assert_eq!(super::warned(&scan), expected);
+}

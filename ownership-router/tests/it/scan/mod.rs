@@ -1,6 +1,8 @@
 //! Building the registry from repos.
 
+mod credentials;
 mod descriptors;
+mod discovery;
 mod edits;
 mod links;
 mod routes;
@@ -42,6 +44,11 @@ fn only_repo(inside: &[(&str, &str)]) -> Repo {
 #[track_caller]
 fn check_endpoints(inside: &[(&str, &str)], expected: &str) {
     assert_eq!(only_repo(inside).endpoints.join(", "), expected);
+}
+
+/// Each warning's code and path.
+fn warned(scan: &Scan) -> Vec<(&str, &str)> {
+    scan.warnings().iter().map(|warning| (warning.code, &*warning.path)).collect()
 }
 
 #[track_caller]

@@ -1,0 +1,178 @@
+//! The components of a monorepo, told by the names of its files and folders.
+
+use std::collections::BTreeSet;
+
+use plaintext::{Entry, Source, path};
+
+use crate::registry::globs;
+
+/// Folders that hold components and are none themselves.
+#[rustfmt::skip]
+const CONTAINERS: [&str; 18] = [
+    "src", "source", "services", "microservices", "packages", "apps", "applications", "libs",
+    "libraries", "crates", "modules", "components", "plugins", "projects", "extensions", "workers",
+    "functions", "cmd",
+];
+/// What has a manifest in one of these is a test's input, a copy or a build's output.
+#[rustfmt::skip]
+const NOT_OURS: [&str; 11] = [
+    "fixtures", "__fixtures__", "__tests__", "testdata", "vendor", "third_party", "third-party",
+    "dist", "target", "venv", "site-packages",
+];
+/// These are components only if the workspace lists them.
+#[rustfmt::skip]
+const NOT_PRODUCTS: [&str; 12] = [
+    "test", "tests", "e2e", "example", "examples", "sample", "samples", "bench", "benches",
+    "benchmarks", "main", "resources",
+];
+/// At the top of a monorepo, these serve all of its components.
+#[rustfmt::skip]
+const SUPPORTING: [&str; 30] = [
+    "doc", "docs", "documentation", "script", "scripts", "tools", "hack", "bin", "build", "ci",
+    "config", "configs", "deploy", "deployment", "deployments", "docker", "k8s", "kubernetes",
+    "helm", "charts", "assets", "img", "images", "patches", "gradle", "licenses", "proto", "protos",
+    "pb", "knowledge",
+];
+/// In lower case.
+#[rustfmt::skip]
+const MANIFESTS: [&str; 21] = [
+    "package.json", "composer.json", "cargo.toml", "go.mod", "pyproject.toml", "requirements.txt",
+    "requirements.in", "pom.xml", "build.gradle", "build.gradle.kts", "gemfile", "mix.exs",
+    "setup.py", "deno.json", "project.json", "pubspec.yaml", "package.swift", "build.sbt",
+    "catalog-info.yaml", "dockerfile", "containerfile",
+];
+
+pub(super) struct Search<'a> {
+    pub(super) source: &'a dyn Source,
+    /// Whether a folder is registered, which saves looking into it.
+    pub(super) is_known: &'a dyn Fn(&str) -> bool,
+}
+
+impl Search<'_> {
+    /// The components, or `None` if the folders at the top are the repos.
+    ///
+    /// `members` are the patterns of the project's workspace files, where `!` leaves out. `top` are
+    /// the folders at the top.
+    pub(super) fn components(&self, members: &[String], top: &[String]) -> Option<Vec<String>> {
+        let included = members.iter().filter(|pattern| !pattern.starts_with('!'));
+        let mut found: BTreeSet<_> = included.flat_map(|pattern| self.members(pattern)).collect();
+        // A project that lists its members has left the other folders out, unless its root is one.
+        let is_listed = !found.is_empty() && !found.remove("");
+        for container in top.iter().filter(|dir| is_named(dir, &CONTAINERS)) {
+            if !found.contains(container) {
+                found.extend(self.in_container(container));
+            }
+        }
+        if found.is_empty() {
+            return None;
+        }
+        for dir in top {
+            let below = format!("{dir}/");
+            let holds_some =
+                found.range(below.clone()..).next().is_some_and(|f| f.starts_with(&below));
+            let is_aside =
+                [&NOT_OURS[..], &NOT_PRODUCTS, &SUPPORTING].iter().any(|l| is_named(dir, l));
+            let is_code = !is_listed || is_named(dir, &["src", "lib", "app"]);
+            if !holds_some
+                && if is_aside { self.is_clone(dir) } else { is_code || self.is_component(dir) }
+            {
+                found.insert(dir.clone());
+            }
+        }
+        let left_out: Vec<_> =
+            members.iter().filter_map(|pattern| pattern.strip_prefix('!')).collect();
+        let is_named_outright = |dir: &String| members.contains(dir);
+        found.retain(|dir| {
+            is_named_outright(dir) || !left_out.iter().any(|out| globs::covers(out, dir))
+        });
+        Some(found.into_iter().collect())
+    }
+
+    /// The repos that one `discovery.root` with a wildcard at its end matches. A match that only
+    /// holds repos stands for those.
+    pub(super) fn matched(&self, pattern: &str) -> Vec<String> {
+        if pattern.ends_with("**") {
+            return self.members(pattern);
+        }
+        let has_readme = |dir: &str| {
+            self.entries(dir)
+                .iter()
+                .any(|entry| path::stem(&entry.name).eq_ignore_ascii_case("readme"))
+        };
+        let repos_in = |dir: String| {
+            let children = if self.is_component(&dir) { Vec::new() } else { self.children(&dir) };
+            let is_repo = |child: &String| {
+                self.is_component(child) || (has_readme(child) && !has_readme(&dir))
+            };
+            if children.iter().any(is_repo) { children } else { vec![dir] }
+        };
+        globs::folders(self.source, pattern, &|_| true).into_iter().flat_map(repos_in).collect()
+    }
+
+    pub(super) fn is_clone(&self, dir: &str) -> bool {
+        self.entries(dir).iter().any(|entry| entry.name == ".git")
+    }
+
+    fn members(&self, pattern: &str) -> Vec<String> {
+        let is_ours = |dir: &str| !dir.split('/').any(|name| NOT_OURS.contains(&name));
+        let enters = |dir: &str| is_ours(dir) && !self.has_manifest(dir);
+        let mut found = globs::folders(self.source, pattern, &enters);
+        // A Gradle project needs no file of its own, so a member that is named only has to exist.
+        found.retain(|dir| match globs::is_pattern(pattern) {
+            true => !dir.is_empty() && is_ours(dir) && self.has_manifest(dir),
+            false => is_ours(dir) && ((self.is_known)(dir) || !self.entries(dir).is_empty()),
+        });
+        found
+    }
+
+    /// The children of `container` that have a manifest, and those of its groups, as `packages/@shop/*`.
+    fn in_container(&self, container: &str) -> Vec<String> {
+        let is_candidate =
+            |dir: &String| !is_named(dir, &NOT_OURS) && !is_named(dir, &NOT_PRODUCTS);
+        let candidates = |dir: &str| self.children(dir).into_iter().filter(is_candidate);
+        let children: Vec<_> = candidates(container).collect();
+        let mut found = Vec::new();
+        for child in &children {
+            match self.is_component(child) {
+                true => found.push(child.clone()),
+                false => found.extend(candidates(child).filter(|dir| self.has_manifest(dir))),
+            }
+        }
+        // One stray Dockerfile among a program's source folders does not make a monorepo.
+        let is_container =
+            found.len() > 1 || (children.len() <= 2 && !self.has_manifest(container));
+        if is_container && !self.is_clone(container) { found } else { Vec::new() }
+    }
+
+    /// .NET keeps a service's manifest in its `src`, beside its `tests`.
+    fn is_component(&self, dir: &str) -> bool {
+        self.has_manifest(dir) || self.has_manifest(&path::join(dir, "src"))
+    }
+
+    /// Whether `dir` has a manifest, a Dockerfile or `.git`.
+    fn has_manifest(&self, dir: &str) -> bool {
+        let is_mark = |entry: &Entry| {
+            let name = entry.name.to_ascii_lowercase();
+            let is_manifest = MANIFESTS.contains(&&*name)
+                || name.starts_with("dockerfile.")
+                || [".csproj", ".fsproj", ".gemspec", ".dockerfile"]
+                    .iter()
+                    .any(|end| name.ends_with(end));
+            name == ".git" || (is_manifest && entry.is_file())
+        };
+        (self.is_known)(dir) || self.entries(dir).iter().any(is_mark)
+    }
+
+    fn children(&self, dir: &str) -> Vec<String> {
+        let entries = self.entries(dir).into_iter().filter(globs::is_plain_folder);
+        entries.map(|entry| path::join(dir, &entry.name)).collect()
+    }
+
+    fn entries(&self, dir: &str) -> Vec<Entry> {
+        self.source.list(dir).unwrap_or_default()
+    }
+}
+
+fn is_named(dir: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| name.eq_ignore_ascii_case(path::file_name(dir)))
+}

@@ -1,0 +1,215 @@
+//! Which folders become repos.
+
+use ownership_router::{Memory, Options, Owners, Scan, Scoring};
+
+use super::{files, repo, scan, text, warned};
+use crate::support::{REGISTRY, load, now};
+
+const CONFIG: &str = ".repo-orchestrator/config.json";
+const STATE: &str = ".repo-orchestrator/scanned.json";
+
+/// Files that only have to exist, between spaces.
+fn tree(paths: &str) -> Memory {
+    let content = |path: &str| match path.rsplit('/').next() {
+        Some("package.json") => "{}",
+        Some("go.mod") => "module shop",
+        Some("pom.xml" | "Cart.csproj") => "<project/>",
+        _ => "",
+    };
+    paths.split_whitespace().fold(Memory::new(), |all, path| all.with(path, content(path)))
+}
+
+fn discovering(files: Memory, discovery: &str) -> Memory {
+    files.with(CONFIG, format!(r#"{{"discovery": {discovery}}}"#))
+}
+
+/// Holds that a scan registers these folders, and that a check then misses none.
+#[track_caller]
+fn check(files: &Memory, expected: &str) -> Scan {
+    let scan = scan(files);
+    let router = load(files);
+    let mut folders: Vec<_> = router.repos().iter().filter_map(|repo| repo.folder()).collect();
+    folders.sort();
+    assert_eq!(folders.join(" "), expected);
+    let report = router.check(now()).unwrap();
+    assert!(
+        report.findings.iter().all(|one| !["unregistered-folder", "stale"].contains(&one.code)),
+        "{report}"
+    );
+    scan
+}
+
+fn shop() -> Memory {
+    files(&[
+        ("pnpm-workspace.yaml", "packages:\n  - apps/*\n  - packages/*"),
+        (
+            "apps/till/package.json",
+            r#"{"name":"@s/till","dependencies":{"@s/money":"workspace:*"}}"#,
+        ),
+        ("apps/till/README.md", "# Till\n\nTakes card payments at the counter."),
+        ("apps/gallery/package.json", r#"{"name":"@s/gallery"}"#),
+        ("packages/money/package.json", r#"{"name":"@s/money"}"#),
+    ])
+}
+
+const SHOP: &str = "apps/gallery apps/till packages/money";
+
+#[test]
+fn a_first_scan_finds_the_members_and_routes_to_them() {
+    let files = shop();
+    let owners = Owners::load(files.clone(), &Options::new()).unwrap();
+    assert_eq!(owners.of("apps/till/a.js").unwrap().repo.as_deref(), Some("till"));
+    let scan = check(&files, SHOP);
+    assert_eq!(
+        (warned(&scan), &repo(&scan, "till").depends_on[..]),
+        (vec![], &["money".into()][..])
+    );
+    let routing = load(&files).route("card payments fail at the counter", Scoring::Evidence);
+    assert_eq!(routing.unwrap().candidates[0].name, "till");
+
+    files.insert("packages/glaze/package.json", "{}");
+    assert!(load(&files).check(now()).unwrap().to_string().contains("`packages/glaze` exists"));
+    check(&files, "apps/gallery apps/till packages/glaze packages/money");
+}
+
+#[test]
+fn each_kind_of_workspace_file_declares_its_members() {
+    let maven = "<project><modules><module>one</module><module>x</module></modules></project>";
+    for (file, text, manifest) in [
+        ("Cargo.toml", "[workspace]\nmembers = ['one', 'x/*']\nexclude = ['x/old']", "Cargo.toml"),
+        ("package.json", r#"{"workspaces": ["./one/", "x/{a,b}"]}"#, "package.json"),
+        (
+            "package.json",
+            r#"{"workspaces": {"packages": ["one", "x/*", "!x/old"]}}"#,
+            "package.json",
+        ),
+        ("pnpm-workspace.yaml", "packages: [one, 'x/**', '!**/old/**']", "package.json"),
+        ("go.work", "use ./one // use ./x/old\nuse (\n\t./x/a\n\t\"./x/b\"\n)\ngo 1.22", "go.mod"),
+        (
+            "pyproject.toml",
+            "[tool.uv.workspace]\nmembers = ['one', 'x/*']\nexclude = ['x/o*']",
+            "pyproject.toml",
+        ),
+        ("pom.xml", maven, "pom.xml"),
+        (
+            "settings.gradle",
+            "include ':one', 'x',\n 'x:a', ':x:b'\n// include 'x:old'",
+            "build.gradle",
+        ),
+        (
+            "settings.gradle.kts",
+            "include(\"one\", \"a\")\ninclude(\":x:b\")\nproject(\":a\").projectDir = file(\"x/a\")",
+            "build.gradle.kts",
+        ),
+    ] {
+        let members =
+            ["one", "x/a", "x/b", "x/old"].map(|dir| format!("{dir}/{manifest}")).join(" ");
+        let files = tree(&format!("{members} x/notes/a.md docs/a.md misc/a.sh")).with(file, text);
+        files.insert("x/pom.xml", maven.replace(">one<", ">a<").replace(">x<", ">b/pom.xml<"));
+        if manifest != "pom.xml" {
+            files.remove("x/pom.xml");
+        }
+        assert_eq!(warned(&check(&files, "one x/a x/b")), [], "{text}");
+    }
+}
+
+#[test]
+fn the_children_of_a_container_with_a_manifest_or_dockerfile_are_components() {
+    let files = tree(
+        "src/ad/Dockerfile src/cart/src/Cart.csproj src/flags/a.json src/test/Dockerfile \
+         packages/@shop/ui/package.json gateway/main.go docs/a.md test/Dockerfile",
+    );
+    check(&files, "gateway packages/@shop/ui src/ad src/cart");
+    // One program with a stray Dockerfile, and a clone, are not containers.
+    check(&tree("src/a/a.py src/b/b.py src/c/Dockerfile docs/a.md"), "docs src");
+    check(&tree("apps/.git/HEAD apps/a/go.mod apps/b/go.mod till/a.js"), "apps till");
+}
+
+#[test]
+fn namesakes_are_told_apart_by_their_folder() {
+    let files = tree("apps/api/go.mod services/api/go.mod services/mail/go.mod");
+    let names: Vec<_> = scan(&files).repos().iter().map(|one| one.repo.name.clone()).collect();
+    assert_eq!(names, ["apps-api", "services-api", "mail"]);
+}
+
+#[test]
+fn a_gradle_project_depends_on_another_by_its_path() {
+    let files = tree("libs/money/build.gradle")
+        .with("settings.gradle", "include 'apps:till', 'libs:money'")
+        .with("apps/till/build.gradle", "implementation project(':libs:money')");
+    assert_eq!(repo(&scan(&files), "till").depends_on, ["money"]);
+}
+
+#[test]
+fn a_written_root_wins_and_takes_lists_and_patterns() {
+    for root in [
+        r#"["apps", "packages"]"#,
+        r#"["apps/*", "packages/**"]"#,
+        r#""{apps,packages}""#,
+        r#""*""#,
+    ] {
+        let files = discovering(shop(), &format!(r#"{{"root": {root}}}"#));
+        assert_eq!(warned(&check(&files, SHOP)), []);
+    }
+    assert_eq!(warned(&check(&discovering(shop(), r#"{"root": "."}"#), "apps packages")), []);
+    let teams = tree("teams/a/svc/x/a.js teams/b/svc/y/a.js teams/b/doc/z/a.js");
+    let files = discovering(teams, r#"{"root": ["teams/*/svc", "gone"]}"#);
+    assert_eq!(warned(&check(&files, "teams/a/svc/x teams/b/svc/y")), [("missing-folder", CONFIG)]);
+    check(&discovering(shop(), r#"{"exclude": ["packages", "gal*"]}"#), "apps/till");
+}
+
+#[test]
+fn a_registry_keeps_its_layout_until_the_components_are_adopted() {
+    let files = discovering(shop(), r#"{"root": "."}"#);
+    scan(&files);
+    files.remove(CONFIG);
+    let scan = check(&files, "apps packages");
+    assert_eq!(warned(&scan), [("other-layout", REGISTRY)]);
+    let advice = &scan.warnings()[0].message;
+    assert!(advice.contains("apps/gallery, apps/till, packages/money"), "{advice}");
+    files.insert(CONFIG, &advice[advice.find('{').unwrap()..=advice.rfind('}').unwrap()]);
+    assert_eq!(warned(&check(&files, SHOP)), []);
+    for lost in [CONFIG, STATE] {
+        files.remove(lost);
+        check(&files, SHOP);
+    }
+}
+
+#[test]
+fn a_record_with_members_is_still_understood() {
+    let frozen = include_str!("../../fixtures/v2/scanned.json");
+    let registry = r#"{"repos": [{"name": "till", "path": "./apps/till"}]}"#;
+    let files = tree("apps/till/package.json tills/old/package.json docs/a.md");
+    let report = load(&files.with(REGISTRY, registry).with(STATE, frozen)).check(now()).unwrap();
+    let unregistered = report.findings.iter().filter(|one| one.code == "unregistered-folder");
+    assert_eq!(unregistered.map(|one| &one.message[..11]).collect::<Vec<_>>(), ["`tills/old`"]);
+}
+
+#[test]
+fn a_broken_workspace_file_costs_a_warning() {
+    let scan = check(&shop().with("pnpm-workspace.yaml", "packages: ["), SHOP);
+    assert_eq!(warned(&scan), [("damaged", "pnpm-workspace.yaml")]);
+}
+
+#[test]
+fn the_list_mode_scans_exactly_the_listed_repos() {
+    let listed = r#"{"mode": "list", "repos": [{"name": "pay", "path": "./apps/till"},
+        {"name": "far", "path": "../far"}, {"name": "web", "path": "https://shop.example/web"},
+        {"name": "gone", "path": "./gone"}]}"#;
+    let files = discovering(shop(), listed);
+    let scan = check(&files, "apps/till");
+    assert_eq!(scan.repos()[0].repo.name, "pay");
+    let codes: Vec<_> = scan.warnings().iter().map(|warning| warning.code).collect();
+    assert_eq!(codes, ["missing-folder", "outside-root", "outside-root"]);
+}
+
+#[test]
+fn the_auto_mode_takes_only_clones_and_submodules() {
+    let files = tree("kiln/.git/HEAD till/.git yard/.keep docs/a.md old/.git/HEAD")
+        .with(".gitmodules", "[submodule \"yard\"]\n\tpath = yard\n");
+    let files = discovering(files, r#"{"mode": "auto", "root": ".", "exclude": [".git", "old"]}"#);
+    check(&files, "kiln till yard");
+    files.insert(CONFIG, text(&files, CONFIG).replace("auto", "magic"));
+    let error = Scan::plan(&files, &Options::new(), now()).unwrap_err();
+    assert!(error.to_string().contains("discovery.mode"), "{error}");
+}
