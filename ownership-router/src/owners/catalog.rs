@@ -6,8 +6,6 @@ use plaintext::{Damage, FileError, Limits, Source, Text, Warning, path};
 
 use crate::registry::globs;
 
-pub(crate) const FILE_NAMES: [&str; 2] = ["catalog-info.yaml", "catalog-info.yml"];
-
 const KINDS: [&str; 9] =
     ["component", "api", "resource", "system", "domain", "group", "user", "location", "template"];
 

@@ -10,6 +10,7 @@ use super::catalog::{self, Entity};
 use super::codeowners::{CodeOwners, Dialect};
 use crate::Options;
 use crate::registry::discovery::slug;
+use crate::registry::layout::CATALOG_FILES;
 
 /// In the order in which the hosts look. GitHub reads the first three, and GitLab the last three.
 const PLACES: [&str; 4] =
@@ -107,7 +108,7 @@ impl<'a> Lookup<'a> {
             return known.clone();
         }
         let (source, limits, warnings) = (self.source, self.options.limits(), &mut self.warnings);
-        let catalog = catalog::FILE_NAMES.into_iter().find_map(|name| {
+        let catalog = CATALOG_FILES.into_iter().find_map(|name| {
             let file = path::join(dir, name);
             let entities =
                 Text::read(source, &file, limits.note_bytes, warnings).and_then(|text| {

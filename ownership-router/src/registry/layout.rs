@@ -12,6 +12,16 @@ pub(crate) const TICKETS: &str = ".orienteer/routing/tickets.jsonl";
 /// The words of those tickets.
 pub(crate) const HISTORY: &str = ".orienteer/routing/tickets.terms";
 
+#[cfg(feature = "owners")]
+pub(crate) const CATALOG_FILES: [&str; 2] = ["catalog-info.yaml", "catalog-info.yml"];
+
+/// Whether a file's name, in lower case, is that of a manifest which a scan reads.
+pub(crate) fn is_manifest(name: &str) -> bool {
+    const NAMES: &str = "package.json composer.json cargo.toml go.mod pyproject.toml pom.xml \
+        requirements.txt requirements.in build.gradle build.gradle.kts gemfile mix.exs";
+    name.ends_with(".csproj") || NAMES.split(' ').any(|known| known == name)
+}
+
 pub(crate) fn context_file(name: &str) -> String {
     format!(".repo-orchestrator/context/{name}.md")
 }

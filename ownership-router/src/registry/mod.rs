@@ -6,6 +6,8 @@ mod file;
 pub(crate) mod globs;
 pub(crate) mod layout;
 pub(crate) mod repo;
+#[cfg(feature = "scan")]
+pub(crate) mod sources;
 pub(crate) mod synonyms;
 pub(crate) mod tokens;
 

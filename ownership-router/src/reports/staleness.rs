@@ -43,7 +43,9 @@ impl Router {
     fn has_changed(&self, repo: &Repo, indexed: Option<Timestamp>) -> crate::Result<Option<bool>> {
         let (source, options) = (self.source(), self.options());
         let options = options.clone().read(options.read.nested());
-        if let Some(drifted) = crate::scan::has_drifted(source, repo, &options)? {
+        if let Some(drifted) =
+            crate::registry::sources::fingerprint::has_drifted(source, repo, &options)?
+        {
             return Ok(Some(drifted));
         }
         let Some((folder, indexed)) = repo.folder().zip(indexed) else { return Ok(None) };

@@ -5,8 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use plaintext::credentials;
 
-use super::fingerprint::of_text;
+use super::hosts;
 use crate::ranking::evidence::terms;
+use crate::registry::sources::fingerprint::of_text;
+
+/// Every program reads these, so they say nothing about one.
+#[rustfmt::skip]
+const COMMONPLACE: [&str; 14] = [
+    "PORT", "HOST", "HOSTNAME", "HOME", "PATH", "PWD", "USER", "DEBUG", "ENV", "NODE_ENV",
+    "RAILS_ENV", "LOG_LEVEL", "RUST_LOG", "OUT_DIR",
+];
 
 #[derive(Debug, Default)]
 pub(super) struct Facts {
@@ -82,6 +90,15 @@ impl Facts {
         self.needs.entry(link).or_insert_with(|| file.to_owned());
     }
 
+    pub(super) fn add_variable(&mut self, name: &str, file: &str) {
+        if is_variable(name) && !COMMONPLACE.contains(&name) && !name.starts_with("CARGO_") {
+            self.env_vars.insert(name.to_owned());
+            if let Some(host) = hosts::in_variable(name) {
+                self.need(Link::Host(host.to_owned()), file);
+            }
+        }
+    }
+
     /// `text` with `mark` in place of each credential.
     pub(super) fn redact(&mut self, text: &str, mark: &str) -> String {
         let found = credentials::find(text);
@@ -109,4 +126,11 @@ impl Declared {
     pub(super) fn new(name: impl Into<String>, file: &str, line: Option<usize>) -> Self {
         Self { name: name.into(), file: file.to_owned(), line }
     }
+}
+
+pub(super) fn is_variable(name: &str) -> bool {
+    (3..=128).contains(&name.len())
+        && name.starts_with(|c: char| c.is_ascii_uppercase())
+        && !name.ends_with('_')
+        && name.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
 }

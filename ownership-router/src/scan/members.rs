@@ -4,10 +4,9 @@ use foldhash::HashSet;
 use plaintext::{FileError, Limits, Source, Text, Warning, json, path};
 use serde_json::Value;
 
-use super::code::Language;
-use super::code::tokens::Tokens;
-use super::read::data;
-use super::read::manifest::{parse_toml, parse_xml};
+use super::parse::tokens::Tokens;
+use super::parse::{self, xml};
+use crate::registry::sources::Language;
 
 struct Reader<'a> {
     source: &'a dyn Source,
@@ -22,11 +21,11 @@ pub(super) fn read(
     warnings: &mut Vec<Warning>,
 ) -> Vec<String> {
     let mut reader = Reader { source, limits, warnings };
-    let data = |file: &Text| Ok(data::parse(file, limits)?.pop().unwrap_or_default());
+    let data = |file: &Text| Ok(parse::documents(file, limits)?.pop().unwrap_or_default());
     let tables = [
-        reader.parse("Cargo.toml", |file| Ok(listed(&parse_toml(file)?["workspace"]))),
+        reader.parse("Cargo.toml", |file| Ok(listed(&parse::toml(file)?["workspace"]))),
         reader.parse("pyproject.toml", |file| {
-            Ok(listed(&parse_toml(file)?["tool"]["uv"]["workspace"]))
+            Ok(listed(&parse::toml(file)?["tool"]["uv"]["workspace"]))
         }),
         reader.parse("package.json", |file| {
             data(file).map(|root: Value| listed(&root["workspaces"]))
@@ -69,7 +68,7 @@ impl Reader<'_> {
         let (mut seen, limits) = (HashSet::from_iter([String::new()]), self.limits);
         while let Some(dir) = pending.pop() {
             let modules = self.parse(&path::join(&dir, "pom.xml"), |file| {
-                let project = parse_xml(file, limits)?;
+                let project = xml::root(file, limits)?;
                 let profiles = project.all("profiles").flat_map(|list| list.all("profile"));
                 let lists = profiles.chain([&project]).flat_map(|holder| holder.all("modules"));
                 Ok(lists

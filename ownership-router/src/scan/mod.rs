@@ -6,12 +6,13 @@
 mod code;
 mod endpoint;
 mod facts;
-mod files;
 mod findings;
-mod fingerprint;
+mod frameworks;
+mod hosts;
 mod keywords;
 mod links;
 mod members;
+mod parse;
 mod read;
 mod report;
 mod survey;
@@ -21,7 +22,6 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 use plaintext::{Changes, FileError, Source, Store, Warning};
 
-pub(crate) use fingerprint::has_drifted;
 pub use report::{RepoStatus, ScannedRepo};
 
 use crate::ranking::profile;

@@ -6,11 +6,12 @@ use plaintext::{Entry, EntryKind, FileError, Limits, ReadOptions, Source, Text, 
 
 use super::code::Program;
 use super::facts::Facts;
-use super::files::{self, FileKind};
-use super::fingerprint::Fingerprint;
-use super::read::{Reader, data};
+use super::read::reader::Reader;
+use super::read::{self, data};
 use crate::ranking::profile::{DocumentKind, Profile};
 use crate::registry::discovery::Folder;
+use crate::registry::sources::fingerprint::Fingerprint;
+use crate::registry::sources::{self, FileKind};
 
 pub(super) struct Survey {
     pub(super) facts: Facts,
@@ -35,7 +36,7 @@ impl Survey {
     ) -> Result<Self, FileError> {
         let limits = options.get_limits();
         let mut reader = Reader::new(source, &repo.path, limits);
-        let files = match files::list(source, &repo.path, options, &mut reader.warnings) {
+        let files = match sources::list(source, &repo.path, options, &mut reader.warnings) {
             Err(error @ FileError::Io { .. }) => {
                 reader.warnings.push(Warning::skipped(&repo.path, &error));
                 Vec::new()
@@ -45,7 +46,7 @@ impl Survey {
         let (mut fingerprint, mut program) = (Fingerprint::default(), Program::default());
         let mut file_names = String::new();
         for (path, kind) in &files {
-            let relative = files::inside(&repo.path, path);
+            let relative = sources::inside(&repo.path, path);
             // Most data and source files hold nothing for us, so their faults are not news.
             let is_descriptor = match kind {
                 FileKind::Data => data::is_named_like_an_api(path) || data::is_compose_file(path),
@@ -68,7 +69,7 @@ impl Survey {
                     program.read(&text, relative, *language, &mut reader.facts);
                     Ok(())
                 }
-                (Ok(text), kind) => reader.read(text, *kind),
+                (Ok(text), kind) => read::descriptor(&mut reader, &text, *kind),
                 (Err(error), _) if is_descriptor || matches!(error, FileError::Io { .. }) => {
                     Err(error)
                 }
@@ -105,7 +106,7 @@ pub(super) fn beside_the_repos(
                 if repos.iter().all(|repo| repo.path != name) =>
             {
                 let all =
-                    files::list(source, &name, &ReadOptions::new().limits(*limits), warnings)?;
+                    sources::list(source, &name, &ReadOptions::new().limits(*limits), warnings)?;
                 files.extend(all.into_iter().filter(|(_, kind)| *kind == FileKind::Proto));
             }
             _ => {}
@@ -115,7 +116,9 @@ pub(super) fn beside_the_repos(
     let mut reader = Reader::new(source, "", limits);
     for (path, kind) in files {
         let text = Text::read(source, &path, limits.note_bytes, warnings);
-        let read = text.and_then(|text| text.map_or(Ok(()), |text| reader.read(text, kind)));
+        let read = text.and_then(|text| {
+            text.map_or(Ok(()), |text| read::descriptor(&mut reader, &text, kind))
+        });
         warnings.extend(read.err().map(|error| Warning::skipped(&path, &error)));
     }
     Ok(reader.facts)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use plaintext::{Entry, Source, path};
 
-use crate::registry::globs;
+use crate::registry::{globs, layout};
 
 /// Folders that hold components and are none themselves.
 #[rustfmt::skip]
@@ -33,11 +33,9 @@ const SUPPORTING: [&str; 30] = [
     "helm", "charts", "assets", "img", "images", "patches", "gradle", "licenses", "proto", "protos",
     "pb", "knowledge",
 ];
-/// In lower case.
+/// What marks a component besides the manifests that a scan reads, in lower case.
 #[rustfmt::skip]
-const MANIFESTS: [&str; 21] = [
-    "package.json", "composer.json", "cargo.toml", "go.mod", "pyproject.toml", "requirements.txt",
-    "requirements.in", "pom.xml", "build.gradle", "build.gradle.kts", "gemfile", "mix.exs",
+const OTHER_MARKS: [&str; 9] = [
     "setup.py", "deno.json", "project.json", "pubspec.yaml", "package.swift", "build.sbt",
     "catalog-info.yaml", "dockerfile", "containerfile",
 ];
@@ -153,11 +151,10 @@ impl Search<'_> {
     fn has_manifest(&self, dir: &str) -> bool {
         let is_mark = |entry: &Entry| {
             let name = entry.name.to_ascii_lowercase();
-            let is_manifest = MANIFESTS.contains(&&*name)
+            let is_manifest = layout::is_manifest(&name)
+                || OTHER_MARKS.contains(&&*name)
                 || name.starts_with("dockerfile.")
-                || [".csproj", ".fsproj", ".gemspec", ".dockerfile"]
-                    .iter()
-                    .any(|end| name.ends_with(end));
+                || [".fsproj", ".gemspec", ".dockerfile"].iter().any(|end| name.ends_with(end));
             name == ".git" || (is_manifest && entry.is_file())
         };
         (self.is_known)(dir) || self.entries(dir).iter().any(is_mark)

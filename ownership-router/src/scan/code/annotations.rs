@@ -1,16 +1,14 @@
 //! Routes that are declared on classes and their methods: Spring, JAX-RS, Micronaut, NestJS,
 //! ASP.NET and Symfony.
 
-use super::routers::{RouterId, Routers};
-use super::tokens::{Span, Tokens};
-use super::{File, Language, verbs};
+use super::file::{File, RouterId};
+use super::routers::Routers;
+use super::verbs;
+use crate::registry::sources::Language;
 use crate::scan::endpoint::{self, ANY};
 use crate::scan::facts::{Facts, Link};
-
-const PREFIXES: [&str; 6] =
-    ["RequestMapping", "Path", "Controller", "JsonController", "Route", "RoutePrefix"];
-/// The methods of a type with one of these call routes.
-const CLIENTS: [&str; 4] = ["FeignClient", "RegisterRestClient", "Client", "HttpExchange"];
+use crate::scan::frameworks::{self, Role};
+use crate::scan::parse::tokens::{Span, Tokens};
 
 struct Annotation<'a> {
     name: &'a str,
@@ -95,9 +93,8 @@ impl<'a> Class<'a> {
         facts: &mut Facts,
     ) -> Option<Self> {
         let tokens = &file.tokens;
-        let named =
-            |names: &'static [&str]| run.iter().filter(move |one| names.contains(&one.name));
-        for client in named(&CLIENTS) {
+        let named = |role| run.iter().filter(move |one| frameworks::has(role, one.name));
+        for client in named(Role::Client) {
             let service =
                 tokens.named(client.arguments.clone(), &["name", "value", "id", "configKey"]);
             let service = service.or_else(|| tokens.positional(client.arguments.clone()).next());
@@ -105,7 +102,7 @@ impl<'a> Class<'a> {
                 facts.need(Link::Host(service.to_owned()), file.path);
             }
         }
-        for prefix in named(&["ApplicationPath"]).flat_map(|one| one.paths(tokens)) {
+        for prefix in named(Role::Application).flat_map(|one| one.paths(tokens)) {
             routers.set_global_prefix(prefix, file.index);
         }
         // The argument of Spring's `@Controller` names a bean.
@@ -115,7 +112,7 @@ impl<'a> Class<'a> {
                 && !tokens.text(one.arguments.start).contains('/')
                 && tokens.string(one.arguments.start).is_some()
         };
-        let prefixes = named(&PREFIXES).filter(|one| !is_bean(one));
+        let prefixes = named(Role::Controller).filter(|one| !is_bean(one));
         Some(Self {
             name: tokens.code(keyword + 1),
             end: tokens
@@ -124,8 +121,8 @@ impl<'a> Class<'a> {
                 .find_map(|at| tokens.group(at, "{"))?
                 .end,
             prefixes: prefixes.flat_map(|one| one.paths(tokens)).take(4).collect(),
-            is_controller: named(&PREFIXES).next().is_some(),
-            is_client: named(&CLIENTS).next().is_some(),
+            is_controller: named(Role::Controller).next().is_some(),
+            is_client: named(Role::Client).next().is_some(),
         })
     }
 }

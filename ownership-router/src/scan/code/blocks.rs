@@ -1,9 +1,11 @@
 //! Routes that are declared in `do … end` blocks: Rails, Sinatra and Phoenix.
 
-use super::routers::{RouterId, Routers};
-use super::tokens::Span;
-use super::{File, Language};
+use super::file::{File, RouterId};
+use super::routers::Routers;
+use crate::registry::sources::Language;
 use crate::scan::endpoint::{self, ANY};
+use crate::scan::frameworks::{self, Role};
+use crate::scan::parse::tokens::Span;
 
 #[derive(Clone, Copy)]
 struct Block {
@@ -13,11 +15,11 @@ struct Block {
 }
 
 pub(super) fn read(file: &File<'_>, root: RouterId, routers: &mut Routers) {
-    let is_table = match file.language {
-        Language::Ruby => file.relative.contains("config/routes"),
-        Language::Elixir => file.relative.ends_with("router.ex"),
-        _ => return,
-    };
+    if !matches!(file.language, Language::Ruby | Language::Elixir) {
+        return;
+    }
+    let is_table =
+        frameworks::names(Role::RouteTable(file.language)).any(|path| file.relative.contains(path));
     let (tokens, top) = (&file.tokens, Block { router: root, resource: None });
     let (mut open, mut start) = (Vec::new(), 0);
     for at in tokens.level(tokens.all()) {

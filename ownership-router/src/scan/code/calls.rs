@@ -3,13 +3,15 @@
 use foldhash::HashMap;
 
 use super::chain::{self, Call, Link};
-use super::routers::{Mount, RouterId, Routers};
+use super::file::{File, RouterId};
+use super::routers::{Mount, Routers};
 use super::scopes::{self, Function, Scopes};
 use super::symbols::Target;
-use super::tokens::{Span, Tokens};
-use super::verbs::{self, Verb};
-use super::{File, Language};
+use super::verbs;
+use crate::registry::sources::Language;
 use crate::scan::endpoint::{self, ANY};
+use crate::scan::frameworks::Verb;
+use crate::scan::parse::tokens::{Span, Tokens};
 
 struct Walk<'w, 'a> {
     file: &'w File<'a>,

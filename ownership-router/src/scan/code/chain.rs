@@ -1,6 +1,6 @@
 //! Expressions such as `app.router.group("/x").get("/y", handler)`.
 
-use super::tokens::{Span, Tokens};
+use crate::scan::parse::tokens::{Span, Tokens};
 
 pub(super) struct Link<'a> {
     pub(super) name: &'a str,

@@ -1,9 +1,10 @@
 //! The events that code publishes and subscribes to by name.
 
-use super::tokens::Span;
+use super::file::File;
 use super::values::Constants;
-use super::{File, Language};
+use crate::registry::sources::Language;
 use crate::scan::facts::{Declared, Facts};
+use crate::scan::parse::tokens::Span;
 
 /// Keys whose value is the name, the most telling first.
 #[rustfmt::skip]

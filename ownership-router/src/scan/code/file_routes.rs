@@ -2,8 +2,8 @@
 
 use plaintext::path;
 
-use super::File;
-use super::routers::{RouterId, Routers};
+use super::file::{File, RouterId};
+use super::routers::Routers;
 use crate::scan::endpoint::{ANY, METHODS};
 
 pub(super) fn read(file: &File<'_>, root: RouterId, routers: &mut Routers) {

@@ -6,47 +6,29 @@ mod annotations;
 mod blocks;
 mod calls;
 mod chain;
-pub(super) mod environment;
+mod environment;
 mod events;
+mod file;
 mod file_routes;
 mod routers;
 mod rpc;
 mod scopes;
 mod symbols;
-pub(super) mod tokens;
 mod values;
 mod verbs;
 
 use plaintext::{Text, path};
 
 use super::facts::Facts;
+use super::parse::tokens::Tokens;
+use crate::registry::sources::Language;
 use events::Event;
+use file::File;
 use routers::Routers;
-use tokens::Tokens;
 use values::Constants;
 
 /// Nobody writes a larger source file by hand.
 const LARGEST_FILE: usize = 2 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Language {
-    C,
-    Cpp,
-    CSharp,
-    Dart,
-    Elixir,
-    Go,
-    Java,
-    JavaScript,
-    Kotlin,
-    Php,
-    Python,
-    Ruby,
-    Rust,
-    Scala,
-    Swift,
-    TypeScript,
-}
 
 /// The source files of one repo, read one by one and then resolved against each other.
 #[derive(Default)]
@@ -55,18 +37,6 @@ pub(super) struct Program {
     constants: Constants,
     routers: Routers,
     events: Vec<Event>,
-}
-
-/// One source file.
-struct File<'a> {
-    index: usize,
-    /// In the workspace.
-    path: &'a str,
-    /// In the repo.
-    relative: &'a str,
-    text: &'a str,
-    language: Language,
-    tokens: Tokens<'a>,
 }
 
 impl Program {
@@ -109,55 +79,6 @@ impl Program {
         for event in self.events {
             event.add_to(facts, &self.constants, &self.paths);
         }
-    }
-}
-
-impl Language {
-    pub(super) fn of_extension(extension: &str) -> Option<Self> {
-        Some(match extension {
-            "c" => Self::C,
-            "cc" | "cpp" | "cxx" | "hpp" => Self::Cpp,
-            "cs" => Self::CSharp,
-            "dart" => Self::Dart,
-            "ex" => Self::Elixir,
-            "go" => Self::Go,
-            "java" => Self::Java,
-            "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
-            "kt" => Self::Kotlin,
-            "php" => Self::Php,
-            "py" => Self::Python,
-            "rb" => Self::Ruby,
-            "rs" => Self::Rust,
-            "scala" => Self::Scala,
-            "swift" => Self::Swift,
-            "ts" | "tsx" | "mts" | "cts" => Self::TypeScript,
-            _ => return None,
-        })
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::C => "C",
-            Self::Cpp => "C++",
-            Self::CSharp => "C#",
-            Self::Dart => "Dart",
-            Self::Elixir => "Elixir",
-            Self::Go => "Go",
-            Self::Java => "Java",
-            Self::JavaScript => "JavaScript",
-            Self::Kotlin => "Kotlin",
-            Self::Php => "PHP",
-            Self::Python => "Python",
-            Self::Ruby => "Ruby",
-            Self::Rust => "Rust",
-            Self::Scala => "Scala",
-            Self::Swift => "Swift",
-            Self::TypeScript => "TypeScript",
-        }
-    }
-
-    fn is_javascript(self) -> bool {
-        matches!(self, Self::JavaScript | Self::TypeScript)
     }
 }
 

@@ -3,11 +3,12 @@
 //! A file, a function, a router variable and a block with a prefix are all routers here. One that
 //! nothing mounts takes its prefix from the one that encloses it.
 
-use super::File;
+use super::file::{File, RouterId};
 use super::symbols::{Symbols, Target};
 use super::values::Constants;
 use crate::scan::endpoint;
 use crate::scan::facts::Declared;
+use crate::scan::frameworks::{self, Role};
 
 /// Bounds on mounts that nest, multiply or go round in a circle.
 const DEEPEST: usize = 64;
@@ -15,9 +16,6 @@ const MOST_PREFIXES: usize = 4;
 const LONGEST_PREFIX: usize = 512;
 /// Far more than the registry takes.
 const MOST_ROUTES: usize = 20_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct RouterId(usize);
 
 #[derive(Default)]
 pub(super) struct Routers {
@@ -53,8 +51,8 @@ struct Route {
 
 impl Routers {
     pub(super) fn add_file(&mut self, file: &File<'_>) -> RouterId {
-        let is_laravel_api = file.relative.ends_with("routes/api.php");
-        let prefix = if is_laravel_api { "/api" } else { "" }.to_owned();
+        let is_api = frameworks::names(Role::ApiFile).any(|path| file.relative.ends_with(path));
+        let prefix = if is_api { "/api" } else { "" }.to_owned();
         self.routers.push(Router { file: file.index, prefix, parent: None, mounts: Vec::new() });
         let root = RouterId(self.routers.len() - 1);
         self.symbols.add_file(file, root);

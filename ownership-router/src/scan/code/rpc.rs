@@ -1,6 +1,7 @@
 //! The gRPC services that code implements and calls, by the names that the generators give them.
 
-use super::{File, Language};
+use super::file::File;
+use crate::registry::sources::Language;
 use crate::scan::facts::{Facts, Link};
 
 pub(super) fn read(file: &File<'_>, facts: &mut Facts) {

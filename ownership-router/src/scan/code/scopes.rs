@@ -2,16 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::routers::RouterId;
-use super::tokens::{Span, Tokens};
-use super::{File, Language};
-
-#[rustfmt::skip]
-const ROUTER_TYPES: [&str; 16] = [
-    "Router", "RouterGroup", "Group", "Engine", "Echo", "Mux", "ServeMux", "App", "IRouter",
-    "IRoutes", "FastifyInstance", "Express", "IEndpointRouteBuilder", "RouteGroupBuilder",
-    "WebApplication", "ServiceConfig",
-];
+use super::file::{File, RouterId};
+use crate::registry::sources::Language;
+use crate::scan::frameworks::{self, Role};
+use crate::scan::parse::tokens::{Span, Tokens};
 
 /// Positions are visited in order, so what has ended is dropped when it is next looked at.
 pub(super) struct Scopes<'a> {
@@ -107,7 +101,9 @@ impl<'a> Function<'a> {
                 Language::CSharp => (last, last.wrapping_sub(1)),
                 _ => (first, last),
             };
-            tokens.word(name).filter(|_| first < last && ROUTER_TYPES.contains(&tokens.code(kind)))
+            tokens
+                .word(name)
+                .filter(|_| first < last && frameworks::has(Role::RouterType, tokens.code(kind)))
         })
     }
 }

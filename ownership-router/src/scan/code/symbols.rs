@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use plaintext::path;
 
-use super::routers::RouterId;
-use super::tokens::Tokens;
-use super::{File, Language};
+use super::file::{File, RouterId};
+use crate::registry::sources::Language;
+use crate::scan::parse::tokens::Tokens;
 
 /// A name with more definitions than this is not told apart by its surroundings.
 const MOST_NAMESAKES: usize = 256;

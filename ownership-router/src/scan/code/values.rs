@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use super::tokens::{Span, Tokens};
+use crate::scan::parse::tokens::{Span, Tokens};
 
 const LONGEST_VALUE: usize = 512;
 /// An expression with more tokens is not a path or a name.

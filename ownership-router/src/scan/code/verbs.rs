@@ -1,41 +1,20 @@
-//! What the web frameworks call things.
+//! What a call means for a router, by the table of frameworks and the habits of each language.
 
 use super::chain::Call;
-use super::routers::{RouterId, Routers};
+use super::file::{File, RouterId};
+use super::routers::Routers;
 use super::scopes;
-
-use super::{File, Language};
+use crate::registry::sources::Language;
 use crate::scan::endpoint::{self, ANY};
-
-/// What a call does to a router.
-#[derive(Clone, Copy)]
-pub(super) enum Verb {
-    /// Makes one.
-    Create,
-    /// Adds a route for the method in its name.
-    Method(&'static str),
-    /// The same, as a Rust attribute on the handler.
-    Attribute(&'static str),
-    /// Adds a route whose methods are given apart, or else are this one.
-    Handle(&'static str),
-    /// Gives a router below a prefix.
-    Group,
-    /// Puts other routers below a prefix.
-    Mount,
-    /// Django's `path`: a route, or a mount.
-    Include,
-    /// Adds the usual routes of a collection.
-    Resource,
-    /// Sets a prefix for every route of the application.
-    GlobalPrefix,
-    Other,
-}
+use crate::scan::frameworks::{self, Role, Verb};
 
 pub(super) fn may_declare_routes(file: &File<'_>) -> bool {
     use Language::*;
+    let imports =
+        || frameworks::names(Role::Import(file.language)).any(|name| file.text.contains(name));
     match file.language {
-        Kotlin => file.text.contains("io.ktor.") && file.text.contains("routing"),
-        Java => ["io.javalin", "io.vertx"].iter().any(|package| file.text.contains(package)),
+        Kotlin => file.text.contains("routing") && imports(),
+        Java => imports(),
         language => matches!(language, JavaScript | TypeScript | Python | Go | Rust | CSharp | Php),
     }
 }
@@ -47,67 +26,25 @@ pub(super) fn classify(file: &File<'_>, previous: &str, name: &str, start: usize
     let method = |name: &str| {
         endpoint::method(name).or(matches!(name, "all" | "All" | "any" | "Any").then_some(ANY))
     };
-    let or_method = |name| method(name).map_or(Verb::Other, Verb::Method);
-    match (file.language, previous, name) {
-        (JavaScript | TypeScript, _, name) => match name {
-            "express" | "Router" | "PromiseRouter" | "KoaRouter" | "Hono" | "OpenAPIHono"
-            | "Elysia" | "fastify" | "Fastify" | "createServer" => Verb::Create,
-            "route" | "basePath" | "group" => Verb::Group,
-            "use" | "register" => Verb::Mount,
-            "setGlobalPrefix" => Verb::GlobalPrefix,
-            "del" => Verb::Method("DELETE"),
-            name => or_method(name),
-        },
-        (Python, previous, name) => match name {
-            "Flask" | "Quart" | "Blueprint" | "FastAPI" | "APIRouter" | "DefaultRouter"
-            | "SimpleRouter" => Verb::Create,
-            "route" | "api_route" | "websocket" if before(1) == "@" => Verb::Handle("GET"),
-            "add_url_rule" | "add_api_route" => Verb::Handle("GET"),
-            "add_resource" | "add_route" => Verb::Handle(ANY),
-            "include_router" | "register_blueprint" | "mount" | "add_subapp" => Verb::Mount,
-            "path" | "re_path" | "url"
-                if previous.is_empty()
-                    && matches!(before(1), "[" | "," | "(")
-                    && file.relative.contains("urls") =>
-            {
-                Verb::Include
-            }
-            "register" => Verb::Resource,
-            name if before(1) == "@" && !previous.is_empty()
-                || matches!(previous, "web" | "app" | "router") =>
-            {
-                or_method(name)
-            }
-            name => name.strip_prefix("add_").map_or(Verb::Other, or_method),
-        },
-        (Go, "gin", "Default" | "New")
-        | (Go, "echo" | "fiber" | "httprouter", "New")
-        | (Go, _, "NewRouter" | "NewServeMux" | "NewMux") => Verb::Create,
-        (Go, _, "Group" | "Route" | "PathPrefix" | "Path" | "Party") => Verb::Group,
-        (Go, _, "Mount") => Verb::Mount,
-        (Go, _, "Handle" | "HandleFunc" | "Handler" | "HandlerFunc" | "Method" | "MethodFunc") => {
-            Verb::Handle(ANY)
-        }
-        (Rust, "Router" | "App" | "Route" | "OpenApiRouter", "new") | (Rust, "rocket", "build") => {
-            Verb::Create
-        }
-        (Rust, "web" | "", "scope" | "resource") => Verb::Group,
-        (Rust, _, "route" | "at") => Verb::Handle(ANY),
-        (Rust, _, "nest" | "merge" | "service" | "configure" | "mount") => Verb::Mount,
-        (Rust, _, name) if (before(2), before(1)) == ("#", "[") => {
-            method(name).map_or(Verb::Other, Verb::Attribute)
-        }
-        (Rust, ..) => Verb::Other,
-        (CSharp, _, "MapGroup") => Verb::Group,
-        (CSharp, _, "MapMethods" | "MapHealthChecks") => Verb::Handle("GET"),
-        (CSharp, _, "MapForwarder" | "MapHub") => Verb::Method(ANY),
-        (CSharp, _, name) => name.strip_prefix("Map").map_or(Verb::Other, or_method),
-        (Php, _, "group" | "prefix") | (Kotlin, "", "route") => Verb::Group,
-        (Php, "Route", "match") => Verb::Handle(ANY),
-        (Php, _, "resource" | "apiResource") => Verb::Resource,
-        (Go | Php | Java, _, name) | (Kotlin, "", name) => or_method(name),
-        _ => Verb::Other,
+    let is_decorator = before(1) == "@";
+    let is_url_table = || matches!(before(1), "[" | "," | "(") && file.relative.contains("urls");
+    let listed = frameworks::verb(file.language, previous, name, is_decorator);
+    if let Some(verb) = listed.filter(|verb| *verb != Verb::Include || is_url_table()) {
+        return verb;
     }
+    // Any other call adds a route if it is named after an HTTP method, in its language's manner.
+    let named = match (file.language, previous) {
+        (Rust, _) if (before(2), before(1)) == ("#", "[") => {
+            return method(name).map_or(Verb::Other, Verb::Attribute);
+        }
+        (Python, "web" | "app" | "router") => name,
+        (Python, _) if is_decorator && !previous.is_empty() => name,
+        (Python, _) => name.strip_prefix("add_").unwrap_or_default(),
+        (CSharp, _) => name.strip_prefix("Map").unwrap_or_default(),
+        (JavaScript | TypeScript | Go | Php | Java, _) | (Kotlin, "") => name,
+        _ => "",
+    };
+    method(named).map_or(Verb::Other, Verb::Method)
 }
 
 pub(super) fn is_path(file: &File<'_>, template: &str) -> bool {

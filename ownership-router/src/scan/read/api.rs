@@ -5,18 +5,19 @@ use std::collections::HashMap;
 use plaintext::{Text, Warning, json, path};
 use serde_json::Value;
 
-use super::Reader;
-use super::data::{self, entries, text};
+use super::reader::Reader;
 use crate::ranking::profile::DocumentKind;
+use crate::registry::sources;
+use crate::scan::endpoint;
 use crate::scan::facts::Declared;
 use crate::scan::keywords::{self, Weight};
-use crate::scan::{endpoint, files};
+use crate::scan::parse::{self, entries, text};
 
 /// A definition in one of these describes what the repo calls, not what it serves.
 const CONSUMED: [&str; 5] = ["client", "clients", "external", "upstream", "downstream"];
 
 pub(super) fn read(reader: &mut Reader<'_>, api: &Value, file: &str) {
-    let mut folders = path::parent(files::inside(reader.folder, file)).split('/');
+    let mut folders = path::parent(sources::inside(reader.folder, file)).split('/');
     if folders.any(|folder| CONSUMED.contains(&folder)) {
         return;
     }
@@ -126,7 +127,7 @@ fn read_other(reader: &mut Reader<'_>, file: &str, other: &str) -> Value {
     let mut read = || {
         let path = path::normalize(other).ok()?;
         let text = Text::read(reader.source, &path, reader.limits.note_bytes, &mut reader.warnings);
-        data::parse(&text.ok()??, reader.limits).ok()?.pop()
+        parse::documents(&text.ok()??, reader.limits).ok()?.pop()
     };
     read().unwrap_or_else(|| {
         let message = format!("the paths in `{other}` are skipped: it is missing or damaged");

@@ -2,15 +2,17 @@
 
 use plaintext::{FileError, Text, path};
 
-use super::{Reader, data};
+use super::data;
+use super::reader::Reader;
 use crate::owners::catalog::{self, Entity, split_reference};
+use crate::registry::layout::CATALOG_FILES;
 use crate::scan::facts::{Facts, Link};
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
     let mut entities = catalog::load(reader.source, file, reader.limits, &mut reader.warnings)?;
     // Another `catalog-info.yaml` speaks for the repo that holds it, and is read there.
     entities.retain(|entity| {
-        entity.file == file.path() || !catalog::FILE_NAMES.contains(&path::file_name(&entity.file))
+        entity.file == file.path() || !CATALOG_FILES.contains(&path::file_name(&entity.file))
     });
     let is_of_the_repo = |entity: &&Entity| {
         entity.is("component")

@@ -2,17 +2,11 @@
 
 use plaintext::{Text, path};
 
-use super::data::{self, entries};
-use super::{Reader, hosts};
-use crate::scan::code::environment;
+use super::reader::Reader;
 use crate::scan::facts::Link;
-
-const CONTEXT_PATHS: [&str; 4] = [
-    "server.servlet.context-path",
-    "server.context-path",
-    "spring.webflux.base-path",
-    "quarkus.http.root-path",
-];
+use crate::scan::frameworks::{self, Role};
+use crate::scan::hosts;
+use crate::scan::parse::{self, entries};
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) {
     let name = path::file_name(file.path());
@@ -33,7 +27,7 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) {
         for variable in variables
             .filter(|variable| name != "Dockerfile" || hosts::in_variable(variable).is_some())
         {
-            environment::add_variable(&mut reader.facts, variable, file.path());
+            reader.facts.add_variable(variable, file.path());
         }
     }
     if matches!(path::stem(name), "application" | "bootstrap") {
@@ -46,13 +40,13 @@ fn read_spring(reader: &mut Reader<'_>, file: &Text) {
     if file.path().ends_with(".properties") {
         let pairs = file.as_str().lines().filter_map(|line| line.split_once('='));
         settings.extend(pairs.map(|(key, value)| (key.trim().into(), value.trim().into())));
-    } else if let Some(first) = data::parse(file, reader.limits).unwrap_or_default().first() {
+    } else if let Some(first) = parse::documents(file, reader.limits).unwrap_or_default().first() {
         flatten("", first, 3, &mut settings);
     }
     for (key, value) in settings.into_iter().filter(|(_, value)| !value.contains("${")) {
         if key == "spring.application.name" {
             reader.facts.offers.insert(Link::Host(value));
-        } else if CONTEXT_PATHS.contains(&&*key) {
+        } else if frameworks::has(Role::PrefixSetting, &key) {
             reader.context_path = value;
         }
     }

@@ -3,9 +3,10 @@
 use plaintext::{json, path};
 use serde_json::Value;
 
-use super::data::{entries, text};
-use super::{Reader, hosts};
+use super::reader::Reader;
 use crate::scan::facts::Workload;
+use crate::scan::hosts;
+use crate::scan::parse::{entries, text};
 
 pub(super) fn read_compose(reader: &mut Reader<'_>, compose: &Value, file: &str) {
     for (name, service) in entries(&compose["services"]) {

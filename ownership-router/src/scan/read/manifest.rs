@@ -1,11 +1,12 @@
 //! Package manifests: what a repo is called, what it is for and what it needs.
 
-use plaintext::{Damage, FileError, Limits, Text, json, line_of, path};
+use plaintext::{Damage, FileError, Limits, Text, json, path};
 use serde_json::Value;
 
-use super::data::{entries, text};
-use super::{Reader, frameworks, xml};
+use super::reader::Reader;
 use crate::scan::facts::Link;
+use crate::scan::frameworks;
+use crate::scan::parse::{self, entries, text, xml};
 
 type Parser = fn(&Text, &Limits) -> Result<Package, FileError>;
 
@@ -21,7 +22,7 @@ struct Package {
     projects: Vec<String>,
 }
 
-/// The ecosystem, language and parser for a file name in lower case.
+/// The ecosystem, language and parser for each name that `layout::is_manifest` accepts.
 fn format(name: &str) -> Option<(&'static str, &'static str, Parser)> {
     Some(match name {
         "package.json" => ("npm", "JavaScript", package_json),
@@ -37,10 +38,6 @@ fn format(name: &str) -> Option<(&'static str, &'static str, Parser)> {
         _ if name.ends_with(".csproj") => ("nuget", "C#", csproj),
         _ => return None,
     })
-}
-
-pub(in crate::scan) fn is_manifest(lower_case_name: &str) -> bool {
-    format(lower_case_name).is_some()
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
@@ -124,7 +121,7 @@ fn package_json(file: &Text, limits: &Limits) -> Result<Package, FileError> {
 }
 
 fn cargo_toml(file: &Text, _: &Limits) -> Result<Package, FileError> {
-    let manifest = parse_toml(file)?;
+    let manifest = parse::toml(file)?;
     let mut package = Package::described_by(&manifest["package"]);
     let targets = entries(&manifest["target"]).map(|(_, target)| target);
     for holder in targets.chain([&manifest, &manifest["workspace"]]) {
@@ -136,7 +133,7 @@ fn cargo_toml(file: &Text, _: &Limits) -> Result<Package, FileError> {
 }
 
 fn pyproject_toml(file: &Text, _: &Limits) -> Result<Package, FileError> {
-    let manifest = parse_toml(file)?;
+    let manifest = parse::toml(file)?;
     let (project, poetry) = (&manifest["project"], &manifest["tool"]["poetry"]);
     let mut package = Package::described_by(if project.is_null() { poetry } else { project });
     package.add_dependencies(&poetry["dependencies"]);
@@ -184,7 +181,7 @@ fn go_mod(file: &Text, _: &Limits) -> Result<Package, FileError> {
 }
 
 fn pom_xml(file: &Text, limits: &Limits) -> Result<Package, FileError> {
-    let project = parse_xml(file, limits)?;
+    let project = xml::root(file, limits)?;
     let parent = project.all("parent").next();
     let own_group = project.text_of("groupId").or_else(|| parent?.text_of("groupId"));
     let coordinates = |element: &xml::Element| {
@@ -217,7 +214,7 @@ fn build_gradle(file: &Text, _: &Limits) -> Result<Package, FileError> {
 }
 
 fn csproj(file: &Text, limits: &Limits) -> Result<Package, FileError> {
-    let project = parse_xml(file, limits)?;
+    let project = xml::root(file, limits)?;
     let included = |kind| {
         let items = project.all("ItemGroup").flat_map(move |group| group.all(kind));
         items.filter_map(|item| item.attribute("Include"))
@@ -243,22 +240,6 @@ fn mix_exs(file: &Text, _: &Limits) -> Result<Package, FileError> {
     let after = |mark| file.as_str().split(mark).skip(1).map(requirement_name);
     let name = after(" app: :").next().unwrap_or_default();
     Ok(Package { name, dependencies: after("{:").collect(), ..Package::default() })
-}
-
-pub(in crate::scan) fn parse_toml(file: &Text) -> Result<Value, FileError> {
-    toml::from_str(file.as_str()).map_err(|error| {
-        let before = error.span().and_then(|span| file.as_str().get(..span.start)).unwrap_or("");
-        let damage = Damage::Syntax {
-            line: line_of(before, before.len()),
-            column: 1 + before.chars().rev().take_while(|&c| c != '\n').count(),
-            message: error.message().to_owned(),
-        };
-        FileError::damaged(file.path(), damage)
-    })
-}
-
-pub(in crate::scan) fn parse_xml(file: &Text, limits: &Limits) -> Result<xml::Element, FileError> {
-    xml::parse(file.as_str(), limits).map_err(|damage| FileError::damaged(file.path(), damage))
 }
 
 fn malformed(file: &Text, message: &str) -> FileError {

@@ -2,12 +2,12 @@
 
 use plaintext::{Damage, FileError, Text};
 
-use super::Reader;
+use super::reader::Reader;
 use crate::ranking::profile::DocumentKind;
-use crate::scan::code::Language;
-use crate::scan::code::tokens::{Span, Tokens};
+use crate::registry::sources::Language;
 use crate::scan::endpoint;
 use crate::scan::facts::Declared;
+use crate::scan::parse::tokens::{Span, Tokens};
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
     file.refuse_conflict_markers()?;

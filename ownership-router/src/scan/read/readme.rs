@@ -4,7 +4,7 @@ use plaintext::frontmatter::Frontmatter;
 use plaintext::markdown::{self, BlockKind};
 use plaintext::{Text, credentials};
 
-use super::Reader;
+use super::reader::Reader;
 use crate::ranking::profile::DocumentKind;
 use crate::scan::keywords::{self, Weight};
 

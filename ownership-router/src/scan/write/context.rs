@@ -13,7 +13,7 @@ use super::secrets;
 use super::summary::key_modules;
 use crate::Repo;
 use crate::scan::findings::Finding;
-use crate::scan::read::data::to_json;
+use crate::scan::parse::to_json;
 
 #[rustfmt::skip]
 const KEYS: [&str; 17] = [

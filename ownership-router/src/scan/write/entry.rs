@@ -9,8 +9,8 @@ use super::state::Record;
 use super::{secrets, summary};
 use crate::Repo;
 use crate::registry::layout;
+use crate::registry::sources::fingerprint::of_text;
 use crate::scan::findings::Finding;
-use crate::scan::fingerprint::of_text;
 
 /// An entry between the two steps of its update. They are apart because its `providesTo` follows
 /// from the merged `dependsOn` of all others.

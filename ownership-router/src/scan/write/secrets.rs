@@ -12,8 +12,8 @@ use serde_json::Value;
 use super::merge::Fields;
 use crate::ranking::evidence::terms;
 use crate::registry::layout::{self, PROFILES, REGISTRY, STATE};
+use crate::registry::sources::fingerprint::of_text;
 use crate::scan::findings::Finding;
-use crate::scan::fingerprint::of_text;
 use crate::scan::report::ScannedRepo;
 
 /// Shorter terms of a credential, such as the `live` of a prefix, are everyday words too.

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::secrets::redacted_value;
 use crate::Repo;
+use crate::registry::sources::inside;
 use crate::scan::facts::Declared;
-use crate::scan::files::inside;
 use crate::scan::findings::Finding;
 
 const MOST_MODULES: usize = 10;

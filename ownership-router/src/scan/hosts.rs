@@ -15,7 +15,7 @@ const ADDRESS_ENDINGS: [&str; 9] = [
 const PUBLIC_FACES: [&str; 6] = ["FRONTEND", "WEB", "APP", "SITE", "UI", "CLIENT"];
 
 /// The internal hosts in the addresses of `text`, or `text` itself if it is `host:port`.
-pub(in crate::scan) fn in_text(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn in_text(text: &str) -> impl Iterator<Item = &str> {
     let is_port = |port: &str| port.len() > 1 && port.parse::<u16>().is_ok();
     let bare = text.split_once(':').filter(|(_, port)| is_port(port)).map(|_| text);
     let addresses = text.split("://").skip(1).map(|rest| rest.trim_start_matches('/'));
@@ -23,7 +23,7 @@ pub(in crate::scan) fn in_text(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The host that a variable such as `CART_SERVICE_ADDR` is named after.
-pub(in crate::scan) fn in_variable(name: &str) -> Option<&str> {
+pub(super) fn in_variable(name: &str) -> Option<&str> {
     let host = ADDRESS_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending))?;
     let host = ["NEXT_PUBLIC_", "REACT_APP_", "VITE_"]
         .iter()

@@ -1,12 +1,15 @@
 //! Which files of a repo a scan reads, and as what.
 
+pub(crate) mod fingerprint;
+mod language;
+
 use plaintext::{Entry, FileError, ReadOptions, Source, Warning, path, walk};
 
-use super::code::Language;
-use crate::owners::catalog;
+pub(crate) use self::language::Language;
+use super::layout::{CATALOG_FILES, is_manifest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FileKind {
+pub(crate) enum FileKind {
     Readme,
     Doc,
     Manifest,
@@ -39,7 +42,7 @@ const BOILERPLATE: [&str; 12] = [
 ];
 
 /// The files to read, shallowest first, by their path in the workspace.
-pub(super) fn list(
+pub(crate) fn list(
     source: &dyn Source,
     folder: &str,
     options: &ReadOptions,
@@ -80,7 +83,7 @@ impl Source for Within<'_> {
 }
 
 /// `path` relative to `folder`, if that holds it.
-pub(super) fn inside<'a>(folder: &str, path: &'a str) -> &'a str {
+pub(crate) fn inside<'a>(folder: &str, path: &'a str) -> &'a str {
     path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path)
 }
 
@@ -110,8 +113,8 @@ fn kind(path: &str) -> Option<FileKind> {
         return None;
     }
     Some(match extension {
-        _ if super::read::manifest::is_manifest(&name) => FileKind::Manifest,
-        _ if catalog::FILE_NAMES.contains(&&*name) => FileKind::Catalog,
+        _ if is_manifest(&name) => FileKind::Manifest,
+        _ if CATALOG_FILES.contains(&&*name) => FileKind::Catalog,
         "proto" => FileKind::Proto,
         _ if is_config(&name, extension) => FileKind::Config,
         "yaml" | "yml" | "json" if !stem.ends_with("lock") => FileKind::Data,

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use plaintext::{FileError, Source};
 use sha2::{Digest, Sha256};
 
-use super::files;
+use super::{inside, list};
 use crate::{Options, Repo};
 
 const PREFIX: &str = "sha256:";
@@ -13,7 +13,7 @@ const PREFIX: &str = "sha256:";
 const OWN_DIGITS: usize = 48;
 
 #[derive(Default)]
-pub(super) struct Fingerprint(Sha256);
+pub(crate) struct Fingerprint(Sha256);
 
 /// Whether the repo's files changed since its scan. `None` if another tool wrote its fingerprint.
 pub(crate) fn has_drifted(
@@ -27,16 +27,16 @@ pub(crate) fn has_drifted(
         return Ok(None);
     };
     let mut fingerprint = Fingerprint::default();
-    for (path, _) in files::list(source, &folder, &options.read.nested(), &mut Vec::new())? {
+    for (path, _) in list(source, &folder, &options.read.nested(), &mut Vec::new())? {
         if let Ok(Some(bytes)) = source.read(&path, options.limits().note_bytes) {
-            fingerprint.add(files::inside(&folder, &path), &bytes);
+            fingerprint.add(inside(&folder, &path), &bytes);
         }
     }
     Ok(Some(fingerprint.finish() != repo.fingerprint))
 }
 
 /// Enough of a hash to tell whether a text that we wrote is still as we wrote it.
-pub(super) fn of_text(text: &str) -> String {
+pub(crate) fn of_text(text: &str) -> String {
     let mut fingerprint = Fingerprint::default();
     fingerprint.add("", text.as_bytes());
     hex(&fingerprint.0.finalize()[..8])
@@ -44,7 +44,7 @@ pub(super) fn of_text(text: &str) -> String {
 
 impl Fingerprint {
     /// Carriage returns are left out, so that checkouts on Windows and Unix agree.
-    pub(super) fn add(&mut self, path: &str, bytes: &[u8]) {
+    pub(crate) fn add(&mut self, path: &str, bytes: &[u8]) {
         self.0.update(path);
         self.0.update([0]);
         let (mut start, mut length) = (0, 0);
@@ -55,7 +55,7 @@ impl Fingerprint {
         self.0.update(length.to_le_bytes());
     }
 
-    pub(super) fn finish(self) -> String {
+    pub(crate) fn finish(self) -> String {
         marked(&hex(&self.0.finalize()[..OWN_DIGITS / 2]))
     }
 }

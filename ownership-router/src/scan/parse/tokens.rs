@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Language;
+use crate::registry::sources::Language;
 
 /// A name is copied for each thing that it names, so the rest of a longer one is dropped.
 const LONGEST_WORD: usize = 256;

@@ -1,6 +1,6 @@
 //! Just enough XML for `pom.xml` and `.csproj` files.
 
-use plaintext::{Damage, Limits, line_of};
+use plaintext::{Damage, FileError, Limits, Text, line_of};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
@@ -13,15 +13,18 @@ pub(in crate::scan) struct Element {
 }
 
 /// The root element.
-pub(super) fn parse(text: &str, limits: &Limits) -> Result<Element, Damage> {
+pub(in crate::scan) fn root(file: &Text, limits: &Limits) -> Result<Element, FileError> {
+    let (text, damaged) = (file.as_str(), |damage| FileError::damaged(file.path(), damage));
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut open: Vec<Element> = Vec::new();
     loop {
-        let event = reader.read_event().map_err(|error| Damage::Syntax {
-            line: line_of(text, reader.error_position() as usize),
-            column: 1,
-            message: error.to_string(),
+        let event = reader.read_event().map_err(|error| {
+            damaged(Damage::Syntax {
+                line: line_of(text, reader.error_position() as usize),
+                column: 1,
+                message: error.to_string(),
+            })
         })?;
         match (event, open.last_mut()) {
             (Event::Start(start), _) => open.push(Element::new(&start)),
@@ -32,12 +35,12 @@ pub(super) fn parse(text: &str, limits: &Limits) -> Result<Element, Damage> {
                 (element, Some(parent)) => parent.children.push(element),
                 (root, None) => return Ok(root),
             },
-            (Event::Eof, Some(_)) => return Err(Damage::CutShort),
-            (Event::Eof, None) => return Err(Damage::Empty),
+            (Event::Eof, Some(_)) => return Err(damaged(Damage::CutShort)),
+            (Event::Eof, None) => return Err(damaged(Damage::Empty)),
             _ => {}
         }
         if open.len() > limits.depth {
-            return Err(Damage::TooDeep);
+            return Err(damaged(Damage::TooDeep));
         }
     }
 }
@@ -59,7 +62,7 @@ impl Element {
     }
 
     /// The text of the first child called `name`.
-    pub(super) fn text_of<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+    pub(in crate::scan) fn text_of<'a>(&'a self, name: &'a str) -> Option<&'a str> {
         self.all(name).next().map(Self::text)
     }
 
@@ -67,7 +70,7 @@ impl Element {
         self.text.trim()
     }
 
-    pub(super) fn attribute(&self, name: &str) -> Option<&str> {
+    pub(in crate::scan) fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 }
