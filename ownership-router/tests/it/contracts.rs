@@ -104,3 +104,37 @@ fn check_finds_each_kind_of_problem() {
         assert!(finding.code == code && finding.message.contains(text), "{finding:?}");
     }
 }
+
+/// A shop whose collector scrapes `till`, and hears from everything.
+fn observed() -> ownership_router::Router {
+    let repo = |name: &str, needs: &[&str]| json!({"name": name, "dependsOn": needs});
+    let mut repos = vec![
+        repo("cart", &["collector"]),
+        repo("collector", &["cart"]),
+        repo("till", &["cart", "collector"]),
+        repo("shop", &["till", "collector"]),
+        repo("proxy", &["shop", "collector"]),
+    ];
+    repos.extend(["ads", "mail", "quote"].map(|name| repo(name, &["collector"])));
+    router(repos.into())
+}
+
+#[test]
+fn the_text_of_an_impact_folds_what_only_a_hub_leads_to() {
+    let impact = observed().impact("cart").unwrap();
+    let expected = "A change to `cart` can reach:\n  collector: cart -> collector\n  till: cart -> till\n  \
+        shop: cart -> till -> shop\n  proxy: cart -> till -> shop -> proxy\n  \
+        and 3 more only through collector, which nearly every repo uses\n";
+    assert_eq!(impact.to_string(), expected);
+    assert_eq!(impact.affected().map(|one| one.depth).collect::<Vec<_>>(), [1, 1, 2, 2, 2, 2, 2]);
+    assert_eq!(json!(impact)["affected"].as_array().unwrap().len(), 7);
+    assert_eq!(observed().impact("collector").unwrap().to_string().lines().count(), 8);
+}
+
+#[test]
+fn an_impact_can_be_limited_in_depth() {
+    let within = |depth| observed().impact("cart").unwrap().within(depth);
+    assert_eq!(within(1).affected().map(|one| one.name).collect::<Vec<_>>(), ["collector", "till"]);
+    assert!(within(1).to_string().ends_with("cart -> till\n  and 5 more beyond depth 1\n"));
+    assert!(within(2).to_string().contains("-> shop\n  and 4 more only through collector"));
+}
