@@ -28,11 +28,119 @@ fn setup_keeps_everything_else_and_changes_nothing_the_second_time() {
 }
 
 #[test]
-fn local_setup_leaves_the_shared_settings_alone() {
+fn local_settings_are_ignored_by_git_and_repeat_no_shared_hook() {
+    let sandbox = Sandbox::empty();
+    sandbox.git(&["init", "-q"]);
     assert_eq!(
-        Sandbox::empty().run(&["setup", "claude", "--local"]).ok(),
-        "Wrote .mcp.json\nWrote .claude/settings.local.json\n"
+        sandbox.run(&["setup", "claude", "--local"]).ok(),
+        "Wrote .claude/.gitignore\nWrote .mcp.json\nWrote .claude/settings.local.json\n"
     );
+    let status = sandbox.git(&["status", "--porcelain", "--untracked-files=all"]);
+    assert!(status.contains(".mcp.json") && !status.contains("settings.local"), "{status}");
+    assert_eq!(sandbox.run(&["setup", "claude", "--local", "--json"]).json()["written"], json!([]));
+
+    let shared = Sandbox::empty();
+    shared.git(&["init", "-q"]);
+    shared.write(".gitignore", "*.local.json\n").run(&["setup", "claude"]).ok();
+    assert_eq!(
+        shared.run(&["setup", "claude", "--local"]).ok(),
+        "Claude Code is set up already.\n"
+    );
+}
+
+#[test]
+fn a_hook_written_as_a_command_and_arguments_is_not_added_again() {
+    let sandbox = Sandbox::empty();
+    let theirs =
+        json!([{"hooks": [{"type": "command", "command": "orienteer", "args": ["hook"]}]}]);
+    let settings = json!({"hooks": {"UserPromptSubmit": theirs}}).to_string();
+    sandbox.write(".claude/settings.json", settings).run(&["setup", "claude"]).ok();
+    let hooks = &read_json(&sandbox, ".claude/settings.json")["hooks"];
+    assert_eq!(hooks["UserPromptSubmit"], theirs);
+    assert_eq!(hooks["PostToolUse"][0]["matcher"], "Read|Edit|Write|MultiEdit|NotebookEdit");
+}
+
+#[test]
+fn each_client_gets_its_own_shape_once() {
+    let sandbox = Sandbox::empty();
+    for client in ["codex", "cursor", "gemini", "vscode", "opencode"] {
+        assert!(sandbox.run(&["setup", client]).ok().starts_with("Wrote "));
+        let before = sandbox.files();
+        assert!(sandbox.run(&["setup", client]).ok().ends_with(" is set up already.\n"));
+        assert_eq!(sandbox.files(), before);
+    }
+    assert_eq!(
+        sandbox.read(".codex/config.toml"),
+        "[mcp_servers.orienteer]\ncommand = \"orienteer\"\nargs = [\"mcp\"]\n"
+    );
+    for (file, pointer, expected) in [
+        (".codex/hooks.json", "/hooks/UserPromptSubmit/0/hooks/0/command", json!("orienteer hook")),
+        (".cursor/mcp.json", "/mcpServers/orienteer/args", json!(["mcp"])),
+        (".gemini/settings.json", "/mcpServers/orienteer/command", json!("orienteer")),
+        (".gemini/settings.json", "/hooks/BeforeAgent/0/hooks/0/timeout", json!(10_000)),
+        (".vscode/mcp.json", "/servers/orienteer/type", json!("stdio")),
+        (
+            "opencode.json",
+            "/mcp/orienteer",
+            json!({"type": "local", "command": ["orienteer", "mcp"]}),
+        ),
+    ] {
+        assert_eq!(read_json(&sandbox, file).pointer(pointer), Some(&expected), "{file}");
+    }
+}
+
+#[test]
+fn comments_and_trailing_commas_stay_where_they_are() {
+    let ours = "\"orienteer\": {\n      \"type\": \"local\",\n      \"command\": [\n        \"orienteer\",\n        \"mcp\"\n      ]\n    }";
+    for marked in [
+        "// Café\n{\n  \"mcp\": {\n    \"a\": {\"url\": \"http://a/*,]\"}«,» // mine«\n    @»\n  }\n}\n",
+        "{\n  \"mcp\": {\n    \"a\": {}, // one\n    /* two */\n    \"b\": {}, // \"two«\n    @,»\n  },\n}",
+        "{\n  \"mcp\": {\n    // none yet«\n    @»\n  }\n}",
+        "{\n  \"mcp\": {\n    \"a\": {}«,\n    @» /* long\n    */\n  }\n}",
+        "// Nothing yet\n«{\n  \"mcp\": {\n    @\n  }\n}\n»",
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let (before, after) =
+                around_insertions(&marked.replace('@', ours).replace('\n', line_end));
+            let sandbox = Sandbox::empty();
+            sandbox.write("opencode.jsonc", before).run(&["setup", "opencode"]).ok();
+            assert_eq!(sandbox.read("opencode.jsonc"), after);
+            assert_eq!(sandbox.run(&["setup", "opencode"]).ok(), "opencode is set up already.\n");
+            assert!(!sandbox.root().join("opencode.json").exists());
+        }
+    }
+}
+
+#[test]
+fn the_server_joins_toml_however_its_table_is_written() {
+    let table = "[mcp_servers.orienteer]\ncommand = \"orienteer\"\nargs = [\"mcp\"]\n";
+    for marked in [
+        "# Mine\nmodel = 'x'\n\n[mcp_servers.docs] # theirs\ncommand = 'docs'«\n\n@»",
+        "mcp_servers.docs.command = 'docs'\n«\n@»",
+        "mcp_servers = {« orienteer = { command = \"orienteer\", args = [\"mcp\"] },» a = {} } # all\n",
+        "[mcp_servers.\"orienteer\"]\ncommand = '/opt/orienteer'\n",
+    ] {
+        let (before, after) = around_insertions(&marked.replace('@', table));
+        let sandbox = Sandbox::empty();
+        sandbox.write(".codex/config.toml", before).run(&["setup", "codex"]).ok();
+        assert_eq!(sandbox.read(".codex/config.toml"), after);
+    }
+    let sandbox = Sandbox::empty();
+    let before = sandbox.write(".codex/config.toml", "a = 1\nb =\n").files();
+    assert!(
+        sandbox.run(&["setup", "codex"]).error().contains("config.toml is not valid at line 2")
+    );
+    assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn codex_hooks_in_its_config_are_not_repeated() {
+    let sandbox = Sandbox::empty();
+    let config =
+        "[[hooks.SessionStart]]\nhooks = [{ type = 'command', command = 'orienteer hook' }]\n";
+    sandbox.write(".codex/config.toml", config).run(&["setup", "codex"]).ok();
+    let hooks = &read_json(&sandbox, ".codex/hooks.json")["hooks"];
+    assert!(hooks["SessionStart"].is_null() && hooks["UserPromptSubmit"].is_array());
 }
 
 #[test]
@@ -49,4 +157,14 @@ fn settings_that_cannot_be_understood_stop_the_whole_setup() {
         assert!(message.contains(".claude/settings.json") && message.contains(cause), "{message}");
         assert_eq!(sandbox.files(), before);
     }
+}
+
+fn read_json(sandbox: &Sandbox, file: &str) -> Value {
+    serde_json::from_str(&sandbox.read(file)).unwrap()
+}
+
+/// A text without and with the parts that stand between `«` and `»`.
+fn around_insertions(marked: &str) -> (String, String) {
+    let parts = || marked.split(['«', '»']);
+    (parts().step_by(2).collect(), parts().collect())
 }

@@ -16,8 +16,6 @@ use crate::notes::FolderArgs;
 use crate::output::{self, Output};
 use crate::project::{self, Project};
 
-pub(super) const EVENTS: [&str; 3] = ["SessionStart", "UserPromptSubmit", "SessionEnd"];
-
 /// Claude Code replaces longer output with a preview.
 const MAX_BYTES: usize = 10_000;
 
@@ -67,7 +65,8 @@ fn find_root(named: Option<&Path>, cwd: &Path) -> Result<Option<PathBuf>> {
     // A repo inside a workspace of repos has `.git` but none of our files.
     let started_in = project::env_path("CLAUDE_PROJECT_DIR")
         .filter(|dir| nearest.starts_with(dir) && !nearest.join(".git").is_file());
-    Ok([nearest].into_iter().chain(started_in).find(|root| project::has_our_files(root)))
+    let is_ours = |root: &PathBuf| project::has_our_files(root) || super::setup::is_set_up(root);
+    Ok([nearest].into_iter().chain(started_in).find(is_ours))
 }
 
 /// The notes and the owner that fit the prompt, less those that this conversation has heard of.
