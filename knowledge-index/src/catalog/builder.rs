@@ -4,7 +4,7 @@ use plaintext::words::fold;
 
 use super::{Catalog, Id, Interner, Lists, NoteSet, Strings};
 use crate::Note;
-use crate::vocabulary::Vocabulary;
+use crate::model::Vocabulary;
 
 /// Takes notes, tags and hints in any order. Its note numbers hold only until `finish`.
 #[derive(Default)]

@@ -11,7 +11,7 @@ use plaintext::markdown::{self, BlockKind};
 use plaintext::{Limits, Source, Text, Warning};
 
 use crate::Result;
-use crate::vocabulary::Alias;
+use crate::model::Alias;
 
 pub(super) const FILE: &str = "aliases.md";
 

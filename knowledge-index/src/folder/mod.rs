@@ -1,7 +1,6 @@
 //! A knowledge folder as it is on disk: its config, aliases and notes.
 
 mod aliases;
-mod config;
 mod note_file;
 mod scan;
 
@@ -9,22 +8,20 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use config::Config;
-use jiff::civil::Date;
 use plaintext::{Disk, Source, Warning};
 pub(crate) use scan::{Purpose, Scan};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::{Health, Note, Options, Result, Scope};
+use crate::{Note, Options, Result, Scope};
 
 /// Every note in scope, read from the notes themselves and sorted by path.
 ///
 /// It is a snapshot: immutable, and cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Notes {
-    source: Arc<dyn Source>,
-    options: Options,
-    scan: Arc<Scan>,
+    pub(crate) source: Arc<dyn Source>,
+    pub(crate) options: Options,
+    pub(crate) scan: Arc<Scan>,
 }
 
 impl Notes {
@@ -63,11 +60,6 @@ impl Notes {
     /// What could not be read as written.
     pub fn warnings(&self) -> &[Warning] {
         &self.scan.warnings
-    }
-
-    /// What needs care among these notes, the aliases and the index file. It changes nothing.
-    pub fn health(&self, today: Date) -> Result<Health> {
-        Health::examine(&*self.source, &self.options, &self.scan, today)
     }
 }
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use plaintext::{Source, Text, Version, Warning, path, read_each, walk};
 
-use super::{Config, aliases, config, note_file};
+use super::{aliases, note_file};
 use crate::catalog::{Builder, Catalog};
 use crate::format::{self, Kind, Outline};
+use crate::model::{Alias, Vocabulary, is_stamp};
 use crate::options::DEFAULT_INDEX_FILE;
-use crate::vocabulary::{Alias, Vocabulary, is_stamp};
-use crate::{Note, Options, Result, Scope};
+use crate::{Config, Note, Options, Result, Scope};
 
 const PROMOTED_FOLDERS: [&str; 4] = ["approaches", "decisions", "guides", "references"];
 const STUB_LINES: usize = 5;
@@ -150,7 +150,7 @@ fn is_ours(source: &dyn Source, options: &Options, path: &str, purpose: Purpose<
         _ => false,
     };
     match path {
-        config::FILE | aliases::FILE => true,
+        Config::FILE | aliases::FILE => true,
         // A rebuild refuses to overwrite a page, so it need not look.
         _ if path == options.index_path() => matches!(purpose, Purpose::Rebuild) || !is_page(),
         DEFAULT_INDEX_FILE => !is_page(),

@@ -16,7 +16,7 @@ use super::entry::{heading_value, item};
 use super::escape::{escape, unescape};
 use super::outline::same_words;
 use super::{Kind, Outline};
-use crate::vocabulary::{Alias, Project, Vocabulary};
+use crate::model::{Alias, Project, Vocabulary};
 
 /// The list of Known Tags on one line.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use plaintext::words::fold;
 
 use super::known::{List, written_aliases, written_tag};
 use super::{Kind, Outline};
-use crate::vocabulary::Vocabulary;
+use crate::model::Vocabulary;
 
 /// The edits that make an existing Known Tags section say `vocabulary`.
 pub(crate) fn known_tags_edits(

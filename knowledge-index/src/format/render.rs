@@ -7,7 +7,7 @@ use super::known::{known_tags_line, write_project};
 use super::{Kind, outline::TITLE};
 use crate::Note;
 use crate::catalog::{Catalog, Id, Strings};
-use crate::vocabulary::Vocabulary;
+use crate::model::Vocabulary;
 
 pub(crate) struct Renderer<'a> {
     pub(crate) catalog: &'a Catalog,

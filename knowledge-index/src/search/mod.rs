@@ -1,16 +1,9 @@
-//! Answering a query: its grammar, its terms, the notes of each, and their order.
+//! The ways to ask an index.
 
-mod hints;
-mod matches;
-mod once;
-mod query;
-mod rank;
-mod report;
-mod substrings;
-mod terms;
+mod find;
+mod gate;
+mod surface;
 
-pub(crate) use hints::HintSearch;
-pub use matches::{Match, Matches};
-pub(crate) use once::find_once;
-pub use query::{Mode, Query};
-pub use terms::{Expansion, Resolution};
+pub use find::{Expansion, Match, Matches, Mode, Query, Resolution};
+pub use gate::{Gate, Reply, runtime_gate};
+pub use surface::{Mention, Surfaced};

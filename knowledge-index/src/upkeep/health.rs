@@ -1,21 +1,20 @@
 //! What needs care in a knowledge folder. It reports, and edits nothing.
 
-mod similar;
-
 use std::fmt;
 
 use jiff::civil::Date;
 use plaintext::{FileError, Finding, Source, one_line};
 use serde::Serialize;
 
+use super::rebuild::outline_of;
+use super::similar;
 use crate::catalog::Catalog;
 use crate::folder::Scan;
 use crate::format;
-use crate::rebuild::outline_of;
+use crate::model::{Vocabulary, is_stamp};
 use crate::remedy::REBUILD_INDEX;
-use crate::vocabulary::{Vocabulary, is_stamp};
 use crate::wording::counted;
-use crate::{Error, Freshness, Options, Result};
+use crate::{Error, Freshness, Notes, Options, Result};
 
 /// In the plain report. A vault can have hundreds of untagged notes.
 const SHOWN_OF_A_KIND: usize = 10;
@@ -31,13 +30,15 @@ pub struct Health {
     pub findings: Vec<Finding>,
 }
 
+impl Notes {
+    /// What needs care among these notes, the aliases and the index file. It changes nothing.
+    pub fn health(&self, today: Date) -> Result<Health> {
+        Health::examine(&*self.source, &self.options, &self.scan, today)
+    }
+}
+
 impl Health {
-    pub(crate) fn examine(
-        source: &dyn Source,
-        options: &Options,
-        scan: &Scan,
-        today: Date,
-    ) -> Result<Self> {
+    fn examine(source: &dyn Source, options: &Options, scan: &Scan, today: Date) -> Result<Self> {
         let mut health = Self::default();
         let path = options.index_path();
         let tables = health.examine_index(source, options, scan).map(Some).or_else(|error| {

@@ -1,16 +1,24 @@
+//! The snapshot that is asked, with the tables that make it quick.
+
+mod hints;
+mod loading;
+mod phrases;
+mod substrings;
+
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use hints::HintSearch;
+pub use loading::{Loaded, LoadedNote, Selection};
+pub(crate) use phrases::{Phrases, Target};
 use plaintext::{Disk, Source, Text, Version, Warning, path};
 
 use crate::catalog::{Builder, Catalog};
 use crate::folder::{Purpose, Scan};
 use crate::format::{self, Outline, Renderer, Wanted};
-use crate::search::{self, HintSearch, Matches, Query};
-use crate::surface::{self, Phrases, Surfaced};
-use crate::vocabulary::{Alias, Vocabulary};
-use crate::{Error, Loaded, Note, Options, Origin, Result};
+use crate::model::{Alias, Vocabulary};
+use crate::{Error, Note, Options, Origin, Result};
 
 /// Notes by tag, alias and hint, ready to be asked.
 ///
@@ -74,37 +82,6 @@ impl Index {
             Some(source) => Self::read_source(source.clone(), &self.0.options, Some(self)),
             None => Ok(self.clone()),
         }
-    }
-
-    /// The notes that match a query, best first. It reads no file.
-    pub fn find(&self, query: impl Into<Query>) -> Result<Matches> {
-        Matches::find(self, &query.into())
-    }
-
-    /// What [`load`](Self::load) and [`find`](Self::find) would give, for a process that asks once.
-    ///
-    /// It builds no tables for the notes that it does not list, so it takes a fraction of the time,
-    /// and it warns only of the bad entries under headings that match.
-    pub fn find_once(
-        source: impl Source + 'static,
-        options: &Options,
-        query: impl Into<Query>,
-    ) -> Result<Matches> {
-        search::find_once(Arc::new(source), options, &query.into())
-    }
-
-    /// At most five notes worth mentioning for free text, such as a prompt.
-    ///
-    /// A note needs one of its hints, or two of its tags or their aliases, in the text.
-    pub fn surface(&self, text: &str) -> Result<Surfaced> {
-        self.surface_unseen(text, |_| false)
-    }
-
-    /// [`surface`](Self::surface), without the notes whose path `is_seen` accepts.
-    pub fn surface_unseen(&self, text: &str, is_seen: impl Fn(&str) -> bool) -> Result<Surfaced> {
-        self.0.options.limits().check_query(text)?;
-        let tables = self.tables();
-        Ok(surface::mentions(&tables.catalog, tables.phrases(), text, &is_seen))
     }
 
     /// The text of the notes at `paths` in the folder, in order, within `max_tokens` if given.
@@ -263,7 +240,7 @@ impl Tables {
         Ok(Self::new(catalog, vocabulary))
     }
 
-    fn phrases(&self) -> &Phrases {
+    pub(crate) fn phrases(&self) -> &Phrases {
         self.phrases.get_or_init(|| Phrases::new(&self.catalog, &self.vocabulary))
     }
 }

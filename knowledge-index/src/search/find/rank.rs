@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use super::Mode;
 use super::terms::{Term, Terms};
-use super::{HintSearch, Mode};
 use crate::catalog::{Catalog, Id, NoteSet, ones};
+use crate::index::HintSearch;
 
 /// The total, and the first `limit` notes in order.
 pub(super) fn rank(

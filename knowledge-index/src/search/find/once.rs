@@ -10,23 +10,33 @@ use plaintext::words::fold;
 
 use super::rank::rank;
 use super::terms::{Term, Terms};
-use super::{HintSearch, Matches, Query};
+use super::{Matches, Query};
 use crate::format::{self, Kind, Outline, Paths, Wanted};
-use crate::index::Tables;
-use crate::vocabulary::without_hyphens;
+use crate::index::{HintSearch, Tables};
+use crate::model::without_hyphens;
 use crate::{Error, Index, Options, Origin, Result};
 
 /// Every heading is compared with every term, so beyond this many it is quicker to read them all.
 const MOST_TERMS: usize = 32;
 
-pub(crate) fn find_once(
-    source: Arc<dyn Source>,
-    options: &Options,
-    query: &Query,
-) -> Result<Matches> {
+impl Index {
+    /// What [`load`](Self::load) and [`find`](Self::find) would give, for a process that asks once.
+    ///
+    /// It builds no tables for the notes that it does not list, so it takes a fraction of the time,
+    /// and it warns only of the bad entries under headings that match.
+    pub fn find_once(
+        source: impl Source + 'static,
+        options: &Options,
+        query: impl Into<Query>,
+    ) -> Result<Matches> {
+        find_once(Arc::new(source), options, &query.into())
+    }
+}
+
+fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Result<Matches> {
     let (mode, tokens) = query.tokens(options.limits())?;
     if options.origin != Origin::File {
-        return Matches::find(&Index::load(source, options)?, query);
+        return Index::load(source, options)?.find(query.clone());
     }
     let (path, mut warnings) = (options.index_path(), Vec::new());
     let text = format::read_file(&*source, path, options, &mut warnings)?;

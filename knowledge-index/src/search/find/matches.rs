@@ -6,7 +6,7 @@ use super::rank::rank;
 use super::terms::{Term, Terms};
 use super::{Expansion, Mode, Query, Resolution};
 use crate::catalog::{Catalog, Id};
-use crate::note::write_note;
+use crate::model::write_note;
 use crate::{Index, Loaded, Result, Selection, Warning};
 
 /// The answer to a query. It shares the index's text instead of copying it.
@@ -29,15 +29,18 @@ pub struct Match<'a> {
     note: Id,
 }
 
-impl Matches {
-    pub(crate) fn find(index: &Index, query: &Query) -> Result<Self> {
-        let (mode, tokens) = query.tokens(index.0.options.limits())?;
-        let terms = Terms::new(mode, &tokens, &index.tables().vocabulary);
-        let (total, listed) =
-            rank(&index.tables().catalog, &index.tables().hints, &terms, query.limit);
-        Ok(Self::new(index.clone(), terms, total, listed))
+impl Index {
+    /// The notes that match a query, best first. It reads no file.
+    pub fn find(&self, query: impl Into<Query>) -> Result<Matches> {
+        let (query, tables) = (query.into(), self.tables());
+        let (mode, tokens) = query.tokens(self.0.options.limits())?;
+        let terms = Terms::new(mode, &tokens, &tables.vocabulary);
+        let (total, listed) = rank(&tables.catalog, &tables.hints, &terms, query.limit);
+        Ok(Matches::new(self.clone(), terms, total, listed))
     }
+}
 
+impl Matches {
     pub(super) fn new(index: Index, terms: Terms, total: usize, listed: Vec<Id>) -> Self {
         Self { index, terms, total, listed, missing: Vec::new() }
     }

@@ -10,13 +10,13 @@ use foldhash::quality::RandomState;
 use plaintext::words::{self, Kind, fold, fold_into};
 
 use crate::catalog::{Catalog, Id};
-use crate::vocabulary::Vocabulary;
+use crate::model::Vocabulary;
 
 /// Nobody repeats a longer hint word for word, and the bound keeps a search linear.
 const MOST_WORDS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Target {
+pub(crate) enum Target {
     Hint(Id),
     Tag(Id),
 }
@@ -64,7 +64,7 @@ impl Phrases {
     }
 
     /// What `text` names, sorted and each once.
-    pub(super) fn found_in(&self, text: &str) -> Vec<Target> {
+    pub(crate) fn found_in(&self, text: &str) -> Vec<Target> {
         let mut words = Vec::new();
         self.hash_words(text, &mut String::new(), &mut words);
         let mut phrases =

@@ -1,16 +1,12 @@
 //! Bringing the index file up to date with the notes.
 
-mod edits;
-mod freshness;
-
 use std::fmt;
 
-pub use freshness::Freshness;
 use jiff::civil::Date;
 use plaintext::{Changes, FileError, Source, Store, Text, Warning, one_line};
 use serde::Serialize;
 
-use self::edits::{outdated_sections, rebuilt_line_edit, section_edits};
+use super::edits::{outdated_sections, rebuilt_line_edit, section_edits};
 use crate::folder::{Purpose, Scan};
 use crate::format::{self, Kind, Outline, Renderer};
 use crate::{Options, Result, Scope};
@@ -118,14 +114,17 @@ impl Rebuild {
 }
 
 /// We do not write an index that we would refuse to read.
-fn render_within_limit(renderer: &Renderer<'_>, options: &Options) -> Result<String, FileError> {
+pub(super) fn render_within_limit(
+    renderer: &Renderer<'_>,
+    options: &Options,
+) -> Result<String, FileError> {
     let limit = options.limits().data_bytes;
     let text = (renderer.size_at_least() as u64 <= limit).then(|| renderer.render());
     let too_large = || FileError::TooLarge { path: options.index_path().to_owned(), limit };
     text.filter(|text| text.len() as u64 <= limit).ok_or_else(too_large)
 }
 
-pub(crate) fn outline_of(file: Option<&Text>) -> Result<Option<Outline<'_>>> {
+pub(super) fn outline_of(file: Option<&Text>) -> Result<Option<Outline<'_>>> {
     file.map(|file| Outline::of_index(file.path(), file.as_str())).transpose()
 }
 

@@ -7,15 +7,13 @@ use plaintext::{Disk, Limits, Source, Text, Warning};
 
 use crate::{Error, Note, Result};
 
-pub(super) const FILE: &str = "aria-config.md";
-
 /// The settings of `aria-config.md`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
     knowledge_folder: Option<String>,
     promotion_threshold: u16,
     staleness_months: u16,
-    pub(super) warnings: Vec<Warning>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Default for Config {
@@ -30,6 +28,8 @@ impl Default for Config {
 }
 
 impl Config {
+    pub(crate) const FILE: &str = "aria-config.md";
+
     /// The user's own knowledge folder, and the config to pass to [`Options::config`](crate::Options::config).
     ///
     /// It is `Projects/knowledge` in `home`, unless the config there names another.
@@ -39,7 +39,7 @@ impl Config {
             true => Self::read(&Disk::open(&default)?, &Limits::default())?,
             false => None,
         };
-        let path = default.join(FILE).display().to_string();
+        let path = default.join(Self::FILE).display().to_string();
         let config = config.ok_or(Error::NotConfigured { path })?;
         let folder = match config.knowledge_folder.as_deref() {
             None => default,
@@ -64,20 +64,20 @@ impl Config {
         Self { staleness_months: months, ..self }
     }
 
-    pub(super) fn read(source: &dyn Source, limits: &Limits) -> Result<Option<Self>> {
+    pub(crate) fn read(source: &dyn Source, limits: &Limits) -> Result<Option<Self>> {
         let mut warnings = Vec::new();
-        let Some(text) = Text::read(source, FILE, limits.note_bytes, &mut warnings)? else {
+        let Some(text) = Text::read(source, Self::FILE, limits.note_bytes, &mut warnings)? else {
             return Ok(None);
         };
         text.refuse_conflict_markers()?;
-        let fields = Frontmatter::parse(FILE, text.as_str(), limits, &mut warnings);
+        let fields = Frontmatter::parse(Self::FILE, text.as_str(), limits, &mut warnings);
         let mut number = |key, default| {
             let Some(node) = fields.node(key).filter(|node| !node.is_null()) else {
                 return default;
             };
             fields.string(key).and_then(|text| text.parse().ok()).unwrap_or_else(|| {
                 let message = format!("`{key}` is not a whole number, so it is taken as {default}");
-                warnings.push(Warning::new("bad-config", FILE, message).at_line(node.line()));
+                warnings.push(Warning::new("bad-config", Self::FILE, message).at_line(node.line()));
                 default
             })
         };

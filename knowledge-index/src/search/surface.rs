@@ -1,19 +1,17 @@
 //! The notes worth mentioning for free text.
 
-mod phrases;
-
 use std::cmp::Reverse;
 use std::fmt;
 
 use foldhash::fast::RandomState;
 use foldhash::{HashSet, HashSetExt};
 use indexmap::IndexMap;
-pub(crate) use phrases::Phrases;
-use phrases::Target;
 use serde::Serialize;
 
 use crate::catalog::{Catalog, Id};
-use crate::note::write_note;
+use crate::index::{Phrases, Target};
+use crate::model::write_note;
+use crate::{Index, Result};
 
 const MOST_MENTIONS: usize = 5;
 /// Notes are examined rarest evidence first. Once the list is full and this many have been, the rest
@@ -55,7 +53,23 @@ struct Evidence {
     filter: [u64; FILTER_WORDS],
 }
 
-pub(crate) fn mentions(
+impl Index {
+    /// At most five notes worth mentioning for free text, such as a prompt.
+    ///
+    /// A note needs one of its hints, or two of its tags or their aliases, in the text.
+    pub fn surface(&self, text: &str) -> Result<Surfaced> {
+        self.surface_unseen(text, |_| false)
+    }
+
+    /// [`surface`](Self::surface), without the notes whose path `is_seen` accepts.
+    pub fn surface_unseen(&self, text: &str, is_seen: impl Fn(&str) -> bool) -> Result<Surfaced> {
+        self.0.options.limits().check_query(text)?;
+        let tables = self.tables();
+        Ok(mentions(&tables.catalog, tables.phrases(), text, &is_seen))
+    }
+}
+
+fn mentions(
     catalog: &Catalog,
     phrases: &Phrases,
     text: &str,

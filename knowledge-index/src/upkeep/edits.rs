@@ -5,7 +5,7 @@ use std::ops::Range;
 use jiff::civil::Date;
 
 use crate::format::{self, Kind, Outline};
-use crate::vocabulary::Vocabulary;
+use crate::model::Vocabulary;
 
 type Edit = (Range<usize>, String);
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::query::{Mode, Token};
 use crate::catalog::{Catalog, Id, NoteSet};
-use crate::vocabulary::{Vocabulary, without_hyphens};
+use crate::model::{Vocabulary, without_hyphens};
 
 /// An alias in a query, and the tag that took its place.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -8,7 +8,7 @@ use plaintext::words::fold_into;
 
 use super::substrings::Substrings;
 use crate::catalog::{Catalog, Id, NoteSet, Strings};
-use crate::vocabulary::without_hyphens;
+use crate::model::without_hyphens;
 
 /// A process that has looked for this many terms is likely to look for many more.
 const SCANS_BEFORE_INDEXING: usize = 64;
@@ -35,12 +35,12 @@ impl HintSearch {
     }
 
     /// False only if no hint contains the tag.
-    pub(super) fn may_contain(&self, tag: Id) -> bool {
+    pub(crate) fn may_contain(&self, tag: Id) -> bool {
         self.tag_is_in_hint.get().is_none_or(|tags| tags[tag as usize])
     }
 
     /// The hints in the form in which they are compared.
-    pub(super) fn folded(&self, catalog: &Catalog) -> &Strings {
+    pub(crate) fn folded(&self, catalog: &Catalog) -> &Strings {
         self.folded.get_or_init(|| {
             let (mut folded, mut buffer) = (Strings::default(), String::new());
             for (_, phrase) in catalog.hints.iter() {
@@ -51,7 +51,7 @@ impl HintSearch {
         })
     }
 
-    pub(super) fn notes(&self, catalog: &Catalog, needle: &str) -> Cow<'_, NoteSet> {
+    pub(crate) fn notes(&self, catalog: &Catalog, needle: &str) -> Cow<'_, NoteSet> {
         if self.substrings.get().is_none()
             && self.scans.fetch_add(1, Relaxed) >= SCANS_BEFORE_INDEXING
         {

@@ -5,11 +5,11 @@ use plaintext::{Source, Warning, one_line};
 use serde::Serialize;
 
 use super::edits::outdated_sections;
-use super::{outline_of, render_within_limit};
+use super::rebuild::{outline_of, render_within_limit};
 use crate::catalog::Catalog;
 use crate::folder::{Purpose, Scan};
 use crate::format::{self, Kind, Outline, Renderer, Wanted};
-use crate::vocabulary::Vocabulary;
+use crate::model::Vocabulary;
 use crate::wording::some_of;
 use crate::{Note, Options, Result};
 

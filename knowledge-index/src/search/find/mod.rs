@@ -1,0 +1,12 @@
+//! Answering a query: its grammar, its terms, the notes of each, and their order.
+
+mod matches;
+mod once;
+mod query;
+mod rank;
+mod report;
+mod terms;
+
+pub use matches::{Match, Matches};
+pub use query::{Mode, Query};
+pub use terms::{Expansion, Resolution};
