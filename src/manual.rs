@@ -17,6 +17,7 @@ pages! {
     ownership_router: "../docs/ownership-router.md",
     question_notes: "../docs/question-notes.md",
     scanning: "../docs/scanning.md",
+    scope: "../docs/scope.md",
     task_context: "../docs/task-context.md",
     vault_qa: "../docs/vault-qa.md",
 }

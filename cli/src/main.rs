@@ -24,7 +24,7 @@ use project::Project;
 #[derive(Parser)]
 #[command(name = "orienteer", version, after_help = EXIT_CODES)]
 struct Cli {
-    /// The project [default: $ORIENTEER_ROOT, else the nearest folder upward with our files or .git]
+    /// The project [default: $ORIENTEER_ROOT, else the nearest folder upward with our files, .obsidian or .git]
     #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
     root: Option<PathBuf>,
     /// Print one JSON object

@@ -5,19 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::ZonedDateTime;
-use orienteer::tools::Settings;
+use orienteer::tools::{self, Settings};
 use plaintext::{Disk, Limits, ReadOptions, Text, Warning};
-
-/// Any one of these makes a folder a project. A bare `.aid/` does not: the home folder has one.
-const OUR_FILES: [&str; 7] = [
-    Settings::FILE,
-    ".repo-orchestrator",
-    ".aid/context.json",
-    ".aid/state.json",
-    "memory/session-bridge.md",
-    "wiki/hot.md",
-    "knowledge",
-];
 
 pub(crate) struct Project {
     pub(crate) disk: Disk,
@@ -26,7 +15,7 @@ pub(crate) struct Project {
 
 impl Project {
     pub(crate) fn open(root: &Path) -> Result<Self> {
-        let disk = Disk::open(root)?;
+        let disk = open_disk(root)?;
         Ok(Self { settings: Settings::load(&disk)?, disk })
     }
 
@@ -69,6 +58,11 @@ impl Project {
     }
 }
 
+/// The folder at `root`, whose walks honour the user's git settings too.
+pub(crate) fn open_disk(root: &Path) -> Result<Disk> {
+    Ok(Disk::open(root)?.git_environment(std::env::var_os))
+}
+
 /// The folder `named`, else `ORIENTEER_ROOT`, else the project around the current folder.
 pub(crate) fn find_root(named: Option<&Path>) -> Result<PathBuf> {
     let Some(root) = named_root(named) else {
@@ -83,28 +77,16 @@ pub(crate) fn named_root(named: Option<&Path>) -> Option<PathBuf> {
     named.map(Path::to_owned).or_else(|| env_path("ORIENTEER_ROOT"))
 }
 
-/// The nearest folder upward from `start` that has our files or `.git`, else `start`.
 pub(crate) fn nearest_root(start: &Path) -> &Path {
-    start
-        .ancestors()
-        .find(|folder| has_our_files(folder) || folder.join(".git").exists())
-        .unwrap_or(start)
+    tools::find_root(start, home().as_deref())
 }
 
 pub(crate) fn has_our_files(folder: &Path) -> bool {
-    // The user's own knowledge folder does not make one project of everything beside it.
-    OUR_FILES
-        .iter()
-        .map(|name| folder.join(name))
-        .any(|path| path.exists() && Some(path) != default_knowledge_folder())
+    tools::is_project(folder, home().as_deref())
 }
 
 pub(crate) fn home() -> Option<PathBuf> {
     std::env::home_dir().filter(|home| home.is_absolute())
-}
-
-pub(crate) fn default_knowledge_folder() -> Option<PathBuf> {
-    Some(home()?.join("Projects").join("knowledge"))
 }
 
 pub(crate) fn env_path(name: &str) -> Option<PathBuf> {

@@ -45,8 +45,20 @@ impl Options {
     /// Sets the limits, threads and progress reports.
     #[must_use]
     pub fn read(mut self, read: ReadOptions) -> Self {
-        self.read = read;
+        self.read = read.replacing(self.read);
         self
+    }
+
+    /// Reads only the pages that match one of these patterns: see [`ReadOptions::include`].
+    #[must_use]
+    pub fn include(self, patterns: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { read: self.read.include(patterns), ..self }
+    }
+
+    /// Reads no file that matches one of these patterns: see [`ReadOptions::exclude`].
+    #[must_use]
+    pub fn exclude(self, patterns: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { read: self.read.exclude(patterns), ..self }
     }
 
     /// Replaces the built-in tables. A workspace's `synonyms.json` still applies on top.

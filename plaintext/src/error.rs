@@ -79,7 +79,7 @@ pub enum FileError {
         /// The file.
         path: String,
     },
-    /// The progress callback asked to stop.
+    /// The progress callback, or the check of [`Disk::cancel_when`](crate::Disk::cancel_when), asked to stop.
     #[error("cancelled")]
     Cancelled,
 }

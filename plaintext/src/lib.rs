@@ -39,6 +39,8 @@ pub use print::{line_of, one_line, printable};
 #[doc(hidden)]
 pub use shared::SharedStore;
 #[doc(hidden)]
+pub use source::{GitIgnores, IgnoreFile};
+#[doc(hidden)]
 pub use text::Text;
 
 #[doc(hidden)]

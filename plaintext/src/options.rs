@@ -23,12 +23,14 @@ pub struct Limits {
     pub query_bytes: usize,
 }
 
-/// How files are read: within which limits, on how many threads, with which cache, and who hears of progress.
+/// Which files are read and how: the limits, threads and cache, and who hears of progress.
 #[derive(Clone, Default)]
 pub struct ReadOptions {
     limits: Limits,
     threads: usize,
     cache: Option<Cache>,
+    include: Vec<String>,
+    exclude: Vec<String>,
     progress: Option<Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>>,
 }
 
@@ -102,6 +104,51 @@ impl ReadOptions {
         self
     }
 
+    /// Reads only the pages that match one of these patterns. Code and manifests are still read.
+    ///
+    /// Patterns are lines of a `.gitignore` in the project's root, and add to those given before.
+    /// One that spells out the name of a hidden, vendored or generated folder brings that folder
+    /// in. None brings in what git ignores.
+    #[must_use]
+    pub fn include(mut self, patterns: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.include.extend(patterns.into_iter().map(Into::into));
+        self
+    }
+
+    /// Reads no file that matches one of these patterns, whatever [`include`](Self::include) says.
+    ///
+    /// `!vendor/` brings in a folder that is left out by default.
+    #[must_use]
+    pub fn exclude(mut self, patterns: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.exclude.extend(patterns.into_iter().map(Into::into));
+        self
+    }
+
+    /// The patterns of `include` and of `exclude`.
+    #[doc(hidden)]
+    pub fn patterns(&self) -> (&[String], &[String]) {
+        (&self.include, &self.exclude)
+    }
+
+    /// These options in place of `earlier`, whose patterns stay in front of their own.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn replacing(mut self, earlier: Self) -> Self {
+        let joined = |old: Vec<String>, new: Vec<String>| {
+            if new.starts_with(&old) { new } else { [old, new].concat() }
+        };
+        self.include = joined(earlier.include, self.include);
+        self.exclude = joined(earlier.exclude, self.exclude);
+        self
+    }
+
+    /// The same options without `include`, for a folder that the user named.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_include(&self) -> Self {
+        Self { include: Vec::new(), ..self.clone() }
+    }
+
     /// The limits in force.
     pub fn get_limits(&self) -> &Limits {
         &self.limits
@@ -111,7 +158,7 @@ impl ReadOptions {
     #[doc(hidden)]
     #[must_use]
     pub fn nested(&self) -> Self {
-        Self { limits: self.limits, cache: self.cache.clone(), ..Self::new() }
+        Self { threads: 0, progress: None, ..self.clone() }
     }
 
     /// The same options with the threads and the progress callback of `work`.
@@ -230,6 +277,8 @@ impl fmt::Debug for ReadOptions {
             .field("limits", &self.limits)
             .field("threads", &self.threads)
             .field("cache", &self.cache)
+            .field("include", &self.include)
+            .field("exclude", &self.exclude)
             .finish_non_exhaustive()
     }
 }

@@ -55,6 +55,14 @@ pub fn is_note(path: &str) -> bool {
     })
 }
 
+/// Whether `path` names a page of prose: a note, MDX, reStructuredText or AsciiDoc.
+pub fn is_page(path: &str) -> bool {
+    let is_other = |ext: &str| {
+        ["mdx", "rst", "adoc", "asciidoc"].iter().any(|it| ext.eq_ignore_ascii_case(it))
+    };
+    is_note(path) || path.rsplit_once('.').is_some_and(|(_, ext)| is_other(ext))
+}
+
 /// Whether `path` is `dir` or lies below it.
 pub fn is_within(path: &str, dir: &str) -> bool {
     dir.is_empty()

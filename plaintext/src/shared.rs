@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -51,6 +51,12 @@ impl SharedStore {
             return Err(FileError::io(dir, ErrorKind::NotFound.into()));
         }
         Ok(Self::new(Subfolder { store: self.clone(), dir }))
+    }
+
+    /// A folder on disk, anywhere, with what this store was granted.
+    pub fn open_folder(&self, folder: &Path) -> Result<Self, FileError> {
+        let open = |disk: &Disk| disk.open_folder(folder);
+        self.as_disk().map_or_else(|| Disk::open(folder), open).map(Self::new)
     }
 
     pub(crate) fn inner(&self) -> &dyn Source {
@@ -124,6 +130,10 @@ impl Subfolder {
 }
 
 impl Source for Subfolder {
+    fn enclosing(&self) -> Option<(&dyn Source, &str)> {
+        Some((&self.store, &self.dir))
+    }
+
     fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
         self.store.list(&self.outer(dir)?)
     }

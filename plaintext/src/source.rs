@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::{FileError, SharedStore};
+use crate::{FileError, Limits, SharedStore, Text, Warning, path};
 
 /// A tree of files to read: a folder, memory, a git commit, a database.
 ///
@@ -48,6 +48,44 @@ pub trait Source: Debug + Send + Sync {
     fn location(&self) -> Option<&Path> {
         None
     }
+
+    /// The source that this one is a folder of, and that folder. Its scope holds here too.
+    #[doc(hidden)]
+    fn enclosing(&self) -> Option<(&dyn Source, &str)> {
+        None
+    }
+
+    /// Git's rules for `dir`, which is the root or a repository, less the `.gitignore` files from
+    /// `dir` down.
+    #[doc(hidden)]
+    fn git_ignores(&self, dir: &str) -> GitIgnores {
+        let file = path::join(dir, ".git/info/exclude");
+        let text = Text::read(self, &file, Limits::default().note_bytes, &mut Vec::new());
+        let file = text.ok().flatten().map(|text| IgnoreFile { text, lead: String::new() });
+        GitIgnores { files: Vec::from_iter(file), ..GitIgnores::default() }
+    }
+}
+
+/// The result of [`Source::git_ignores`].
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct GitIgnores {
+    /// Weakest first.
+    pub files: Vec<IgnoreFile>,
+    /// Git's `core.ignoreCase`.
+    pub ignore_case: bool,
+    /// The files that could not be read.
+    pub warnings: Vec<Warning>,
+}
+
+/// A file in gitignore's syntax.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct IgnoreFile {
+    /// Its content.
+    pub text: Text,
+    /// The path from the folder that its patterns are relative to, to the one that was asked about.
+    pub lead: String,
 }
 
 /// An opaque mark of one state of a file.
@@ -146,6 +184,14 @@ macro_rules! forward_source {
 
             fn location(&self) -> Option<&Path> {
                 $inner(self).location()
+            }
+
+            fn enclosing(&self) -> Option<(&dyn Source, &str)> {
+                $inner(self).enclosing()
+            }
+
+            fn git_ignores(&self, dir: &str) -> GitIgnores {
+                $inner(self).git_ignores(dir)
             }
         }
     )*};

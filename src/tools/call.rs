@@ -8,7 +8,7 @@ use std::sync::PoisonError;
 use jiff::ZonedDateTime;
 use knowledge_index::{Config, Index, Origin};
 use ownership_router::{Router, Scoring};
-use plaintext::{Disk, Remedy, SharedStore, Warning};
+use plaintext::{Remedy, SharedStore, Warning};
 use task_context::Tracker;
 use vault_qa::Vault;
 
@@ -78,17 +78,16 @@ impl<'a> Call<'a> {
 
     /// The host's folder, else the project's, else the user's.
     pub(super) fn knowledge(&self) -> Result<(SharedStore, knowledge_index::Options)> {
-        let options = self
-            .settings
-            .notes_options()
-            .read(self.toolbox.read.clone())
-            .token_counter(self.cap.counter.clone());
+        let with_options = |folder: SharedStore| {
+            let options = self.settings.notes_options_for(&folder).read(self.toolbox.read.clone());
+            (folder, options.token_counter(self.cap.counter.clone()))
+        };
         if let Some(folder) = &self.toolbox.knowledge_folder {
-            return Ok((SharedStore::new(Disk::open(folder)?), options));
+            return Ok(with_options(self.toolbox.store.open_folder(folder)?));
         }
         if let Some(folder) = self.settings.knowledge_path(&self.toolbox.store) {
             let folder = self.toolbox.store.subfolder(folder);
-            return Ok((folder.map_err(Error::BadKnowledgeFolder)?, options));
+            return Ok(with_options(folder.map_err(Error::BadKnowledgeFolder)?));
         }
         match self.toolbox.home.as_deref().map(Config::discover) {
             None | Some(Err(knowledge_index::Error::NotConfigured { .. })) => {
@@ -96,7 +95,8 @@ impl<'a> Call<'a> {
             }
             Some(found) => {
                 let (folder, config) = found?;
-                Ok((SharedStore::new(Disk::open(folder)?), options.config(config)))
+                let (folder, options) = with_options(self.toolbox.store.open_folder(&folder)?);
+                Ok((folder, options.config(config)))
             }
         }
     }
@@ -121,7 +121,7 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn router_options(&self) -> ownership_router::Options {
-        ownership_router::Options::new().read(self.toolbox.read.clone())
+        self.settings.router_options().read(self.toolbox.read.clone())
     }
 
     pub(super) fn scoring(&self, router: &Router) -> Scoring {

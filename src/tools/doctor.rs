@@ -5,7 +5,7 @@ use plaintext::{Finding, Source};
 use serde::Serialize;
 
 use super::call::Call;
-use super::{Result, Settings, Toolbox};
+use super::{Coverage, Result, Settings, Toolbox};
 
 /// The result of every health check that applies to a project.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -13,13 +13,15 @@ use super::{Result, Settings, Toolbox};
 pub struct Checkup {
     /// The checks that ran. An engine that the project does not use has none.
     pub checks: Vec<Checked>,
+    /// Which pages are read, and what was left out.
+    pub scope: Coverage,
 }
 
 /// What one check found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Checked {
-    /// `settings`, `notes`, `repos`, `vault` or `task`.
+    /// `settings`, `notes`, `repos`, `vault` or `task`; and `scope` if it has findings.
     pub name: &'static str,
     /// What is wrong, each with its remedy. Paths of notes are relative to the knowledge folder.
     pub findings: Vec<Finding>,
@@ -32,6 +34,13 @@ impl Toolbox {
         let call = &Call::with_settings(self, loaded.as_ref().cloned().unwrap_or_default());
         let settings =
             loaded.map(|settings| settings.warnings().iter().cloned().map(Finding::from).collect());
+        let (scope, faults) = match Coverage::of(call) {
+            Ok((scope, warnings)) if warnings.is_empty() => (scope, None),
+            Ok((scope, warnings)) => {
+                (scope, Some(Ok(warnings.into_iter().map(Finding::from).collect())))
+            }
+            Err(error) => (Coverage::default(), Some(Err(error.into()))),
+        };
         let results = [
             ("settings", self.store.exists(Settings::FILE).unwrap_or(true).then(|| Ok(settings?))),
             ("notes", Some(notes(call))),
@@ -44,6 +53,7 @@ impl Toolbox {
             ),
             ("vault", super::vault::check(call)),
             ("task", Some(call.tracker().check(call.now.timestamp()).map_err(Into::into))),
+            ("scope", faults),
         ];
         let checks = results.into_iter().filter_map(|(name, result)| {
             let mut findings = match result? {
@@ -54,7 +64,7 @@ impl Toolbox {
             Finding::word_all(&mut findings, self.wording);
             Some(Checked { name, findings })
         });
-        Checkup { checks: checks.collect() }
+        Checkup { checks: checks.collect(), scope }
     }
 }
 
@@ -69,9 +79,12 @@ impl fmt::Display for Checkup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const SHOWN: usize = 20;
         if self.checks.is_empty() {
-            return f.write_str(
+            f.write_str(
                 "Nothing to check: this project has no notes, registry, vault or task yet.",
-            );
+            )?;
+            if !self.scope.is_empty() {
+                writeln!(f)?;
+            }
         }
         for Checked { name, findings } in &self.checks {
             match findings.len() {
@@ -84,7 +97,7 @@ impl fmt::Display for Checkup {
                 writeln!(f, "  and {} more", findings.len() - SHOWN)?;
             }
         }
-        Ok(())
+        if self.scope.is_empty() { Ok(()) } else { self.scope.fmt(f) }
     }
 }
 

@@ -29,12 +29,14 @@ mod brief;
 mod cache;
 mod call;
 mod cap;
+mod coverage;
 mod dispatch;
 mod doctor;
 mod error;
 mod host;
 mod notes;
 mod remedies;
+mod root;
 mod route;
 mod schema;
 mod settings;
@@ -43,6 +45,7 @@ mod toolbox;
 mod vault;
 
 pub use brief::{Brief, Briefing, Section};
+pub use coverage::{Coverage, Omission};
 pub use dispatch::{Definition, Reply, Tool};
 pub use doctor::{Checked, Checkup};
 pub use error::{Error, Result};
@@ -52,6 +55,7 @@ pub use plaintext::{
     TokenCounter, Warning, Wording,
 };
 pub use remedies::wording;
+pub use root::{find_root, is_project};
 pub use route::{Route, Routed};
 pub use settings::Settings;
 pub use task::{ReadTask, TaskAction, TaskUpdated, TaskView, UpdateTask};

@@ -3,7 +3,8 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use plaintext::{
-    Changes, Damage, Disk, FileError, Limits, SharedStore, Source, Store, Text, Warning,
+    Changes, Damage, Disk, FileError, Limits, ReadOptions, SharedStore, Source, Store, Text,
+    Warning,
 };
 use serde::de::{Error as _, IgnoredAny};
 use serde::{Deserialize, Deserializer};
@@ -21,6 +22,12 @@ const IGNORE_RULES: [(&str, &str); 2] = [
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
+    /// The only pages that are read, in gitignore's syntax. None means all.
+    #[serde(deserialize_with = "patterns")]
+    pub include: Vec<String>,
+    /// The files that are not read, in gitignore's syntax.
+    #[serde(deserialize_with = "patterns")]
+    pub exclude: Vec<String>,
     /// The knowledge folder, inside the project.
     pub knowledge: Option<String>,
     /// The name of the index file in the knowledge folder.
@@ -113,8 +120,31 @@ impl Settings {
         self.knowledge.as_deref().or_else(|| project.is_dir("knowledge").then_some("knowledge"))
     }
 
-    /// The options for reading notes.
+    /// `read` with the project's `include` and `exclude`.
+    pub fn scoped(&self, read: ReadOptions) -> ReadOptions {
+        read.include(&self.include).exclude(&self.exclude)
+    }
+
+    /// The options for reading the notes of the project's own knowledge folder.
     pub fn notes_options(&self) -> knowledge_index::Options {
+        self.unscoped_notes_options().read(self.scoped(ReadOptions::new()))
+    }
+
+    /// The options for reading the notes in `folder`. The project's `include` and `exclude` apply only
+    /// if it was opened as a part of the project, as by [`Disk::open_folder`].
+    pub fn notes_options_for(&self, folder: &impl Source) -> knowledge_index::Options {
+        match folder.enclosing() {
+            Some(_) => self.notes_options(),
+            None => self.unscoped_notes_options(),
+        }
+    }
+
+    /// The options for scanning and routing.
+    pub fn router_options(&self) -> ownership_router::Options {
+        ownership_router::Options::new().read(self.scoped(ReadOptions::new()))
+    }
+
+    fn unscoped_notes_options(&self) -> knowledge_index::Options {
         let mut options = knowledge_index::Options::new().inline_tags(self.inline_tags);
         if let Some(name) = &self.index_file {
             options = options.index_file(name);
@@ -126,7 +156,8 @@ impl Settings {
     pub fn vault_options(&self) -> vault_qa::Options {
         let budget =
             self.vault_tokens.into_iter().fold(vault_qa::Budget::new(), vault_qa::Budget::tokens);
-        vault_qa::Options::new().leads(self.leads.unwrap_or_default()).budget(budget)
+        let options = vault_qa::Options::new().read(self.scoped(ReadOptions::new()));
+        options.leads(self.leads.unwrap_or_default()).budget(budget)
     }
 
     /// What was odd about the file.
@@ -152,6 +183,18 @@ fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {
     String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
+}
+
+/// A list of patterns, or one string with a pattern on each line.
+fn patterns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let lines = match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::String(lines) => lines,
+        list => Vec::<String>::deserialize(list)
+            .map_err(|_| D::Error::custom("write a list of patterns, like [\"docs/\"]"))?
+            .join("\n"),
+    };
+    let lines = lines.lines().map(str::trim_start);
+    Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(Into::into).collect())
 }
 
 /// A number, with or without quotes.

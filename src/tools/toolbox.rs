@@ -160,7 +160,11 @@ impl Toolbox {
             allowed.iter().filter(|path| path.file_name() == Some(root.as_os_str())).collect();
         match (&by_path, &named[..]) {
             (Some(path), _) | (None, &[path]) => {
-                Ok(Self { store: SharedStore::new(Disk::open(path)?), ..self.clone() })
+                let disk = self
+                    .store
+                    .as_disk()
+                    .map_or_else(|| Disk::open(path), |it| it.open_project(path));
+                Ok(Self { store: SharedStore::new(disk?), ..self.clone() })
             }
             _ => Err(Error::RootNotAllowed { root: root.to_owned(), allowed }),
         }

@@ -37,8 +37,9 @@ pub(crate) fn doctor(root: &Path, out: &Output) -> Result<Outcome> {
 
 /// The tools of the project at `root`, with the user's folders and clock.
 pub(crate) fn toolbox(root: &Path) -> Result<Toolbox> {
-    let mut toolbox =
-        Toolbox::open(root)?.read(project::all_cores()).wording(crate::remedies::wording);
+    let mut toolbox = Toolbox::on(project::open_disk(root)?)
+        .read(project::all_cores())
+        .wording(crate::remedies::wording);
     if let Some(now) = project::fixed_time()? {
         toolbox = toolbox.clock(move || now.clone());
     }

@@ -33,29 +33,29 @@ impl FolderArgs {
     /// The folder that the flags, the project or the user's config name, in that order.
     pub(crate) fn open(&self, project: &Project) -> Result<Folder> {
         let settings = &project.settings;
-        let mut options = settings.notes_options();
+        let open = |folder: &Path, remedy: &str| {
+            let disk = project.disk.open_folder(folder);
+            disk.with_context(|| format!("cannot open the knowledge folder; {remedy}"))
+        };
+        let own =
+            || settings.knowledge_folder(&project.disk).map_err(tools::Error::BadKnowledgeFolder);
+        let (disk, config) = match &self.folder {
+            Some(folder) => (open(folder, "name one that exists with --folder")?, None),
+            None if let Some(disk) = own()? => (disk, None),
+            None => {
+                let home = project::home()
+                    .context("there is no home folder; name a folder with --folder")?;
+                let (folder, config) = Config::discover(&home)?;
+                (open(&folder, "correct `knowledge_folder` in aria-config.md")?, Some(config))
+            }
+        };
+        let mut options =
+            config.into_iter().fold(settings.notes_options_for(&disk), Options::config);
         if self.inline_tags {
             options = options.inline_tags(true);
         }
         options = self.index_file.iter().fold(options, Options::index_file);
         options = self.scope.into_iter().fold(options, Options::scope);
-        let own =
-            || settings.knowledge_folder(&project.disk).map_err(tools::Error::BadKnowledgeFolder);
-        let disk = match &self.folder {
-            Some(folder) => open(folder, "name one that exists with --folder")?,
-            None if let Some(disk) = own()? => disk,
-            None => {
-                let home = project::home()
-                    .context("there is no home folder; name a folder with --folder")?;
-                let (folder, config) = Config::discover(&home)?;
-                options = options.config(config);
-                open(&folder, "correct `knowledge_folder` in aria-config.md")?
-            }
-        };
         Ok(Folder { disk, options })
     }
-}
-
-fn open(folder: &Path, remedy: &str) -> Result<Disk> {
-    Disk::open(folder).with_context(|| format!("cannot open the knowledge folder; {remedy}"))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use ownership_router::{Learning, Options, Ticket};
+use ownership_router::{Learning, Ticket};
 
 use super::git;
 use crate::output::{Outcome, Output};
@@ -30,7 +30,8 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
         }
         None => git::tickets(&super::load(project)?, &project.disk, &mut warnings)?,
     };
-    let options = Options::new().read(out.with_progress(project::all_cores(), "Learning"));
+    let options =
+        project.settings.router_options().read(out.with_progress(project::all_cores(), "Learning"));
     let mut learning = Learning::run(&project.disk, &tickets, &options)?;
     learning.skipped += warnings.iter().filter(|warning| warning.code == "bad-ticket").count();
     warnings.extend_from_slice(learning.warnings());

@@ -7,7 +7,7 @@ mod route;
 mod scan;
 
 use anyhow::Result;
-use ownership_router::{Error, Options, Router};
+use ownership_router::{Error, Router};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -62,7 +62,10 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
             Ok(Outcome::Done)
         }
         Command::Check => {
-            let options = Options::new().read(out.with_progress(project::all_cores(), "Checking"));
+            let options = project
+                .settings
+                .router_options()
+                .read(out.with_progress(project::all_cores(), "Checking"));
             let router = Router::load(project.disk.clone(), &options)?;
             let mut report = router.check(project::now()?.timestamp())?;
             plaintext::Finding::word_all(&mut report.findings, crate::remedies::wording);
@@ -73,7 +76,7 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
 }
 
 fn load(project: &Project) -> Result<Router> {
-    Ok(Router::load(project.disk.clone(), &Options::new())?)
+    Ok(Router::load(project.disk.clone(), &project.settings.router_options())?)
 }
 
 fn impact(name: &str, project: &Project, out: &Output) -> Result<Outcome> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ownership_router::{Error, FileError, Options, Router, Scoring, Verdict, Warning};
+use ownership_router::{Error, FileError, Router, Scoring, Verdict, Warning};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -25,7 +25,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
-    let options = Options::new().divide_only_owns(args.divide_only_owns);
+    let options = project.settings.router_options().divide_only_owns(args.divide_only_owns);
     let router = Router::load(project.disk.clone(), &options)?;
     let named = args.scoring.as_deref().map(str::parse).transpose()?;
     let scoring = named.or(project.settings.scoring).unwrap_or_else(|| router.default_scoring());

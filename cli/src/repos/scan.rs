@@ -1,7 +1,7 @@
 //! `orienteer repos scan`.
 
 use anyhow::Result;
-use ownership_router::{Options, Scan};
+use ownership_router::Scan;
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -14,7 +14,8 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
-    let options = Options::new().read(out.with_progress(project::all_cores(), "Scanning"));
+    let options =
+        project.settings.router_options().read(out.with_progress(project::all_cores(), "Scanning"));
     let now = project::now()?.timestamp();
     let scan = match args.check {
         true => Scan::plan(&project.disk, &options, now)?,

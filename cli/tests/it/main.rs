@@ -9,6 +9,7 @@ mod notes;
 mod repos;
 mod repos_scan;
 mod sandbox;
+mod scope;
 mod setup;
 mod task;
 mod vault_answer;

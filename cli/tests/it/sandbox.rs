@@ -79,6 +79,7 @@ impl Sandbox {
             "XDG_CACHE_HOME",
             "XDG_CONFIG_HOME",
             "CLICOLOR_FORCE",
+            "GIT_CONFIG_GLOBAL",
             "GIT_DIR",
             "GIT_INDEX_FILE",
             "GIT_WORK_TREE",

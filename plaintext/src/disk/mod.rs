@@ -1,9 +1,15 @@
+#[cfg(feature = "walk")]
+mod git;
+#[cfg(feature = "walk")]
+mod git_config;
 mod lock;
 mod read;
 mod versions;
 mod write;
 
+use std::fmt;
 use std::io::{self, ErrorKind};
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,11 +23,18 @@ pub const LOCAL_DIR: &str = ".orienteer";
 ///
 /// Each write replaces a whole file at once, and is synced before it is acknowledged. Writers take
 /// a lock in `.orienteer/`, which the first write creates; readers take none and create nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Disk {
     root: Arc<Path>,
     lock_timeout: Duration,
+    is_cancelled: Option<Arc<AssertUnwindSafe<CancelCheck>>>,
+    /// The folder that this is a subfolder of, and the path from there.
+    enclosing: Option<Arc<(Disk, String)>>,
+    #[cfg(feature = "walk")]
+    git_user: Option<Arc<git::GitUser>>,
 }
+
+type CancelCheck = Box<dyn Fn() -> bool + Send + Sync>;
 
 impl Disk {
     /// Opens a folder that exists.
@@ -31,7 +44,14 @@ impl Disk {
         if !resolved.is_dir() {
             return Err(failed(ErrorKind::NotADirectory.into()));
         }
-        Ok(Self { root: resolved.into(), lock_timeout: Duration::from_secs(10) })
+        Ok(Self {
+            root: resolved.into(),
+            lock_timeout: Duration::from_secs(10),
+            is_cancelled: None,
+            enclosing: None,
+            #[cfg(feature = "walk")]
+            git_user: None,
+        })
     }
 
     /// Sets how long a write waits for another writer. The default is 10 seconds.
@@ -41,14 +61,68 @@ impl Disk {
         self
     }
 
+    /// Gives up a write with [`FileError::Cancelled`] once `is_cancelled` says so.
+    ///
+    /// It is asked while the write waits for the lock, and last before the first file changes. A
+    /// write that has begun is finished.
+    #[must_use]
+    pub fn cancel_when(mut self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        let check: CancelCheck = Box::new(is_cancelled);
+        self.is_cancelled = Some(Arc::new(AssertUnwindSafe(check)));
+        self
+    }
+
+    /// Lets walks read git's ignore rules outside the root too: the user's global ignore file, those
+    /// of a repository that the root lies in, and those that a worktree or submodule shares.
+    ///
+    /// `variable` looks up `HOME`, `XDG_CONFIG_HOME` and git's `GIT_CONFIG_*` paths, as
+    /// [`std::env::var_os`] does. No file is read until a walk needs it.
+    #[cfg(feature = "walk")]
+    #[must_use]
+    pub fn git_environment(
+        mut self,
+        variable: impl Fn(&'static str) -> Option<std::ffi::OsString>,
+    ) -> Self {
+        self.git_user = Some(Arc::new(git::GitUser::new(variable)));
+        if let Some((project, _)) = self.enclosing.as_mut().map(Arc::make_mut) {
+            project.git_user = self.git_user.clone();
+        }
+        self
+    }
+
     /// The folder, absolute and with symlinks resolved.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
     /// The folder `dir` of this one as a root of its own. It must exist and lie inside.
+    ///
+    /// What this folder's rules leave out is left out there too, unless they hide all of it.
     pub fn subfolder(&self, dir: &str) -> Result<Self, FileError> {
-        Ok(Self::open(self.resolve(dir)?)?.lock_timeout(self.lock_timeout))
+        self.open_folder(self.resolve(dir)?)
+    }
+
+    /// Opens any folder with the settings of this one, as a [`subfolder`](Self::subfolder) if it
+    /// lies inside.
+    pub fn open_folder(&self, folder: impl AsRef<Path>) -> Result<Self, FileError> {
+        let root = Self::open(folder)?.root;
+        let project = self.enclosing.as_ref().map_or(self, |enclosing| &enclosing.0);
+        let inside = root.strip_prefix(&project.root).ok().map(slashed);
+        let enclosing = inside.map(|dir| Arc::new((project.clone(), dir)));
+        Ok(Self { root, enclosing, ..self.clone() })
+    }
+
+    /// Another project's root, with the settings of this one and none of its rules.
+    #[doc(hidden)]
+    pub fn open_project(&self, root: impl AsRef<Path>) -> Result<Self, FileError> {
+        Ok(Self { root: Self::open(root)?.root, enclosing: None, ..self.clone() })
+    }
+
+    fn refuse_if_cancelled(&self) -> Result<(), FileError> {
+        match &self.is_cancelled {
+            Some(is_cancelled) if (is_cancelled.0)() => Err(FileError::Cancelled),
+            _ => Ok(()),
+        }
     }
 
     /// Where `path` really is or would be, with every symlink resolved, if that is inside the root.
@@ -60,6 +134,19 @@ impl Disk {
         }
         Ok(resolved)
     }
+}
+
+impl fmt::Debug for Disk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Disk")
+            .field("root", &self.root)
+            .field("lock_timeout", &self.lock_timeout)
+            .finish_non_exhaustive()
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// `canonicalize`, for a path whose end may not exist yet.

@@ -9,7 +9,12 @@ use crate::{Entry, EntryKind, FileError, Source, Version, path};
 impl Source for Disk {
     fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
         let failed = |cause| FileError::io(dir, cause);
-        let Some(entries) = unless_absent(fs::read_dir(self.resolve(dir)?)).map_err(failed)? else {
+        let entries = match self.open_without_links(dir, Access::Locate) {
+            Some(Ok(_)) => fs::read_dir(self.root.join(path::normalize(dir)?)),
+            Some(Err(error)) => Err(error),
+            None => fs::read_dir(self.resolve(dir)?),
+        };
+        let Some(entries) = unless_absent(entries).map_err(failed)? else {
             return Ok(Vec::new());
         };
         let entries = entries.filter_map(|entry| {
@@ -31,6 +36,15 @@ impl Source for Disk {
     #[cfg(target_os = "linux")]
     fn versions(&self, paths: &[String]) -> Vec<Option<Version>> {
         self.versions_by_folder(paths)
+    }
+
+    fn enclosing(&self) -> Option<(&dyn Source, &str)> {
+        self.enclosing.as_deref().map(|(disk, dir)| (disk as &dyn Source, dir.as_str()))
+    }
+
+    #[cfg(feature = "walk")]
+    fn git_ignores(&self, dir: &str) -> crate::GitIgnores {
+        self.find_git_ignores(dir)
     }
 
     fn exists(&self, path: &str) -> Result<bool, FileError> {

@@ -41,6 +41,7 @@ impl Disk {
         for change in writes {
             self.refuse_read_only(change.copy_of.as_deref().unwrap_or(change.path()))?;
         }
+        self.refuse_if_cancelled()?;
         changes.iter().try_for_each(|change| self.write_one(change))
     }
 

@@ -1,4 +1,6 @@
 use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use orienteer_plaintext::{Changes, Disk, FileError, Source, Store};
@@ -51,6 +53,36 @@ fn a_held_lock_times_out() {
         .update(|| Ok::<_, FileError>((replace(&impatient, "b", None, "2"), Changes::new())))
         .unwrap();
     assert!(matches!(error, Err(FileError::LockTimeout { .. })));
+}
+
+#[test]
+fn a_write_that_is_cancelled_while_it_waits_is_not_made() {
+    let twins = twins(&[]);
+    replace(&twins.disk, "a", None, "1").unwrap();
+    // The first answer lets the write queue for the lock.
+    let asked = AtomicUsize::new(0);
+    let waiter = twins.disk.clone().lock_timeout(Duration::from_secs(3_600));
+    let waiter = waiter.cancel_when(move || asked.fetch_add(1, Relaxed) > 0);
+    let write = || Ok::<_, FileError>((replace(&waiter, "b", None, "2"), Changes::new()));
+    assert!(matches!(twins.disk.update(write).unwrap().0, Err(FileError::Cancelled)));
+    // The lock is free again, and `b` is still absent.
+    replace(&twins.disk, "b", None, "3").unwrap();
+}
+
+#[test]
+fn a_write_that_is_cancelled_under_the_lock_is_not_made() {
+    let twins = twins(&[]);
+    replace(&twins.disk, "a", None, "1").unwrap();
+    let planned = Arc::new(AtomicUsize::new(0));
+    let seen = Arc::clone(&planned);
+    let result = twins.disk.clone().cancel_when(move || seen.load(Relaxed) > 0).update(|| {
+        planned.fetch_add(1, Relaxed);
+        let mut changes = Changes::new();
+        changes.write("b", None, "2");
+        Ok::<_, FileError>(((), changes))
+    });
+    assert!(matches!(result, Err(FileError::Cancelled)));
+    assert!(!twins.disk.exists("b").unwrap());
 }
 
 #[test]
@@ -107,6 +139,18 @@ mod unix {
         assert!(matches!(disk.list("dir"), Err(FileError::OutsideRoot { .. })));
         assert!(matches!(disk.subfolder("dir"), Err(FileError::OutsideRoot { .. })));
         assert_eq!(twins.disk.list("other").unwrap().len(), 1);
+    }
+
+    #[test]
+    fn a_named_pipe_among_the_lock_files_is_refused_without_waiting() {
+        for name in [".orienteer/lock", ".orienteer/turn", ".orienteer/.gitignore"] {
+            let twins = twins(&[(".orienteer/other", "")]);
+            let made =
+                std::process::Command::new("mkfifo").arg(twins.dir.path().join(name)).status();
+            assert!(made.unwrap().success());
+            let error = replace(&twins.disk, "a", None, "1").unwrap_err().to_string();
+            assert_eq!(error, format!("{name}: not a regular file; delete it"));
+        }
     }
 
     #[test]

@@ -3,9 +3,11 @@
 mod cache;
 mod credentials;
 mod disk;
+mod git;
 #[cfg(feature = "index")]
 mod index;
 mod load;
+mod scope;
 mod stores;
 mod text;
 mod walk;

@@ -5,7 +5,7 @@ use orienteer_plaintext::{FileError, Limits, ReadOptions, Source, path, walk};
 use crate::twins;
 
 /// The notes found, and the paths warned of.
-fn notes(source: &dyn Source, dir: &str) -> (Vec<String>, Vec<String>) {
+pub(crate) fn notes(source: &dyn Source, dir: &str) -> (Vec<String>, Vec<String>) {
     let mut warnings = Vec::new();
     let found =
         walk::files(source, dir, &ReadOptions::new(), path::is_note, &mut warnings).unwrap();

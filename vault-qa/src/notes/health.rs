@@ -24,10 +24,9 @@ impl Vault {
         }
 
         // A link may lead to any file of the project, or to a question in a folder that git ignores.
-        let mut all = walk::files(source, "", read, |_| true, &mut Vec::new())?;
-        all.extend(
-            walk::files(source, QUESTIONS, read, |_| true, &mut Vec::new()).unwrap_or_default(),
-        );
+        let mut scope = walk::Scope::git_only(source, read);
+        let mut all = scope.list("", |_| true)?.files;
+        all.extend(scope.list_state(QUESTIONS, |_| true).unwrap_or_default().files);
         all.extend_from_slice(self.paths());
         all.sort();
         all.dedup();

@@ -109,7 +109,7 @@ fn owner(
     prompt: &str,
     known: &HashSet<String>,
 ) -> Option<(Vec<String>, String)> {
-    let router = Router::load(project.disk.clone(), &ownership_router::Options::new()).ok()?;
+    let router = Router::load(project.disk.clone(), &project.settings.router_options()).ok()?;
     // Only this model's verdict is calibrated, and nobody asked for a guess.
     let routing = router.route(prompt, Scoring::Evidence).ok()?;
     let owner = routing.owner()?;

@@ -3,7 +3,7 @@
 pub(crate) mod fingerprint;
 mod language;
 
-use plaintext::{Entry, FileError, ReadOptions, Source, Warning, path, walk};
+use plaintext::{FileError, ReadOptions, Source, Warning, path, walk};
 
 pub(crate) use self::language::Language;
 use super::layout::{CATALOG_FILES, is_manifest};
@@ -49,37 +49,11 @@ pub(crate) fn list(
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<(String, FileKind)>, FileError> {
     let kind = |path: &str| kind(inside(folder, path));
-    let source = Within {
-        source,
-        folder,
-        is_clone: source.list(folder)?.iter().any(|entry| entry.name == ".git"),
-    };
-    let paths = walk::files(&source, folder, options, |path| kind(path).is_some(), warnings)?;
+    let paths = walk::files(source, folder, options, |path| kind(path).is_some(), warnings)?;
     let mut files: Vec<_> =
         paths.into_iter().filter_map(|path| kind(&path).map(|kind| (path, kind))).collect();
     files.sort_by_cached_key(|(path, _)| path.matches('/').count());
     Ok(files)
-}
-
-/// Hides the `.gitignore` files above a clone from it, as git does. A workspace's may well be `*`.
-#[derive(Debug)]
-struct Within<'a> {
-    source: &'a dyn Source,
-    folder: &'a str,
-    is_clone: bool,
-}
-
-impl Source for Within<'_> {
-    fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
-        self.source.list(dir)
-    }
-
-    fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
-        if self.is_clone && !path::is_within(path, self.folder) {
-            return Ok(None);
-        }
-        self.source.read(path, max_bytes)
-    }
 }
 
 /// `path` relative to `folder`, if that holds it.

@@ -1,0 +1,101 @@
+//! What the names of folders and files say about them.
+
+use super::Reason;
+use crate::Entry;
+
+/// Below these, a folder's name is the author's own word, as in `docs/vendor/`.
+#[rustfmt::skip]
+const AUTHORED: [&str; 15] = [
+    "docs", "doc", "documentation", "content", "wiki", "memory", "knowledge", "notes", "specs",
+    "java", "kotlin", "scala", "api", "pages", "routes",
+];
+
+/// What kind of place a folder is, which decides how the names in it are read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    is_authored: bool,
+    is_root: bool,
+    has_manifest: bool,
+    /// Its build tool writes to `build/`. Elsewhere that folder tends to hold scripts.
+    writes_build: bool,
+}
+
+impl Place {
+    /// The place of this one's folder `name`, which holds `entries`. The root's name is empty.
+    pub(super) fn enter(self, name: &str, entries: &[Entry]) -> Self {
+        let manifests = || entries.iter().filter_map(|entry| writes_build(&entry.name));
+        let has_manifest = manifests().next().is_some();
+        let is_vault = entries.iter().any(|entry| matches!(&*entry.name, ".obsidian" | "logseq"));
+        Self {
+            is_authored: !has_manifest
+                && (self.is_authored || is_vault || AUTHORED.contains(&name)),
+            is_root: name.is_empty(),
+            has_manifest,
+            writes_build: manifests().any(|writes| writes),
+        }
+    }
+
+    /// The same place, known to hold notes.
+    pub(super) fn of_notes(self) -> Self {
+        Self { is_authored: !self.has_manifest, ..self }
+    }
+
+    /// Why the folder `name`, inside the folder named `parent`, is left out by default.
+    pub(super) fn omits(self, parent: &str, name: &str) -> Option<Reason> {
+        let is_top = self.has_manifest || (self.is_root && !self.is_authored);
+        Some(match name {
+            "node_modules" | "bower_components" | "site-packages" => Reason::Vendored,
+            "vendor" | "vendored" | "third_party" if !self.is_authored => Reason::Vendored,
+            "third-party" | "thirdparty" | "3rdparty" | "venv" | "Pods" if is_top => {
+                Reason::Vendored
+            }
+            "deps" if self.has_manifest => Reason::Vendored,
+            "_build" | "_site" | "__pycache__" => Reason::Generated,
+            "dist" | "target" if is_top => Reason::Generated,
+            "obj" | "coverage" if self.has_manifest => Reason::Generated,
+            "build" if self.writes_build => Reason::Generated,
+            "bak" | "version-files" if parent == "logseq" => Reason::Backup,
+            _ if name.starts_with('.') => Reason::Hidden,
+            _ => return None,
+        })
+    }
+}
+
+/// For a manifest, whether its tool writes to `build/`.
+fn writes_build(name: &str) -> Option<bool> {
+    match name {
+        "package.json" | "pyproject.toml" | "setup.py" | "build.gradle" | "build.gradle.kts"
+        | "CMakeLists.txt" | "pubspec.yaml" => Some(true),
+        "Cargo.toml" | "go.mod" | "pom.xml" | "build.sbt" | "Gemfile" | "composer.json"
+        | "mix.exs" | "Podfile" | "requirements.txt" => Some(false),
+        _ => name.ends_with(".csproj").then_some(false),
+    }
+}
+
+/// Why a folder is left out for a file by which a tool marks it as its own.
+pub(super) fn marked(entries: &[Entry]) -> Option<Reason> {
+    entries.iter().find_map(|entry| match &*entry.name {
+        "pyvenv.cfg" => Some(Reason::Vendored),
+        "CACHEDIR.TAG" => Some(Reason::Generated),
+        _ => None,
+    })
+}
+
+/// The name of the file that `name` is a sync service's copy of.
+pub(super) fn conflict_original(name: &str) -> Option<String> {
+    if !name.contains("onflict") {
+        return None;
+    }
+    let (stem, extension) = name.rsplit_once('.')?;
+    // Syncthing and ownCloud append a mark and the date.
+    let dated = [".sync-conflict-", "_conflict-"].iter().find_map(|mark| {
+        stem.split_once(mark).filter(|(_, date)| date.starts_with(|c: char| c.is_ascii_digit()))
+    });
+    // Dropbox, Nextcloud, Obsidian Sync and Seafile add a remark in brackets.
+    let remarked = || {
+        let mark = stem.to_ascii_lowercase().find("conflicted copy").or(stem.find("SFConflict"))?;
+        stem[..mark].rsplit_once(" (")
+    };
+    let (original, _) = dated.or_else(remarked)?;
+    Some(format!("{original}.{extension}"))
+}
