@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
+use jiff::fmt::strtime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 
@@ -38,100 +39,65 @@ pub fn timestamp(text: &str, zone: &TimeZone) -> Result<Timestamp, Unknown> {
 
 type Parts = (Date, Option<Time>, Option<Offset>);
 
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+/// The formats of a day, once its three words are joined by `/`.
+const NAMED_DAYS: [&str; 4] = ["%d/%b/%Y", "%d/%B/%Y", "%b/%d/%Y", "%B/%d/%Y"];
+const NUMERIC_DAYS: [&str; 3] = ["%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y"];
+const TIMES: [&str; 4] = ["%H:%M", "%H:%M:%S%.f", "%I:%M%p", "%I:%M:%S%.f%p"];
+const OFFSETS: [&str; 4] = ["", "%z", "%:z", "%:::z"];
 
 fn parse(text: &str) -> Result<Parts, Unknown> {
-    let text = text.trim();
-    if let Some(parts) = iso(text) {
-        return Ok(parts);
+    if let Ok(iso) = Pieces::parse(text.trim()) {
+        return Ok((iso.date(), iso.time(), iso.to_numeric_offset()));
     }
-    let (date, rest) = if let Some(named) = with_month_name(text) {
-        named
-    } else {
-        let (day, rest) = text.split_once([' ', 'T']).unwrap_or((text, ""));
-        (numeric(day.trim_end_matches(','))?, rest)
-    };
-    let rest = rest.trim_start_matches([' ', ',']);
-    if rest.is_empty() {
-        return Ok((date, None, None));
+    let (first, after) = word(text.trim());
+    let has_weekday = strtime::BrokenDownTime::parse_prefix("%a", first).is_ok();
+    let (first, rest) = if has_weekday { word(after) } else { (first, after) };
+    let (second, rest) = word(rest);
+    let (third, rest) = word(rest);
+
+    let day = [first, second, third].map(plain).join("/");
+    let formats = NAMED_DAYS.iter().chain(NUMERIC_DAYS.iter().filter(|_| !has_weekday));
+    let dates = formats.filter_map(|format| Date::strptime(format, &day).ok());
+    let mut dates = dates.filter(|date| date.year() >= 1000);
+    let date = dates.next().ok_or(Unknown::Unreadable)?;
+    if dates.any(|other| other != date) {
+        return Err(Unknown::Ambiguous);
     }
-    let (time, offset) = clock(rest).ok_or(Unknown::Unreadable)?;
-    Ok((date, Some(time), offset))
-}
-
-fn iso(text: &str) -> Option<Parts> {
-    let pieces = Pieces::parse(text).ok()?;
-    Some((pieces.date(), pieces.time(), pieces.to_numeric_offset()))
-}
-
-/// Three numbers, of which the first or the last is a year in full.
-fn numeric(text: &str) -> Result<Date, Unknown> {
-    let fields: Vec<_> = text.splitn(4, ['/', '-', '.']).collect();
-    let found = match fields[..] {
-        [year, month, day] if year.len() == 4 => day_of(year, month, day),
-        [first, second, year] => match (day_of(year, first, second), day_of(year, second, first)) {
-            (Some(one), Some(other)) if one != other => return Err(Unknown::Ambiguous),
-            (one, other) => one.or(other),
-        },
-        _ => None,
-    };
-    found.ok_or(Unknown::Unreadable)
-}
-
-/// `1 March 2026` or `Sun, Mar 1st, 2026`, and the text after it.
-fn with_month_name(text: &str) -> Option<(Date, &str)> {
-    let mut rest = text;
-    let mut word = || {
-        let separators = [' ', ',', '.', '-'];
-        let start = rest.trim_start_matches(separators);
-        let (word, after) = start.split_once(separators).unwrap_or((start, ""));
-        rest = after;
-        word
-    };
-    let mut first = word();
-    if position_in(WEEKDAYS, first).is_some() {
-        first = word();
+    match rest.trim_start_matches([' ', ',', '.', 'T']) {
+        "" => Ok((date, None, None)),
+        rest => {
+            clock(rest).map(|(time, offset)| (date, Some(time), offset)).ok_or(Unknown::Unreadable)
+        }
     }
-    let (second, year) = (word(), word());
-    let (month, day) = match position_in(MONTHS, first) {
-        Some(month) => (month, second),
-        None => (position_in(MONTHS, second)?, first),
-    };
-    let day =
-        ["st", "nd", "rd", "th"].iter().find_map(|suffix| day.strip_suffix(suffix)).unwrap_or(day);
-    Some((day_of(year, &(month + 1).to_string(), day)?, rest))
 }
 
-/// Which of `names` `word` is, in full or cut to three letters or more.
-fn position_in(names: &str, word: &str) -> Option<usize> {
-    names.split(' ').position(|name| {
-        name.get(..word.len().max(3)).is_some_and(|start| start.eq_ignore_ascii_case(word))
-    })
+/// The first word of `text` and the text after it. ISO's `T` ends a number.
+fn word(text: &str) -> (&str, &str) {
+    const SEPARATORS: [char; 5] = [' ', ',', '.', '-', '/'];
+    let text = text.trim_start_matches(SEPARATORS);
+    let is_number = text.starts_with(|c: char| c.is_ascii_digit());
+    let end = text.find(|c| SEPARATORS.contains(&c) || (is_number && c == 'T'));
+    text.split_at(end.unwrap_or(text.len()))
 }
 
-fn day_of(year: &str, month: &str, day: &str) -> Option<Date> {
-    let year = Some(year).filter(|year| year.len() == 4)?.parse().ok()?;
-    Date::new(year, month.parse().ok()?, day.parse().ok()?).ok()
+/// The word as `strptime` knows it: `1` for `1st`, and `Sep` for `Sept`.
+fn plain(word: &str) -> &str {
+    let number = ["st", "nd", "rd", "th"].iter().find_map(|suffix| word.strip_suffix(suffix));
+    match number.filter(|number| number.parse::<u8>().is_ok()) {
+        None if word.eq_ignore_ascii_case("sept") => "sep",
+        number => number.unwrap_or(word),
+    }
 }
 
 /// `9:05`, `9:05:01 PM`, `09:05:01 +0100` or `09:05 UTC`.
 fn clock(text: &str) -> Option<(Time, Option<Offset>)> {
-    let text: String = text.to_ascii_uppercase().split_whitespace().collect();
-    let (hour, rest) = text.split_once(':')?;
-    let hour: u8 = hour.parse().ok()?;
-    let hour = match (rest.contains("AM"), rest.contains("PM")) {
-        (false, false) => hour,
-        (_, afternoon) if hour <= 12 => hour % 12 + 12 * u8::from(afternoon),
-        _ => return None,
-    };
-    let mut rest = rest.replace("AM", "").replace("PM", "");
-    for name in ["UTC", "GMT"] {
-        rest = rest.replace(name, if rest.ends_with(name) { "Z" } else { "" });
+    let mut text: String = text.to_ascii_uppercase().split_whitespace().collect();
+    for name in ["UTC", "GMT", "Z"] {
+        text = text.replace(name, if text.ends_with(name) { "+0000" } else { "" });
     }
-    let (_, time, offset) = iso(&format!("2000-01-01T{hour:02}:{rest}"))?;
-    Some((time?, offset))
+    let mut formats = TIMES.iter().flat_map(|time| OFFSETS.map(|offset| format!("{time}{offset}")));
+    let parsed = formats.find_map(|format| strtime::parse(format, &text).ok())?;
+    Some((parsed.to_time().ok()?, parsed.offset()))
 }
 
 #[cfg(test)]
@@ -195,6 +161,9 @@ mod tests {
             ("2026-03-01 09:00:00", "2026-03-01T07:00:00Z"),
             ("2026-03-01T09:00:00.5Z", "2026-03-01T09:00:00.5Z"),
             ("2026-03-01 09:00 UTC", "2026-03-01T09:00:00Z"),
+            ("Tues, 1 Sept 2026 9:00:01.5 pm GMT+01:00", "2026-09-01T20:00:01.5Z"),
+            ("1 August 2026 09:00 +01", "2026-08-01T08:00:00Z"),
+            ("2026/03/01T09:00Z", "2026-03-01T09:00:00Z"),
             ("2026/03/01 12:30 AM -0100", "2026-03-01T01:30:00Z"),
         ] {
             assert_eq!(timestamp(text, &zone).unwrap().to_string(), instant);

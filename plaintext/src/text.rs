@@ -1,8 +1,7 @@
-mod encoding;
-
+use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding::Encoding;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::{Damage, FileError, Source, Warning};
 
@@ -13,7 +12,7 @@ pub struct Text {
     text: String,
     /// The file's bytes, where they differ from `text`.
     original: Option<Vec<u8>>,
-    encoding: Encoding,
+    encoding: &'static Encoding,
     /// Bytes before the text: a byte order mark.
     start: usize,
     ends_lines_with_cr: bool,
@@ -37,7 +36,7 @@ impl Text {
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, FileError> {
         let mut bytes = bytes.into();
-        let announced = Encoding::from_bom(&bytes);
+        let announced = Encoding::for_bom(&bytes);
         if announced.is_none() && memchr::memchr2(b'\r', 0, &bytes).is_none() {
             match String::from_utf8(bytes) {
                 Ok(text) => {
@@ -45,7 +44,7 @@ impl Text {
                         path: path.to_owned(),
                         text,
                         original: None,
-                        encoding: Encoding::Utf8,
+                        encoding: UTF_8,
                         start: 0,
                         ends_lines_with_cr: false,
                     });
@@ -55,15 +54,18 @@ impl Text {
         }
 
         let binary = || FileError::damaged(path, Damage::Binary);
-        let mut encoding = announced.unwrap_or(Encoding::Utf8);
-        let start = encoding.bom().len();
-        let mut text = encoding.decode(&bytes);
-        if text.is_none() && matches!(encoding, Encoding::Utf8 | Encoding::Utf8WithBom) {
-            encoding = Encoding::Windows1252;
-            text = encoding.decode(&bytes[start..]);
+        let (mut encoding, start) = announced.unwrap_or((UTF_8, 0));
+        let decode = |encoding: &'static Encoding| {
+            let text =
+                encoding.decode_without_bom_handling_and_without_replacement(&bytes[start..]);
+            text.map(Cow::into_owned)
+        };
+        let mut text = decode(encoding);
+        if text.is_none() && encoding == UTF_8 {
+            (encoding, text) = (WINDOWS_1252, decode(WINDOWS_1252));
         }
         let text = text.filter(|text| !looks_binary(text)).ok_or_else(binary)?;
-        if encoding == Encoding::Windows1252 {
+        if encoding == WINDOWS_1252 {
             warnings.push(not_utf8(path, &bytes));
         }
         let ends_lines_with_cr = text.contains('\r') && !text.contains('\n');
@@ -115,12 +117,11 @@ impl Text {
         let mut spliced = bom.to_vec();
         let mut position = 0;
         for (range, new) in edits {
-            let kept = self.encoding.len(&self.text[position..range.start]);
-            let dropped = self.encoding.len(&self.text[range.clone()]);
+            let kept = self.encode(&self.text[position..range.start])?.len();
+            let dropped = self.encode(&self.text[range.clone()])?.len();
             let new = new.as_ref().replace("\r\n", "\n").replace('\n', line_end);
-            let unencodable = || FileError::Unencodable { path: self.path.clone() };
             spliced.extend(&rest[..kept]);
-            spliced.extend(self.encoding.encode(&new).ok_or_else(unencodable)?);
+            spliced.extend_from_slice(&self.encode(&new)?);
             rest = &rest[kept + dropped..];
             position = range.end;
         }
@@ -148,6 +149,17 @@ impl Text {
         Ok(())
     }
 
+    fn encode<'t>(&self, text: &'t str) -> Result<Cow<'t, [u8]>, FileError> {
+        // encoding_rs reads UTF-16 but does not write it.
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        match self.encoding.encode(text) {
+            _ if self.encoding == UTF_16LE => Ok(utf16(u16::to_le_bytes)),
+            _ if self.encoding == UTF_16BE => Ok(utf16(u16::to_be_bytes)),
+            (bytes, _, false) => Ok(bytes),
+            (.., true) => Err(FileError::Unencodable { path: self.path.clone() }),
+        }
+    }
+
     /// The line end that most lines have.
     fn line_end(&self) -> &'static str {
         let crlf = self.text.matches("\r\n").count();
@@ -161,14 +173,14 @@ impl Text {
     }
 }
 
-/// A stray NUL does not spoil a note; UTF-16 without its mark, and real binary data, have many.
+/// Counts NULs. A note may have a stray one; binary data and UTF-16 without a byte order mark have many.
 fn looks_binary(text: &str) -> bool {
     let head = &text.as_bytes()[..text.len().min(1024)];
     let nuls = memchr::memchr_iter(0, head).count();
     nuls > 4 || (nuls > 0 && 4 * nuls > head.len())
 }
 
-/// One byte for one, so that offsets still map onto the file.
+/// The length stays the same, so offsets in the text still map onto the file.
 fn lone_cr_as_lf(text: String) -> String {
     let is_lone = |at: &usize| text.as_bytes().get(at + 1) != Some(&b'\n');
     if !memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| is_lone(&at)) {
