@@ -63,8 +63,11 @@ impl Tool for Route {
             routed.impact = Some(call.router()?.impact(name)?);
         }
         if !self.paths.is_empty() {
-            routed.paths =
-                Owners::load(call.store(), &call.router_options())?.of_each(&self.paths)?;
+            let (store, mut options) = (call.store(), call.router_options());
+            if let Some((root, dir)) = store.as_disk().and_then(plaintext::Disk::git_root) {
+                options = options.git_root(root, &dir);
+            }
+            routed.paths = Owners::load(store, &options)?.of_each(&self.paths)?;
         }
         Ok(routed)
     }

@@ -40,6 +40,9 @@ pub struct Settings {
     /// How repos are ranked.
     #[serde(deserialize_with = "parsed")]
     pub scoring: Option<ownership_router::Scoring>,
+    /// Whose rules CODEOWNERS files follow.
+    #[serde(deserialize_with = "parsed")]
+    pub codeowners: Option<ownership_router::codeowners::Dialect>,
     /// Where the vault's leads come from.
     #[serde(deserialize_with = "parsed")]
     pub leads: Option<vault_qa::Leads>,
@@ -141,7 +144,8 @@ impl Settings {
 
     /// The options for scanning and routing.
     pub fn router_options(&self) -> ownership_router::Options {
-        ownership_router::Options::new().read(self.scoped(ReadOptions::new()))
+        let options = ownership_router::Options::new().read(self.scoped(ReadOptions::new()));
+        self.codeowners.into_iter().fold(options, ownership_router::Options::codeowners)
     }
 
     fn unscoped_notes_options(&self) -> knowledge_index::Options {
@@ -150,6 +154,13 @@ impl Settings {
             options = options.index_file(name);
         }
         self.scope.into_iter().fold(options, knowledge_index::Options::scope)
+    }
+
+    /// [`router_options`](Self::router_options) for scanning `project` or naming its owners. If it was
+    /// opened with [`Disk::git_environment`], the CODEOWNERS of the repository around it applies.
+    pub fn owners_options(&self, project: &Disk) -> ownership_router::Options {
+        let roots = project.git_root().into_iter();
+        roots.fold(self.router_options(), |options, (root, dir)| options.git_root(root, &dir))
     }
 
     /// The options for asking the vault.

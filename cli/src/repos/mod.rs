@@ -27,6 +27,9 @@ pub(crate) enum Command {
         /// Such as auth, "POST /login", order.created or users.id
         #[arg(required = true)]
         name: Vec<String>,
+        /// Follow at most N links; 1 lists only the direct dependents
+        #[arg(long, value_name = "N")]
+        depth: Option<std::num::NonZeroUsize>,
     },
     /// Draw the repos and their contracts
     Graph {
@@ -50,7 +53,9 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
         Command::Owner(args) => owner::run(args, project, out),
         Command::Route(args) => route::run(args, project, out),
         Command::Learn(args) => learn::run(args, project, out),
-        Command::Impact { name } => impact(&name.join(" "), project, out),
+        Command::Impact { name, depth } => {
+            impact(&name.join(" "), depth.map_or(usize::MAX, usize::from), project, out)
+        }
         Command::Graph { format } => {
             let router = load(project)?;
             let graph = router.graph();
@@ -79,10 +84,11 @@ fn load(project: &Project) -> Result<Router> {
     Ok(Router::load(project.disk.clone(), &project.settings.router_options())?)
 }
 
-fn impact(name: &str, project: &Project, out: &Output) -> Result<Outcome> {
+fn impact(name: &str, depth: usize, project: &Project, out: &Output) -> Result<Outcome> {
     let router = load(project)?;
     match router.impact(name) {
         Ok(impact) => {
+            let impact = impact.within(depth);
             out.show(&impact, router.warnings())?;
             Ok(Outcome::done_if(!impact.is_empty()))
         }

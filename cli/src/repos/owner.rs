@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ownership_router::{Options, Owners};
+use ownership_router::Owners;
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -19,7 +19,8 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
-    let owners = Owners::load(project.disk.clone(), &Options::new())?;
+    let owners =
+        Owners::load(project.disk.clone(), &project.settings.owners_options(&project.disk))?;
     let Some(batch) = args.batch else {
         let found = owners.of(&relative(&args.path.unwrap_or_default(), project)?)?;
         out.show(&found, found.warnings())?;

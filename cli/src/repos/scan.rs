@@ -14,8 +14,10 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
-    let options =
-        project.settings.router_options().read(out.with_progress(project::all_cores(), "Scanning"));
+    let options = project
+        .settings
+        .owners_options(&project.disk)
+        .read(out.with_progress(project::all_cores(), "Scanning"));
     let now = project::now()?.timestamp();
     let scan = match args.check {
         true => Scan::plan(&project.disk, &options, now)?,

@@ -173,3 +173,29 @@ fn impact_graph_and_check_run_on_the_sample() {
     sandbox.write("services/reviews/README.md", "# Reviews\n");
     assert_eq!(sandbox.run(&["repos", "check"]).code, 1);
 }
+
+#[test]
+fn impact_stops_at_the_depth_that_is_asked_for() {
+    let sandbox = Sandbox::sample();
+    let count = |depth| {
+        let run = sandbox.run(&["repos", "impact", "users", "--json", "--depth", depth]);
+        run.json()["affected"].as_array().unwrap().len()
+    };
+    assert_eq!([count("1"), count("2")], [4, 5]);
+}
+
+#[test]
+fn a_project_inside_a_monorepo_gets_the_owners_at_the_git_root() {
+    let sandbox = Sandbox::empty();
+    sandbox.git(&["init"]);
+    sandbox.write(".github/CODEOWNERS", "* @all\n/shop/kiln/ @pots\n");
+    sandbox.write("CODEOWNERS", "/shop/ @lab\n").write("shop/kiln/README.md", "# Kiln\n");
+    let run = |args: &[&str]| {
+        sandbox.run(&[&["--root", "shop", "repos"], args, &["--json"]].concat()).json()
+    };
+    for (settings, owner) in [("", "@pots"), ("codeowners = 'gitlab'", "@lab")] {
+        sandbox.write("shop/orienteer.toml", settings);
+        assert_eq!(run(&["owner", "kiln/a.rs"])["owners"], json!([owner]));
+        assert_eq!(run(&["scan"])["repos"][0]["owner"]["team"], owner);
+    }
+}

@@ -49,6 +49,16 @@ struct Search<'a> {
 }
 
 impl Disk {
+    /// The root of the git repository that this folder lies below, and the path from there, if
+    /// [`git_environment`](Self::git_environment) has allowed a look outside.
+    #[doc(hidden)]
+    pub fn git_root(&self) -> Option<(Self, String)> {
+        self.git_user.as_ref()?;
+        let top = self.root.ancestors().find(|above| above.join(".git").exists())?;
+        let dir = Some(slashed(self.root.strip_prefix(top).ok()?)).filter(|dir| !dir.is_empty())?;
+        Some((self.open_project(top).ok()?, dir))
+    }
+
     pub(super) fn find_git_ignores(&self, dir: &str) -> GitIgnores {
         let (folder, nobody) = (self.root.join(dir), GitUser::default());
         let user = self.git_user.as_deref().unwrap_or(&nobody);
