@@ -3,5 +3,6 @@
 pub mod measure;
 pub mod notes;
 pub mod routing;
+pub mod scan;
 pub mod task;
 pub mod vault;

@@ -14,6 +14,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("notes-commands", orienteer_benches::notes::compare::commands),
     ("routing", orienteer_benches::routing::peers::compare),
     ("routing-growth", orienteer_benches::routing::peers::growth),
+    ("scan", orienteer_benches::scan::compare),
     ("vault", orienteer_benches::vault::compare),
     ("task", orienteer_benches::task::compare),
 ];

@@ -33,6 +33,8 @@ struct Snapshot {
     history: Loaded<StoredTable>,
     warnings: Vec<Warning>,
     model: OnceLock<Model>,
+    #[cfg(feature = "scan")]
+    stamps: Arc<registry::sources::drift::Stamps>,
 }
 
 /// The repos, and the indexes that need nothing else. Each is built when it is first needed.
@@ -152,6 +154,11 @@ impl Router {
         &*self.0.source
     }
 
+    #[cfg(feature = "scan")]
+    pub(crate) fn stamps(&self) -> &registry::sources::drift::Stamps {
+        &self.0.stamps
+    }
+
     pub(crate) fn options(&self) -> &Options {
         &self.0.options
     }
@@ -226,8 +233,18 @@ impl Router {
             [&registry.warnings, &expansions.warnings, &profiles.warnings, &history.warnings];
         let warnings = warnings.into_iter().flatten().cloned().collect();
         let (options, model) = (options.clone(), OnceLock::new());
-        let snapshot =
-            Snapshot { source, options, registry, expansions, profiles, history, warnings, model };
+        let snapshot = Snapshot {
+            source,
+            options,
+            registry,
+            expansions,
+            profiles,
+            history,
+            warnings,
+            model,
+            #[cfg(feature = "scan")]
+            stamps: old.map(|old| old.stamps.clone()).unwrap_or_default(),
+        };
         Ok(Self(Arc::new(snapshot)))
     }
 }

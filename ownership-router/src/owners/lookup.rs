@@ -209,6 +209,19 @@ impl Catalog {
     }
 }
 
+/// What decides owners besides the workspace's own files, as a value that changes with it.
+#[cfg(feature = "scan")]
+pub(crate) fn outside_inputs(options: &Options) -> String {
+    let at_git_root = options.git_root.as_ref().map(|(root, workspace)| {
+        let mut names: Vec<_> =
+            root.list("").unwrap_or_default().into_iter().map(|e| e.name).collect();
+        names.retain(|name| name.starts_with(".git"));
+        names.sort_unstable();
+        (workspace, names, root.versions(&PLACES.map(str::to_owned)))
+    });
+    format!("{:?} {at_git_root:?}", options.dialect)
+}
+
 /// `dir` and the folders above it. Those too deep for any file system are passed over.
 pub(super) fn upward(dir: &str) -> impl Iterator<Item = &str> {
     const DEEPEST: usize = 128;

@@ -40,7 +40,7 @@ pub(crate) enum DocumentKind {
     FileNames,
 }
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Profile(Counts);
 
 impl Profile {

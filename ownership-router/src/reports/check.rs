@@ -54,6 +54,7 @@ impl Router {
             findings.extend(finding);
             warnings.extend(met);
         }
+        warnings.extend(self.remember_files());
         for (table, path) in self.tables().into_iter().zip([PROFILES, HISTORY]) {
             findings.extend(table.err().map(|error| Finding::of_error("damaged", path, &error)));
         }

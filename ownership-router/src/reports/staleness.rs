@@ -38,19 +38,24 @@ impl Router {
         Some(stale(&format!("was last indexed {} days ago", age.as_hours() / 24)))
     }
 
+    /// Keeps what [`staleness`](Self::staleness) learned about the files in the cache, if there is one.
+    pub(crate) fn remember_files(&self) -> Option<Warning> {
+        #[cfg(feature = "scan")]
+        return self.stamps().save(self.source(), &self.options().read);
+        #[cfg(not(feature = "scan"))]
+        None
+    }
+
     /// What the repo's files say, if they can: by our fingerprint, or else by their times.
     #[cfg(feature = "scan")]
     fn has_changed(&self, repo: &Repo, indexed: Option<Timestamp>) -> crate::Result<Option<bool>> {
         let (source, options) = (self.source(), self.options());
-        let options = options.clone().read(options.read.nested());
-        if let Some(drifted) =
-            crate::registry::sources::fingerprint::has_drifted(source, repo, &options)?
-        {
+        let read = options.read.nested();
+        if let Some(drifted) = self.stamps().has_drifted(source, repo, self.repos(), &read)? {
             return Ok(Some(drifted));
         }
         let Some((folder, indexed)) = repo.folder().zip(indexed) else { return Ok(None) };
-        let files =
-            plaintext::walk::files(source, &folder, &options.read, |_| true, &mut Vec::new())?;
+        let files = plaintext::walk::files(source, &folder, &read, |_| true, &mut Vec::new())?;
         let times =
             files.iter().filter_map(|file| Timestamp::try_from(source.modified(file).ok()??).ok());
         let mut times = times.peekable();

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use plaintext::credentials;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::hosts;
 use crate::ranking::evidence::terms;
@@ -16,11 +17,11 @@ const COMMONPLACE: [&str; 14] = [
     "RAILS_ENV", "LOG_LEVEL", "RUST_LOG", "OUT_DIR",
 ];
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Facts {
     /// How many source files each language has. A manifest alone counts as none.
-    pub(super) languages: BTreeMap<&'static str, usize>,
-    pub(super) frameworks: BTreeSet<&'static str>,
+    pub(super) languages: BTreeMap<String, usize>,
+    pub(super) frameworks: BTreeSet<String>,
     /// The opening of the README.
     pub(super) introduction: Option<String>,
     /// The first description in a manifest, the catalog or an API definition.
@@ -36,18 +37,20 @@ pub(super) struct Facts {
     /// The names by which others can reach it.
     pub(super) offers: BTreeSet<Link>,
     /// The names by which it reaches others, each with the first file that does.
+    #[serde(serialize_with = "as_pairs", deserialize_with = "from_pairs")]
     pub(super) needs: BTreeMap<Link, String>,
     /// The catalog's components that say they need it, each with the file that does.
+    #[serde(serialize_with = "as_pairs", deserialize_with = "from_pairs")]
     pub(super) needed_by: BTreeMap<Link, String>,
     pub(super) workloads: Vec<Workload>,
     /// Its files that a newcomer should open first, and why.
-    pub(super) key_files: BTreeMap<String, &'static str>,
+    pub(super) key_files: BTreeMap<String, String>,
     /// Hashes of the terms in its credentials, to know them in what an earlier scan stored.
     pub(super) withheld: BTreeSet<String>,
 }
 
 /// An endpoint or event, and where it is declared.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Declared {
     pub(super) name: String,
     pub(super) file: String,
@@ -55,7 +58,7 @@ pub(super) struct Declared {
 }
 
 /// A name that joins two repos when one offers it and the other needs it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) enum Link {
     /// A catalog component.
     Component(String),
@@ -64,7 +67,7 @@ pub(super) enum Link {
     /// A gRPC service, by its short name.
     Rpc(String),
     /// A package, by ecosystem and name.
-    Package(&'static str, String),
+    Package(String, String),
     /// A Go module, or a package inside one.
     GoPath(String),
     /// A path in the workspace.
@@ -74,7 +77,7 @@ pub(super) enum Link {
 }
 
 /// A service in a Compose file or a Kubernetes manifest. It may stand for any repo.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Workload {
     pub(super) name: String,
     /// Where its image is built from.
@@ -133,4 +136,13 @@ pub(super) fn is_variable(name: &str) -> bool {
         && name.starts_with(|c: char| c.is_ascii_uppercase())
         && !name.ends_with('_')
         && name.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+}
+
+/// JSON takes only strings as keys.
+fn as_pairs<S: Serializer>(links: &BTreeMap<Link, String>, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(links)
+}
+
+fn from_pairs<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<Link, String>, D::Error> {
+    Vec::<(Link, String)>::deserialize(from).map(BTreeMap::from_iter)
 }

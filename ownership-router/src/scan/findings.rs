@@ -11,12 +11,11 @@ use super::facts::{Declared, Facts};
 use super::keywords::{self, Weight};
 use super::links::{self, Dependencies};
 use super::read::catalog;
-use super::survey;
 use crate::owners::catalog::split_reference;
 use crate::owners::lookup::Lookup;
 use crate::registry::discovery::Folder;
 use crate::registry::repo::MAX_DECLARED;
-use crate::{Options, Repo, Result};
+use crate::{Options, Repo};
 
 const LONGEST_PURPOSE: usize = 600;
 
@@ -29,7 +28,7 @@ pub(super) struct Finding {
     pub(super) emits: Vec<Declared>,
     pub(super) consumes: Vec<Declared>,
     pub(super) dependencies: Dependencies,
-    pub(super) key_files: BTreeMap<String, &'static str>,
+    pub(super) key_files: BTreeMap<String, String>,
     pub(super) withheld: BTreeSet<String>,
 }
 
@@ -38,9 +37,10 @@ pub(super) fn join(
     options: &Options,
     folders: &[Folder],
     mut facts: Vec<Facts>,
+    root: &Facts,
     fingerprints: Vec<String>,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<Finding>> {
+) -> Vec<Finding> {
     let mut lookup = Lookup::new(source, options);
     if let Some(shared) = lookup.catalog_in("") {
         for (folder, facts) in folders.iter().zip(&mut facts) {
@@ -49,10 +49,9 @@ pub(super) fn join(
             entity.values("metadata", "description").for_each(|text| facts.describe(text));
         }
     }
-    let root = survey::beside_the_repos(source, options.limits(), folders, warnings)?;
-    links::assign_rpc_services(folders, &mut facts, &root);
+    links::assign_rpc_services(folders, &mut facts, root);
     facts.iter_mut().for_each(tidy);
-    let dependencies = links::dependencies(folders, &facts, &root);
+    let dependencies = links::dependencies(folders, &facts, root);
     let owns = keywords::choose(folders, &facts);
 
     let mut findings = Vec::new();
@@ -65,7 +64,7 @@ pub(super) fn join(
         let mut repo = Repo {
             path: format!("./{}", folder.path),
             languages: main_languages(&facts),
-            frameworks: facts.frameworks.iter().map(|name| (*name).to_owned()).collect(),
+            frameworks: facts.frameworks.iter().cloned().collect(),
             owns,
             endpoints: names("endpoints", &mut facts.endpoints),
             emits: names("emitted events", &mut facts.emits),
@@ -91,7 +90,7 @@ pub(super) fn join(
         });
     }
     warnings.append(&mut lookup.warnings);
-    Ok(findings)
+    findings
 }
 
 /// Sorts what is declared, drops repeats, and lets the rest count towards the keywords.
@@ -155,7 +154,7 @@ fn main_languages(facts: &Facts) -> Vec<String> {
     let mut main: Vec<_> =
         facts.languages.iter().filter(|(_, files)| **files * 10 >= most).collect();
     main.sort_by_key(|(_, files)| Reverse(**files));
-    main.into_iter().map(|(name, _)| (*name).to_owned()).collect()
+    main.into_iter().map(|(name, _)| name.clone()).collect()
 }
 
 /// The owner of the repo's own catalog entity, or else the code owners of its folder.

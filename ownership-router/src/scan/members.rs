@@ -23,7 +23,7 @@ pub(super) fn read(
     let mut reader = Reader { source, limits, warnings };
     let data = |file: &Text| Ok(parse::documents(file, limits)?.pop().unwrap_or_default());
     let tables = [
-        reader.parse("Cargo.toml", |file| Ok(listed(&parse::toml(file)?["workspace"]))),
+        reader.parse("Cargo.toml", |file| Ok(cargo(&parse::toml(file)?))),
         reader.parse("pyproject.toml", |file| {
             Ok(listed(&parse::toml(file)?["tool"]["uv"]["workspace"]))
         }),
@@ -98,6 +98,19 @@ fn listed(workspace: &Value) -> Vec<String> {
     included
         .chain(json::strings(&workspace["exclude"]).map(|pattern| format!("!{pattern}")))
         .collect()
+}
+
+/// The root's own package may keep its source among the members, in a folder with no manifest.
+fn cargo(manifest: &Value) -> Vec<String> {
+    let mut members = listed(&manifest["workspace"]);
+    let targets = json::list(&manifest["bin"]).iter().chain([&manifest["lib"]]);
+    let folders = targets.filter_map(|target| target["path"].as_str()).map(path::parent);
+    let is_beside = |dir: &&str| {
+        dir.contains('/') && members.iter().any(|one| path::parent(one) == path::parent(dir))
+    };
+    let own: Vec<_> = folders.filter(is_beside).map(str::to_owned).collect();
+    members.extend(own);
+    members
 }
 
 fn go_work(text: &str) -> Vec<String> {

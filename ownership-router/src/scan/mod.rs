@@ -1,7 +1,8 @@
 //! Building the registry from the repos themselves.
 //!
 //! Each repo is surveyed alone (`survey`, `read`, `code`), the repos are joined (`links`,
-//! `keywords`), and the result is merged with what people wrote (`write`).
+//! `keywords`), and the result is merged with what people wrote (`write`). `plan` runs these steps, and
+//! skips those whose result a cache still holds (`reuse`).
 
 mod code;
 mod endpoint;
@@ -13,21 +14,19 @@ mod keywords;
 mod links;
 mod members;
 mod parse;
+mod plan;
 mod read;
 mod report;
+mod reuse;
 mod survey;
 mod write;
 
-use foldhash::HashSet;
 use jiff::Timestamp;
 use plaintext::{Changes, FileError, Source, Store, Warning};
 
 pub use report::{RepoStatus, ScannedRepo};
 
-use crate::ranking::profile;
 use crate::{Options, Result};
-use survey::{Load, Survey};
-use write::Registry;
 
 /// What a scan of a workspace found, and the writes that bring `.repo-orchestrator/` up to date.
 ///
@@ -53,15 +52,22 @@ pub struct Scan {
 
 impl Scan {
     /// Scans the workspace and writes the result. `now` dates the entries that change.
+    ///
+    /// With a [`Cache`](crate::Cache) in the options, it reads only the repos whose files changed.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoRepos`](crate::Error::NoRepos) if there is nothing to register, and others if a file under
+    /// `.repo-orchestrator/` is damaged or cannot be written. A repo's own bad file is only a warning.
     pub fn run(store: &impl Store, options: &Options, now: Timestamp) -> Result<Self> {
         // Reading every repo is too slow to do under the lock, so a lost race starts again.
         let mut attempts_left = 3;
         loop {
-            let scan = Self::plan(store, options, now)?;
+            let plan = plan::make(store, options, now)?;
             attempts_left -= 1;
-            match store.apply(&scan.changes) {
+            match store.apply(&plan.changes) {
                 Err(FileError::Conflict { .. }) if attempts_left > 0 => {}
-                applied => return Ok(applied.map(|()| Self { is_applied: true, ..scan })?),
+                applied => return Ok(applied.map(|()| Self::of(plan, store, options, true))?),
             }
         }
     }
@@ -69,41 +75,16 @@ impl Scan {
     /// Scans the workspace and writes nothing. The registry is up to date if
     /// [`changes`](Self::changes) is empty.
     pub fn plan(source: &impl Source, options: &Options, now: Timestamp) -> Result<Self> {
-        Self::plan_any(source, options, now)
+        Ok(Self::of(plan::make(source, options, now)?, source, options, false))
     }
 
-    fn plan_any(source: &dyn Source, options: &Options, now: Timestamp) -> Result<Self> {
-        let (limits, mut warnings) = (options.limits(), Vec::new());
-        let mut registry = Registry::read(source, limits, &mut warnings)?;
-        let folders = registry.folders_to_scan(options, &mut warnings)?;
-
-        let (nested, load) = (options.read.nested(), Load::default());
-        let surveys =
-            options.read.map(&folders, |repo| Survey::of(source, repo, &nested, &load))?;
-        let (mut facts, mut fingerprints, mut profiles) = (Vec::new(), Vec::new(), Vec::new());
-        for survey in surveys {
-            let survey = survey?;
-            warnings.extend(survey.warnings);
-            facts.push(survey.facts);
-            fingerprints.push(survey.fingerprint);
-            profiles.push(survey.profile);
-        }
-        let findings =
-            findings::join(source, options, &folders, facts, fingerprints, &mut warnings)?;
-
-        let mut merged = Changes::new();
-        let repos = registry.merge(&findings, now, &mut merged, &mut warnings)?;
-        let kept = repos.iter().filter(|scanned| scanned.status != RepoStatus::Removed);
-        let mut absent: HashSet<&str> = kept.map(|scanned| &*scanned.repo.name).collect();
-        for folder in &folders {
-            absent.remove(&*folder.name);
-        }
-        let mut changes = profile::store(source, profiles, &absent, limits)?;
-        changes.extend(merged);
-        warnings.extend(write::secrets::review(source, limits, &repos, &findings, &changes));
+    fn of(plan: plan::Plan, source: &dyn Source, options: &Options, is_applied: bool) -> Self {
+        let unsaved = plan.remember(source, options, is_applied);
+        let plan::Plan { repos, changes, mut warnings, .. } = plan;
+        warnings.extend(unsaved);
         warnings.sort();
         warnings.dedup();
-        Ok(Self { repos, changes, is_applied: false, warnings })
+        Self { repos, changes, is_applied, warnings }
     }
 
     /// Every repo as the scan leaves it, in the registry's order, then those that it removes.

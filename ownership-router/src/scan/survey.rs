@@ -2,22 +2,32 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use plaintext::{Entry, EntryKind, FileError, Limits, ReadOptions, Source, Text, Warning};
+use plaintext::walk::Scope;
+use plaintext::{Changes, Entry, EntryKind, FileError, Limits, ReadOptions, Source, Text, Warning};
+use serde::{Deserialize, Serialize};
 
 use super::code::Program;
 use super::facts::Facts;
 use super::read::reader::Reader;
 use super::read::{self, data};
+use super::reuse::{self, Recorder};
 use crate::ranking::profile::{DocumentKind, Profile};
 use crate::registry::discovery::Folder;
-use crate::registry::sources::fingerprint::Fingerprint;
-use crate::registry::sources::{self, FileKind};
+use crate::registry::sources::drift::Stamper;
+use crate::registry::sources::{self, FileKind, Listing};
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Survey {
     pub(super) facts: Facts,
     pub(super) fingerprint: String,
     pub(super) profile: Profile,
+    /// How many files and bytes were read.
+    size: (u64, u64),
+    #[serde(skip)]
     pub(super) warnings: Vec<Warning>,
+    /// If the files were read anew: their stamp, and this survey as a cache keeps it.
+    #[serde(skip)]
+    pub(super) fresh: Option<(Vec<u8>, Option<Vec<u8>>)>,
 }
 
 /// What all repos together have used of the limits on one load.
@@ -27,25 +37,50 @@ pub(super) struct Load {
     bytes: AtomicU64,
 }
 
+/// Serves the files that a descriptor in `folder` refers to, unless they are ignored or excluded.
+#[derive(Debug)]
+struct InScope<'a> {
+    source: &'a dyn Source,
+    folder: &'a str,
+    options: &'a ReadOptions,
+}
+
+impl Source for InScope<'_> {
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+        self.source.list(dir)
+    }
+
+    fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
+        let is_hidden = || Scope::new(self.source, self.options).hides(path, self.folder).is_some();
+        Ok(self.source.read(path, max_bytes)?.filter(|_| !is_hidden()))
+    }
+}
+
 impl Survey {
+    /// The survey in `kept` if nothing that it read has changed, else a new one. `kept` is `None`
+    /// without a cache.
     pub(super) fn of(
         source: &dyn Source,
         repo: &Folder,
+        listing: &Listing,
+        kept: Option<&[u8]>,
         options: &ReadOptions,
         load: &Load,
     ) -> Result<Self, FileError> {
         let limits = options.get_limits();
-        let mut reader = Reader::new(source, &repo.path, limits);
-        let files = match sources::list(source, &repo.path, options, &mut reader.warnings) {
-            Err(error @ FileError::Io { .. }) => {
-                reader.warnings.push(Warning::skipped(&repo.path, &error));
-                Vec::new()
-            }
-            files => files?,
-        };
-        let (mut fingerprint, mut program) = (Fingerprint::default(), Program::default());
-        let mut file_names = String::new();
-        for (path, kind) in &files {
+        let in_scope = InScope { source, folder: &repo.path, options };
+        let key = reuse::key(&(&repo.name, listing.digest()), limits);
+        if let Some((survey, warnings)) =
+            kept.and_then(|kept| reuse::take::<Self>(kept, key, &in_scope, options))
+        {
+            load.add(survey.size, limits)?;
+            return Ok(Self { warnings, ..survey });
+        }
+        let referred = Recorder::new(&in_scope);
+        let mut reader = Reader::new(&referred, &repo.path, limits);
+        let (mut stamper, mut program) = (Stamper::default(), Program::default());
+        let (mut file_names, mut size) = (String::new(), (0, 0));
+        for ((path, kind), version) in listing.files.iter().zip(&listing.versions) {
             let relative = sources::inside(&repo.path, path);
             // Most data and source files hold nothing for us, so their faults are not news.
             let is_descriptor = match kind {
@@ -53,11 +88,13 @@ impl Survey {
                 kind => !matches!(kind, FileKind::Code(_)),
             };
             let mut decoding = Vec::new();
-            let text = match source.read(path, limits.note_bytes) {
+            let bytes = source.read(path, limits.note_bytes);
+            stamper.add(relative, *version, bytes.as_ref().ok().and_then(Option::as_deref));
+            let text = match bytes {
                 Ok(None) => continue,
                 Ok(Some(bytes)) => {
-                    load.add(bytes.len() as u64, limits)?;
-                    fingerprint.add(relative, &bytes);
+                    load.add((1, bytes.len() as u64), limits)?;
+                    size = (size.0 + 1, size.1 + bytes.len() as u64);
                     Text::decode(path, bytes, &mut decoding)
                 }
                 Err(error) => Err(error),
@@ -79,22 +116,23 @@ impl Survey {
         }
         program.finish(&reader.context_path, &mut reader.facts);
         reader.document(DocumentKind::FileNames, file_names);
-        Ok(Self {
-            profile: Profile::build(&repo.name, &reader.documents),
-            facts: reader.facts,
-            fingerprint: fingerprint.finish(),
-            warnings: reader.warnings,
-        })
+        let (fingerprint, stamp) = stamper.finish();
+        let profile = Profile::build(&repo.name, &reader.documents);
+        let Reader { facts, warnings, .. } = reader;
+        let survey = Self { facts, fingerprint, profile, size, warnings, fresh: None };
+        let kept =
+            kept.and_then(|_| referred.keep(key, &survey, &survey.warnings, &Changes::new()));
+        Ok(Self { fresh: Some((stamp, kept)), ..survey })
     }
 }
 
-/// What the Compose files, the Go module and the shared proto files at the root say.
-pub(super) fn beside_the_repos(
+/// The Compose files, the Go module and the shared proto files at the root.
+pub(super) fn list_beside_the_repos(
     source: &dyn Source,
-    limits: &Limits,
     repos: &[Folder],
+    options: &ReadOptions,
     warnings: &mut Vec<Warning>,
-) -> Result<Facts, FileError> {
+) -> Result<Listing, FileError> {
     let mut files = Vec::new();
     for Entry { name, kind, .. } in source.list("")? {
         match (kind, &*name) {
@@ -105,29 +143,41 @@ pub(super) fn beside_the_repos(
             (EntryKind::Dir, "proto" | "protos" | "protobuf" | "pb" | "api" | "idl")
                 if repos.iter().all(|repo| repo.path != name) =>
             {
-                let all =
-                    sources::list(source, &name, &ReadOptions::new().limits(*limits), warnings)?;
+                let inner = repos.iter().map(|repo| &*repo.path);
+                let all = Listing::of(source, &name, inner, options, warnings)?.files;
                 files.extend(all.into_iter().filter(|(_, kind)| *kind == FileKind::Proto));
             }
             _ => {}
         }
     }
+    let mut scope = Scope::new(source, options);
+    files.retain(|(path, _)| scope.contains(path));
     files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    Ok(Listing::with_versions(source, files, options))
+}
+
+/// What those files say.
+pub(super) fn beside_the_repos(
+    source: &dyn Source,
+    listing: Listing,
+    limits: &Limits,
+    warnings: &mut Vec<Warning>,
+) -> Facts {
     let mut reader = Reader::new(source, "", limits);
-    for (path, kind) in files {
+    for (path, kind) in listing.files {
         let text = Text::read(source, &path, limits.note_bytes, warnings);
         let read = text.and_then(|text| {
             text.map_or(Ok(()), |text| read::descriptor(&mut reader, &text, kind))
         });
         warnings.extend(read.err().map(|error| Warning::skipped(&path, &error)));
     }
-    Ok(reader.facts)
+    reader.facts
 }
 
 impl Load {
-    fn add(&self, bytes: u64, limits: &Limits) -> Result<(), FileError> {
+    fn add(&self, (files, bytes): (u64, u64), limits: &Limits) -> Result<(), FileError> {
         let counts = [
-            (self.files.fetch_add(1, Relaxed) + 1, limits.files as u64, "files"),
+            (self.files.fetch_add(files, Relaxed) + files, limits.files as u64, "files"),
             (self.bytes.fetch_add(bytes, Relaxed) + bytes, limits.total_bytes, "bytes"),
         ];
         match counts.into_iter().find(|(used, limit, _)| used > limit) {

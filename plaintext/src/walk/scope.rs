@@ -133,7 +133,12 @@ impl<'a> Scope<'a> {
 
     /// A link must not bring in what is ignored or excluded. The walk began at `start`.
     pub(super) fn omits_target(&mut self, link: &Entry, start: &str) -> Option<Reason> {
-        let steps = steps(link.target.as_deref()?).filter(|step| !path::is_within(start, step));
+        self.hides(link.target.as_deref()?, start)
+    }
+
+    /// Why `target`, which a file below `start` refers to, must not be read: it is ignored or excluded.
+    pub fn hides(&mut self, target: &str, start: &str) -> Option<Reason> {
+        let steps = steps(target).filter(|step| !path::is_within(start, step));
         let mut reasons = steps.filter_map(|step| self.look_up(step)?.1);
         reasons.find(|reason| matches!(reason, Reason::Ignored | Reason::Excluded))
     }
@@ -228,7 +233,8 @@ impl<'a> Scope<'a> {
         rules
     }
 
-    pub(super) fn is_excluded_at_or_above(&self, dir: &str) -> bool {
+    /// Whether `exclude` matches the folder `dir` or one above it.
+    pub fn is_excluded_at_or_above(&self, dir: &str) -> bool {
         steps(&self.full(dir)).any(|step| self.patterns.excludes(step, true))
     }
 

@@ -44,7 +44,7 @@ struct Header {
 }
 
 /// What a table holds about one repo.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Counts {
     pub(crate) repo: String,
     pub(crate) weights: Weights,

@@ -30,7 +30,8 @@ pub(crate) struct Discovery<'a> {
     source: &'a dyn Source,
     options: &'a Options,
     pub(crate) config: Config,
-    /// The folders of registered repos, where no question is asked again.
+    pub(crate) registered: HashSet<String>,
+    /// The folders that are taken to be repos without a look into them.
     known: HashSet<String>,
 }
 
@@ -43,8 +44,8 @@ pub(crate) fn unregistered(
     options: &Options,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Folder>> {
-    let mut discovery = Discovery::new(source, options, warnings)?;
-    discovery.known = repos.iter().filter_map(Repo::folder).collect();
+    let mut discovery = Discovery::new(source, repos, options, warnings)?;
+    discovery.known = discovery.registered.clone();
     let is_new = repos.is_empty() || discovery.config.mode == Mode::Components;
     let members = discovery.config.is_open().then(|| recorded_members(source, options));
     let mut folders = match members.and_then(|members| members.or(is_new.then(Vec::new))) {
@@ -70,11 +71,13 @@ pub(crate) fn slug(folder_name: &str) -> String {
 impl<'a> Discovery<'a> {
     pub(crate) fn new(
         source: &'a dyn Source,
+        repos: &[Repo],
         options: &'a Options,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
         let config = Config::read(source, options.limits(), warnings)?;
-        Ok(Self { source, options, config, known: HashSet::default() })
+        let registered = repos.iter().filter_map(Repo::folder).collect();
+        Ok(Self { source, options, config, registered, known: HashSet::default() })
     }
 
     /// The folders that the config lists or has as its roots' children, else those at the top.
@@ -108,6 +111,8 @@ impl<'a> Discovery<'a> {
             });
         }
         paths.retain(|dir| !self.config.excludes(dir));
+        #[cfg(feature = "scan")]
+        self.keep_in_scope(&mut paths, false);
         Ok(self.named(paths))
     }
 
@@ -126,6 +131,8 @@ impl<'a> Discovery<'a> {
             let mut above = dir.match_indices('/').map(|(at, _)| &dir[..at]);
             !self.config.excludes(dir) && !above.any(|above| self.config.excludes(above))
         });
+        #[cfg(feature = "scan")]
+        self.keep_in_scope(&mut paths, true);
         Ok(Some(self.named(paths)))
     }
 
@@ -186,7 +193,28 @@ impl<'a> Discovery<'a> {
         paths.filter_map(|(_, path)| path::normalize(path.trim().trim_matches('"')).ok()).collect()
     }
 
-    /// Drops the folders that are out of scope, and names the others.
+    /// Drops the folders that `exclude` matches, and those that git ignores: a teammate lacks them.
+    ///
+    /// A workspace often ignores the very repos that it holds, so a clone stays. Unless the folders
+    /// `are_components`, so does one that is registered, or whose root is ignored as a whole.
+    #[cfg(feature = "scan")]
+    fn keep_in_scope(&self, paths: &mut Vec<String>, are_components: bool) {
+        let whole = plaintext::walk::Scope::new(self.source, &self.options.read);
+        let mut git = plaintext::walk::Scope::git_only(self.source, &self.options.read);
+        let is_clone = |dir: &str| self.search(|search| search.is_clone(dir));
+        let is_checkout = is_clone("");
+        paths.retain(|dir| {
+            let is_registered = self.registered.contains(dir);
+            !whole.is_excluded_at_or_above(dir)
+                && (self.known.contains(dir)
+                    || (!are_components && (is_registered || !is_checkout))
+                    || git.contains_folder(dir)
+                    || is_clone(dir)
+                    || (!are_components && !git.contains_folder(path::parent(dir))))
+        });
+    }
+
+    /// Drops the folders that a build made, and names the others.
     fn named(&self, mut paths: Vec<String>) -> Vec<Folder> {
         paths.sort_unstable();
         paths.dedup();

@@ -2,11 +2,7 @@
 
 use std::fmt::Write;
 
-use plaintext::{FileError, Source};
 use sha2::{Digest, Sha256};
-
-use super::{inside, list};
-use crate::{Options, Repo};
 
 const PREFIX: &str = "sha256:";
 /// The digits that come from the files. The other 16 come from these, and mark the value as ours.
@@ -15,24 +11,10 @@ const OWN_DIGITS: usize = 48;
 #[derive(Default)]
 pub(crate) struct Fingerprint(Sha256);
 
-/// Whether the repo's files changed since its scan. `None` if another tool wrote its fingerprint.
-pub(crate) fn has_drifted(
-    source: &dyn Source,
-    repo: &Repo,
-    options: &Options,
-) -> Result<Option<bool>, FileError> {
-    let own = repo.fingerprint.strip_prefix(PREFIX).and_then(|digits| digits.get(..OWN_DIGITS));
-    let (Some(folder), true) = (repo.folder(), own.is_some_and(|d| marked(d) == repo.fingerprint))
-    else {
-        return Ok(None);
-    };
-    let mut fingerprint = Fingerprint::default();
-    for (path, _) in list(source, &folder, &options.read.nested(), &mut Vec::new())? {
-        if let Ok(Some(bytes)) = source.read(&path, options.limits().note_bytes) {
-            fingerprint.add(inside(&folder, &path), &bytes);
-        }
-    }
-    Ok(Some(fingerprint.finish() != repo.fingerprint))
+/// Whether a scan of ours wrote `fingerprint`. Another tool's cannot be compared.
+pub(crate) fn is_ours(fingerprint: &str) -> bool {
+    let own = fingerprint.strip_prefix(PREFIX).and_then(|digits| digits.get(..OWN_DIGITS));
+    own.is_some_and(|digits| marked(digits) == fingerprint)
 }
 
 /// Enough of a hash to tell whether a text that we wrote is still as we wrote it.

@@ -1,9 +1,11 @@
 //! Which files of a repo a scan reads, and as what.
 
+pub(crate) mod drift;
 pub(crate) mod fingerprint;
 mod language;
+pub(crate) mod shelf;
 
-use plaintext::{FileError, ReadOptions, Source, Warning, path, walk};
+use plaintext::{FileError, ReadOptions, Source, Version, Warning, path, walk};
 
 pub(crate) use self::language::Language;
 use super::layout::{CATALOG_FILES, is_manifest};
@@ -41,19 +43,59 @@ const BOILERPLATE: [&str; 12] = [
     "code_of_conduct", "security", "authors", "maintainers",
 ];
 
-/// The files to read, shallowest first, by their path in the workspace.
-pub(crate) fn list(
-    source: &dyn Source,
-    folder: &str,
-    options: &ReadOptions,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<(String, FileKind)>, FileError> {
-    let kind = |path: &str| kind(inside(folder, path));
-    let paths = walk::files(source, folder, options, |path| kind(path).is_some(), warnings)?;
-    let mut files: Vec<_> =
-        paths.into_iter().filter_map(|path| kind(&path).map(|kind| (path, kind))).collect();
-    files.sort_by_cached_key(|(path, _)| path.matches('/').count());
-    Ok(files)
+/// The files of one repo that a scan reads.
+#[derive(Default)]
+pub(crate) struct Listing {
+    /// By their path in the workspace, shallowest first.
+    pub(crate) files: Vec<(String, FileKind)>,
+    /// Taken before any is read, so that an edit between the two shows the next time.
+    pub(crate) versions: Vec<Option<Version>>,
+}
+
+impl Listing {
+    /// The files below `folder`, less those of any of `repos` that lies inside it.
+    pub(crate) fn of<'r>(
+        source: &dyn Source,
+        folder: &str,
+        repos: impl Iterator<Item = &'r str>,
+        options: &ReadOptions,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self, FileError> {
+        let inner: Vec<_> =
+            repos.filter(|dir| *dir != folder && path::is_within(dir, folder)).collect();
+        let kind = |path: &str| kind(inside(folder, path));
+        let is_own = |path: &str| !inner.iter().any(|dir| path::is_within(path, dir));
+        let paths = walk::files(
+            source,
+            folder,
+            options,
+            |path| kind(path).is_some() && is_own(path),
+            warnings,
+        )?;
+        let mut files: Vec<_> =
+            paths.into_iter().filter_map(|path| kind(&path).map(|kind| (path, kind))).collect();
+        files.sort_by_cached_key(|(path, _)| path.matches('/').count());
+        Ok(Self::with_versions(source, files, options))
+    }
+
+    pub(crate) fn with_versions(
+        source: &dyn Source,
+        files: Vec<(String, FileKind)>,
+        options: &ReadOptions,
+    ) -> Self {
+        let (paths, kinds): (Vec<_>, Vec<_>) = files.into_iter().unzip();
+        let versions = options.versions(source, &paths);
+        Self { files: paths.into_iter().zip(kinds).collect(), versions }
+    }
+
+    /// A value that differs whenever a file is added, removed or changed.
+    pub(crate) fn digest(&self) -> [u8; 16] {
+        let mut all = Vec::new();
+        for ((path, _), version) in self.files.iter().zip(&self.versions) {
+            all.extend(path.bytes().chain([0]).chain(version.map_or([0; 16], Version::to_bytes)));
+        }
+        Version::of(all).to_bytes()
+    }
 }
 
 /// `path` relative to `folder`, if that holds it.

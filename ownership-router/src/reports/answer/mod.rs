@@ -84,6 +84,7 @@ impl Router {
             notices.extend(self.staleness(repo, now, &mut warnings));
             handoffs.push(self.hand_off(repo, &question, &mut notices, &mut warnings));
         }
+        warnings.extend(self.remember_files());
         notices.extend(self.unregistered_mentions(&question, &mut warnings));
         Ok(Answer { routing, handoffs, contracts, notices, warnings })
     }

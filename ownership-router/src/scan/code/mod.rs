@@ -51,10 +51,10 @@ impl Program {
         if is_bundle(text) {
             return;
         }
-        *facts.languages.entry(language.name()).or_default() += 1;
+        *facts.languages.entry(language.name().into()).or_default() += 1;
         let is_main = matches!(path::stem(path), "main" | "Program" | "server" | "app" | "manage");
         if is_main || path::stem(path).ends_with("Application") {
-            facts.key_files.insert(path.to_owned(), "entry point");
+            facts.key_files.insert(path.to_owned(), "entry point".into());
         }
         let tokens = Tokens::new(text, language);
         let file = File { index: self.paths.len(), path, relative, text, language, tokens };

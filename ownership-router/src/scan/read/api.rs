@@ -28,10 +28,10 @@ pub(super) fn read(reader: &mut Reader<'_>, api: &Value, file: &str) {
     collect_prose(api, &mut prose);
     reader.document(DocumentKind::Api, prose);
     if api.get("asyncapi").is_some() {
-        reader.facts.key_files.insert(file.to_owned(), "AsyncAPI definition");
+        reader.facts.key_files.insert(file.to_owned(), "AsyncAPI definition".into());
         read_channels(reader, api, file);
     } else {
-        reader.facts.key_files.insert(file.to_owned(), "OpenAPI definition");
+        reader.facts.key_files.insert(file.to_owned(), "OpenAPI definition".into());
         read_paths(reader, api, file);
     }
 }

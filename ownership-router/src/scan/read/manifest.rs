@@ -51,7 +51,11 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
         .iter()
         .flat_map(|package| &package.dependencies)
         .any(|name| name == "typescript" || name.starts_with("@types/"));
-    reader.facts.languages.entry(if is_typed { "TypeScript" } else { language }).or_default();
+    reader
+        .facts
+        .languages
+        .entry(if is_typed { "TypeScript" } else { language }.into())
+        .or_default();
     let package = package?;
     let keywords: Vec<_> = package.keywords.iter().map(String::as_str).collect();
     let short_name = package.name.rsplit(['/', ':']).next().unwrap_or_default();
@@ -63,12 +67,12 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
     };
     let link = |name: &str| match ecosystem {
         "go" => Link::GoPath(name.to_owned()),
-        _ => Link::Package(ecosystem, canonical(name)),
+        _ => Link::Package(ecosystem.into(), canonical(name)),
     };
     let facts = &mut reader.facts;
     facts.offers.extend((!package.name.is_empty()).then(|| link(&package.name)));
     for name in &package.dependencies {
-        facts.frameworks.extend(frameworks::of(ecosystem, &canonical(name)));
+        facts.frameworks.extend(frameworks::of(ecosystem, &canonical(name)).map(String::from));
         facts.need(link(name), at);
     }
     // A project's path starts at the settings script, so only one at the root gives its folder.
@@ -202,6 +206,15 @@ fn pom_xml(file: &Text, limits: &Limits) -> Result<Package, FileError> {
 fn build_gradle(file: &Text, _: &Limits) -> Result<Package, FileError> {
     let mut package = Package::default();
     for line in file.as_str().lines().filter(|line| !line.trim_start().starts_with("//")) {
+        if let Some((_, accessor)) = line.split_once("(projects.").or(line.split_once(" projects."))
+        {
+            // Gradle spells the project `:core:data-test` as `projects.core.dataTest`.
+            let accessor = requirement_name(accessor).replace('.', "/");
+            let hyphenated = accessor
+                .chars()
+                .flat_map(|c| c.is_uppercase().then_some('-').into_iter().chain(c.to_lowercase()));
+            package.projects.push(hyphenated.collect());
+        }
         let Some(quoted) = line.split(['"', '\'']).nth(1) else { continue };
         if line.contains("project(") {
             package.projects.push(quoted.trim_start_matches(':').replace(':', "/"));

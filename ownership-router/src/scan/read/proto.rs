@@ -27,7 +27,7 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
             let service = tokens.text(at + 1);
             let methods = methods(&tokens, body, [&package, service], file.path());
             reader.facts.rpc_services.entry(service.to_owned()).or_default().extend(methods);
-            reader.facts.key_files.insert(file.path().to_owned(), "gRPC definition");
+            reader.facts.key_files.insert(file.path().to_owned(), "gRPC definition".into());
         }
     }
     let is_prose = |line: &&str| {

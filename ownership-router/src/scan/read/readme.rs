@@ -16,7 +16,7 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) {
     let facts = &mut reader.facts;
     // Redacted whole, because a block or a code span alone may lack the name that marks a secret.
     let body = facts.redact(&body, credentials::MARK);
-    facts.key_files.insert(file.path().to_owned(), "README");
+    facts.key_files.insert(file.path().to_owned(), "README".into());
     let mut headings = 0;
     for block in markdown::blocks(&body) {
         if matches!(block.kind, BlockKind::Code | BlockKind::Html) {

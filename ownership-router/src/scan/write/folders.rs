@@ -1,13 +1,13 @@
 //! Which folders a scan reads, given what the registry holds already.
 
 use foldhash::{HashMap, HashSet};
-use plaintext::{Warning, path, words};
+use plaintext::{Source, Warning, path, words};
 
 use super::Registry;
 use crate::registry::discovery::{Discovery, Folder, Mode};
 use crate::registry::layout::{CONFIG, REGISTRY};
 use crate::scan::members;
-use crate::{Error, Options, Repo, Result};
+use crate::{Error, Options, Result};
 
 /// How many components the advice to adopt them names.
 const NAMED: usize = 8;
@@ -16,17 +16,18 @@ impl Registry<'_> {
     /// The folders to scan: those that discovery finds, and those that someone registered elsewhere.
     pub(in crate::scan) fn folders_to_scan(
         &mut self,
+        source: &dyn Source,
         options: &Options,
         warnings: &mut Vec<Warning>,
     ) -> Result<Vec<Folder>> {
-        let discovered = self.discover(options, warnings)?;
+        let discovered = self.discover(source, options, warnings)?;
         let paths: HashSet<&str> = discovered.iter().map(|folder| &*folder.path).collect();
         let mut folders = Vec::new();
         for repo in &self.repos {
             let Some(path) = repo.folder() else { continue };
             let record = self.state.repos.get(&repo.name);
             let is_chosen = repo.user_edited || record.is_none_or(|record| record.adopted);
-            let exists = || self.source.list(&path).is_ok_and(|entries| !entries.is_empty());
+            let exists = || source.list(&path).is_ok_and(|entries| !entries.is_empty());
             if !paths.contains(&*path) && is_chosen && exists() {
                 self.elsewhere.insert(repo.name.clone());
             }
@@ -72,16 +73,21 @@ impl Registry<'_> {
     }
 
     /// A first scan lays a monorepo out by its components. Later scans keep the layout that they find.
-    fn discover(&mut self, options: &Options, warnings: &mut Vec<Warning>) -> Result<Vec<Folder>> {
-        let discovery = Discovery::new(self.source, options, warnings)?;
+    fn discover(
+        &mut self,
+        source: &dyn Source,
+        options: &Options,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Vec<Folder>> {
+        let discovery = Discovery::new(source, &self.repos, options, warnings)?;
         if !discovery.config.is_open() {
             return discovery.folders(warnings);
         }
-        let members = members::read(self.source, self.limits, warnings);
+        let members = members::read(source, self.limits, warnings);
         let Some(components) = discovery.components(&members, warnings)? else {
             return discovery.folders(warnings);
         };
-        let registered: HashSet<_> = self.repos.iter().filter_map(Repo::folder).collect();
+        let registered = &discovery.registered;
         let new: Vec<_> = components.iter().filter(|one| !registered.contains(&one.path)).collect();
         // A first scan that was cut short leaves its registry and no record.
         let is_unrecorded =

@@ -46,6 +46,18 @@ impl<'a> Registry<'a> {
         Ok(Self { source, limits, text, repos, state, elsewhere: HashSet::default() })
     }
 
+    /// The patterns of the workspace's members, as the record of this scan will have them.
+    pub(super) fn members(&self) -> Option<&[String]> {
+        self.state.members.as_deref()
+    }
+
+    /// The result of a scan that changes nothing.
+    pub(super) fn unchanged(self) -> Vec<ScannedRepo> {
+        let scanned =
+            |repo| ScannedRepo { status: RepoStatus::Unchanged, changed: Vec::new(), repo };
+        self.repos.into_iter().map(scanned).collect()
+    }
+
     /// Adds the writes to `changes`. The record of the scan goes last: until it is written, a scan
     /// that was cut short is simply made again.
     pub(super) fn merge(

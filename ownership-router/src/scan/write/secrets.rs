@@ -16,6 +16,7 @@ use crate::registry::sources::fingerprint::of_text;
 use crate::scan::findings::Finding;
 use crate::scan::report::ScannedRepo;
 
+pub(in crate::scan) const REMOVED: &str = "credential-removed";
 /// Shorter terms of a credential, such as the `live` of a prefix, are everyday words too.
 const SHORTEST_TELLING_TERM: usize = 5;
 
@@ -69,7 +70,7 @@ pub(in crate::scan) fn review(
     let removed = |file: &str| {
         let message = "an earlier scan copied what looks like a credential here, and this scan \
             removes it; revoke it if the file was ever committed";
-        Warning::new("credential-removed", file, message)
+        Warning::new(REMOVED, file, message)
     };
     let of_repos = repos.iter().flat_map(|ScannedRepo { repo, .. }| {
         let context = Some(repo.context_file.clone()).filter(|file| path::is_note(file));

@@ -53,7 +53,7 @@ pub(super) fn render(finding: &Finding, repo: &Repo) -> String {
 pub(super) fn key_modules(finding: &Finding) -> Vec<(&str, String)> {
     let mut files = BTreeMap::<&str, (usize, Vec<String>)>::new();
     for (file, role) in &finding.key_files {
-        files.entry(file).or_default().1.push((*role).to_owned());
+        files.entry(file).or_default().1.push(role.clone());
     }
     let kinds = [
         ("serves", &finding.endpoints),

@@ -133,11 +133,20 @@ fn namesakes_are_told_apart_by_their_folder() {
 }
 
 #[test]
-fn a_gradle_project_depends_on_another_by_its_path() {
-    let files = tree("libs/money/build.gradle")
-        .with("settings.gradle", "include 'apps:till', 'libs:money'")
-        .with("apps/till/build.gradle", "implementation project(':libs:money')");
-    assert_eq!(repo(&scan(&files), "till").depends_on, ["money"]);
+fn a_gradle_project_depends_on_another_by_its_path_or_accessor() {
+    for dependency in ["api project(':libs:petty-cash')", "api(projects.libs.pettyCash)"] {
+        let files = tree("libs/petty-cash/build.gradle")
+            .with("settings.gradle", "include 'apps:till', 'libs:petty-cash'")
+            .with("apps/till/build.gradle", dependency);
+        assert_eq!(repo(&scan(&files), "till").depends_on, ["petty-cash"]);
+    }
+}
+
+#[test]
+fn the_source_of_a_root_package_is_a_component_too() {
+    let manifest = "[[bin]]\npath = 'crates/core/main.rs'\n[workspace]\nmembers = ['crates/*']";
+    let files = tree("crates/a/Cargo.toml crates/core/main.rs crates/notes/a.md src/lib.rs");
+    check(&files.with("Cargo.toml", manifest), "crates/a crates/core src");
 }
 
 #[test]
@@ -212,4 +221,13 @@ fn the_auto_mode_takes_only_clones_and_submodules() {
     files.insert(CONFIG, text(&files, CONFIG).replace("auto", "magic"));
     let error = Scan::plan(&files, &Options::new(), now()).unwrap_err();
     assert!(error.to_string().contains("discovery.mode"), "{error}");
+}
+
+#[test]
+fn a_member_inside_another_keeps_its_files_to_itself() {
+    let files = tree("sdk/go.mod sdk/metric/go.mod")
+        .with("go.work", "use ./sdk\nuse ./sdk/metric")
+        .with("sdk/metric/a.js", "app.get('/a', h)");
+    let scan = check(&files, "sdk sdk/metric");
+    assert_eq!(["sdk", "metric"].map(|name| repo(&scan, name).endpoints.len()), [0, 1]);
 }

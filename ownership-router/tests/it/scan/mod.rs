@@ -5,7 +5,9 @@ mod descriptors;
 mod discovery;
 mod edits;
 mod links;
+mod reuse;
 mod routes;
+mod scope;
 mod workspace;
 
 use ownership_router::{Memory, Options, Repo, Scan};
