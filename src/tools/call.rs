@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
 use jiff::ZonedDateTime;
 use knowledge_index::{Config, Index, Origin};
@@ -21,6 +21,8 @@ pub struct Call<'a> {
     pub(super) settings: Settings,
     pub(super) now: ZonedDateTime,
     pub(super) cap: Cap,
+    /// Those that the reply's text was given, for its data.
+    warnings: Mutex<Vec<Warning>>,
 }
 
 /// The snapshots of one root, which hold as long as the settings that they were loaded with.
@@ -51,6 +53,7 @@ impl<'a> Call<'a> {
             settings,
             now: (toolbox.clock)(),
             cap: Cap { tokens, counter: toolbox.counter.clone() },
+            warnings: Mutex::default(),
         }
     }
 
@@ -67,13 +70,18 @@ impl<'a> Call<'a> {
     pub(super) fn with_warnings(&self, result: impl Display, warnings: &[Warning]) -> String {
         const SHOWN: usize = 3;
         let mut text = result.to_string().trim_end().to_owned();
-        for warning in warnings.iter().take(SHOWN) {
-            text += &format!("\nWarning: {}", warning.clone().worded(self.toolbox.wording));
-        }
+        let warnings =
+            Vec::from_iter(warnings.iter().map(|w| w.clone().worded(self.toolbox.wording)));
+        text.extend(warnings.iter().take(SHOWN).map(|warning| format!("\nWarning: {warning}")));
         if warnings.len() > SHOWN {
             text += &format!("\n{} more warnings", warnings.len() - SHOWN);
         }
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
         text
+    }
+
+    pub(super) fn take_warnings(&self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The host's folder, else the project's, else the user's.

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::{
     AskVault, Brief, Error, FindNotes, LoadNotes, ReadTask, Result, Route, Settings, Toolbox,
-    UpdateTask, WriteAnswer, schema,
+    UpdateTask, WriteAnswer, schema, structured,
 };
 
 /// The typed input of a tool, for [`Toolbox::run`]. Only this crate implements it.
@@ -48,6 +48,9 @@ pub struct Definition {
     pub description: &'static str,
     /// The JSON Schema of its arguments: one plain object, with no references or unions.
     pub input_schema: Value,
+    /// The JSON Schema of a reply's `data`, if the toolbox is [`structured`](Toolbox::structured).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output_schema: Option<Value>,
     /// Whether it can change a file.
     pub writes: bool,
     /// Whether repeating a call has no further effect.
@@ -57,7 +60,14 @@ pub struct Definition {
 impl Definition {
     /// A tool that only reads, for [`Toolbox::with_tool`].
     pub fn new(name: &'static str, description: &'static str, input_schema: Value) -> Self {
-        Self { name, description, input_schema, writes: false, idempotent: true }
+        Self {
+            name,
+            description,
+            input_schema,
+            output_schema: None,
+            writes: false,
+            idempotent: true,
+        }
     }
 
     /// Says whether it can change a file. If so, repeating a call counts as having an effect.
@@ -75,7 +85,7 @@ pub struct Reply {
     pub text: String,
     /// Whether the call failed.
     pub is_error: bool,
-    /// The tool's typed output as JSON, or null after a failure.
+    /// The tool's typed output as a JSON object, with any `warnings`. Null after a failure.
     pub data: Value,
 }
 
@@ -117,6 +127,10 @@ impl Toolbox {
             let mut definition = (tool.definition)();
             definition.input_schema["properties"]["tokens"] = json!({"type": "integer"});
             definition.input_schema["properties"]["root"] = json!({"type": "string"});
+            definition.output_schema = match definition.output_schema {
+                _ if !self.structured => None,
+                schema => schema.or_else(|| Some(structured::schema(tool.name))),
+            };
             definition
         };
         self.tools.iter().filter(|tool| self.offers(tool)).map(with_common_arguments).collect()
@@ -170,7 +184,17 @@ impl Rendered {
     /// `more` says how to get what the cap cuts from `text`.
     pub(super) fn new(text: &str, output: &impl Serialize, more: &str, call: &Call<'_>) -> Self {
         // Only a path that is not Unicode fails here, and the text still shows it.
-        let data = serde_json::to_value(output).unwrap_or_default();
+        let mut data = match serde_json::to_value(output).unwrap_or_default() {
+            object @ Value::Object(_) => object,
+            other => json!({"result": other}),
+        };
+        let warnings = call.take_warnings();
+        if !warnings.is_empty() {
+            data["warnings"] = json!(warnings);
+        }
+        if call.toolbox.structured {
+            data = structured::fit(data, &call.cap);
+        }
         Self { text: call.cap.fit(text, more), data }
     }
 }

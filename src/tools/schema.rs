@@ -54,7 +54,8 @@ fn simplify(schema: &Value) -> Map<String, Value> {
 /// A call's arguments. A model may send them as null, or as JSON in a string.
 pub(super) fn object(arguments: Value) -> Result<Map<String, Value>, String> {
     let arguments = match arguments {
-        Value::String(text) => serde_json::from_str(&text).unwrap_or(Value::String(text)),
+        Value::String(text) => serde_json::from_str(&plaintext::json::mend_surrogates(&text))
+            .unwrap_or(text.as_str().into()),
         arguments => arguments,
     };
     match arguments {

@@ -20,6 +20,7 @@ pub struct Toolbox {
     pub(super) store: SharedStore,
     pub(super) tools: Arc<Vec<Entry>>,
     pub(super) wording: Wording,
+    pub(super) structured: bool,
     pub(super) tokens: Option<usize>,
     pub(super) max_tokens: usize,
     pub(super) counter: TokenCounter,
@@ -49,6 +50,7 @@ impl Toolbox {
             store,
             tools: Arc::new(dispatch::built_in()),
             wording: super::wording,
+            structured: false,
             tokens: None,
             max_tokens: 20_000,
             counter: TokenCounter::default(),
@@ -131,6 +133,13 @@ impl Toolbox {
     #[must_use]
     pub fn wording(self, wording: Wording) -> Self {
         Self { wording, ..self }
+    }
+
+    /// Makes a reply's `data` fit for a model: each tool gets an output schema, and the data is held
+    /// to the same cap as the text. By default the data is whole, for the host's own code.
+    #[must_use]
+    pub fn structured(self, structured: bool) -> Self {
+        Self { structured, ..self }
     }
 
     /// Takes the time from `clock`. The default is the system's.

@@ -37,9 +37,12 @@ pub(crate) fn doctor(root: &Path, out: &Output) -> Result<Outcome> {
 
 /// The tools of the project at `root`, with the user's folders and clock.
 pub(crate) fn toolbox(root: &Path) -> Result<Toolbox> {
-    let mut toolbox = Toolbox::on(project::open_disk(root)?)
-        .read(project::all_cores())
-        .wording(crate::remedies::wording);
+    toolbox_on(&project::open_disk(root)?)
+}
+
+fn toolbox_on(disk: &plaintext::Disk) -> Result<Toolbox> {
+    let mut toolbox =
+        Toolbox::on(disk.clone()).read(project::all_cores()).wording(crate::remedies::wording);
     if let Some(now) = project::fixed_time()? {
         toolbox = toolbox.clock(move || now.clone());
     }

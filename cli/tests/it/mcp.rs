@@ -1,3 +1,7 @@
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
@@ -13,13 +17,21 @@ fn initialize() -> String {
         + r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#
 }
 
-/// Sends `lines`, closes the input, and gives the result of the request whose id is `id`.
-fn result(sandbox: &Sandbox, flags: &[&str], lines: &[String], id: u32) -> Value {
+/// Sends `lines`, closes the input, and gives all that came back.
+fn responses(sandbox: &Sandbox, flags: &[&str], lines: &[String]) -> Vec<Value> {
     let output = sandbox.run_with_input(&[&["mcp"], flags].concat(), lines.join("\n") + "\n").ok();
     let messages: Vec<Value> =
         output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(messages.iter().all(|message| message["jsonrpc"] == "2.0"));
-    messages.into_iter().find(|message| message["id"] == id).unwrap_or_else(|| panic!("{output}"))["result"].take()
+    messages
+}
+
+fn response(sandbox: &Sandbox, flags: &[&str], lines: &[String], id: u32) -> Value {
+    responses(sandbox, flags, lines).into_iter().find(|message| message["id"] == id).unwrap()
+}
+
+fn result(sandbox: &Sandbox, flags: &[&str], lines: &[String], id: u32) -> Value {
+    response(sandbox, flags, lines, id)["result"].take()
 }
 
 fn call(sandbox: &Sandbox, name: &str, arguments: Value) -> Value {
@@ -100,4 +112,100 @@ fn a_call_may_name_a_git_worktree_and_no_other_folder() {
     assert!(sandbox.read("../wt/.aid/context.json").contains("K-1"));
     assert_eq!(start("../home")["isError"], true);
     assert!(!sandbox.root().join(".aid").exists() && !sandbox.home().join(".aid").exists());
+}
+
+#[test]
+fn an_unknown_tool_is_a_protocol_error() {
+    let lines = [initialize(), request(2, "tools/call", json!({"name": "breif"}))];
+    let error = response(&Sandbox::empty(), &[], &lines, 2)["error"].take();
+    assert_eq!(error["code"], -32602);
+    assert!(error["message"].as_str().unwrap().contains("the tools are brief"), "{error}");
+}
+
+#[test]
+fn a_message_past_a_limit_is_refused_by_its_id() {
+    let deep = "[".repeat(5_000) + &"]".repeat(5_000);
+    let large = format!("\"{}\"", "x".repeat(16 << 20));
+    for (text, limit) in [(deep, "64 levels"), (large, "16 MiB")] {
+        let params = format!(r#"{{"name": "brief", "arguments": {{"text": {text}}}}}"#);
+        let call = format!(r#"{{"jsonrpc":"2.0","method":"tools/call","params":{params},"id":2}}"#);
+        let lines = [initialize(), call, request(3, "ping", json!({}))];
+        let responses = responses(&Sandbox::empty(), &[], &lines);
+        let of = |id| responses.iter().find(|response| response["id"] == id).unwrap();
+        assert!(of(2)["error"]["message"].as_str().unwrap().contains(limit), "{}", of(2));
+        assert!(of(3)["result"].is_object());
+    }
+}
+
+#[test]
+fn a_write_cancelled_while_it_waits_for_the_lock_is_not_made() {
+    let sandbox = Sandbox::empty();
+    sandbox.run(&["task", "start", "K-1", "Fire"]).ok();
+    let open = |name| File::open(sandbox.root().join(".orienteer").join(name)).unwrap();
+    let lock = open("lock");
+    lock.lock().unwrap();
+
+    let mut command = sandbox.command(&["mcp"]);
+    let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = server.stdin.take().unwrap();
+    let mut output = BufReader::new(server.stdout.take().unwrap()).lines();
+    let mut send = |line: String| writeln!(input, "{line}").unwrap();
+    let mut next_id =
+        || serde_json::from_str::<Value>(&output.next().unwrap().unwrap()).unwrap()["id"].take();
+    let note = |id, text| {
+        let arguments = json!({"action": "note", "text": text});
+        request(id, "tools/call", json!({"name": "update_task", "arguments": arguments}))
+    };
+    send(initialize());
+    assert_eq!(next_id(), 1);
+    send(note(2, "unwanted"));
+    send(request(3, "ping", json!({})));
+    assert_eq!(next_id(), 3);
+    let cancel =
+        json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 2}});
+    send(cancel.to_string());
+    send(request(4, "ping", json!({})));
+    assert_eq!(next_id(), 4);
+
+    lock.unlock().unwrap();
+    send(note(5, "wanted"));
+    drop(input);
+    assert!(server.wait().unwrap().success());
+    let context = sandbox.read(".aid/context.json");
+    assert!(context.contains("\"wanted") && !context.contains("unwanted"), "{context}");
+}
+
+#[test]
+fn calls_sent_together_see_the_writes_before_them() {
+    let call = |id, name, arguments| {
+        request(id, "tools/call", json!({"name": name, "arguments": arguments}))
+    };
+    let lines = [
+        initialize(),
+        call(2, "update_task", json!({"action": "start", "key": "K-1", "text": "Fire"})),
+        call(3, "update_task", json!({"action": "step", "text": "Load the kiln"})),
+        call(4, "read_task", json!({})),
+    ];
+    let shown = result(&Sandbox::empty(), &[], &lines, 4)["content"][0]["text"].take();
+    assert!(shown.as_str().unwrap().contains("Load the kiln"), "{shown}");
+}
+
+#[test]
+fn the_instructions_name_only_the_tools_on_offer() {
+    let text =
+        result(&Sandbox::empty(), &["--read-only"], &[initialize()], 1)["instructions"].take();
+    let text = text.as_str().unwrap();
+    assert!(text.contains("call brief") && !text.contains("update_task"), "{text}");
+}
+
+#[test]
+fn structured_replies_have_a_schema_and_data() {
+    let find = json!({"name": "find_notes", "arguments": {"query": "billing AND retry"}});
+    let lines = [initialize(), request(2, "tools/list", json!({})), request(3, "tools/call", find)];
+    let sandbox = Sandbox::sample();
+    let tools = result(&sandbox, &["--structured"], &lines, 2)["tools"].take();
+    assert!(tools.as_array().unwrap().iter().all(|tool| tool["outputSchema"]["type"] == "object"));
+    let reply = result(&sandbox, &["--structured"], &lines, 3);
+    assert_eq!(reply["structuredContent"]["files"][0]["path"], "approaches/webhook-retries.md");
+    assert_eq!(result(&sandbox, &[], &lines, 2)["tools"][0].get("outputSchema"), None);
 }

@@ -1,6 +1,11 @@
 //! The facade's tools as an MCP server on standard input and output.
 
+mod cancel;
+mod indexer;
+mod transport;
+
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use orienteer::tools::{Definition, Toolbox};
@@ -11,10 +16,12 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream};
+use serde_json::Value;
+use tokio::sync::Mutex;
 
 use crate::output::Outcome;
 use crate::project;
+use indexer::Indexer;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,11 +34,19 @@ pub(crate) struct Args {
     /// Let calls name this folder as their root, besides the project's git worktrees
     #[arg(long, value_name = "DIR")]
     allow_root: Vec<PathBuf>,
+    /// Also give each reply as JSON, with an output schema for each tool
+    #[arg(long)]
+    structured: bool,
 }
 
 struct Server {
     root: PathBuf,
     toolbox: Toolbox,
+    definitions: Vec<Definition>,
+    /// Held by a call that writes. Its queue is fair, so writes happen in the order they were sent.
+    writing: Mutex<()>,
+    running: transport::Running,
+    indexer: Indexer,
 }
 
 pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
@@ -40,7 +55,12 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
         Some(project::nearest_root(&project::env_path("CLAUDE_PROJECT_DIR")?).to_owned())
     });
     let root = project::find_root(project.as_deref())?;
-    let mut toolbox = super::toolbox(&root)?.read_only(args.read_only).allow_roots(args.allow_root);
+    let mut toolbox =
+        super::toolbox_on(&project::open_disk(&root)?.cancel_when(cancel::is_requested))?
+            .read(project::all_cores().progress(cancel::stop_if_requested))
+            .structured(args.structured)
+            .read_only(args.read_only)
+            .allow_roots(args.allow_root);
     // What no tool can do, an agent can still do in its shell.
     toolbox = toolbox.wording(|remedy| {
         orienteer::tools::wording(remedy).or_else(|| crate::remedies::wording(remedy))
@@ -48,10 +68,24 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
     if !args.tools.is_empty() {
         toolbox = toolbox.only(args.tools)?;
     }
-    let server = Server { root, toolbox };
+    let indexer = Indexer::start()?;
+    // A server that is registered for the user may start in the home folder, which is no project.
+    if project::home().is_none_or(|home| !home.starts_with(&root)) {
+        indexer.request(toolbox.clone());
+    }
+    let running = transport::Running::default();
+    let definitions = toolbox.definitions();
+    let server = Server {
+        root,
+        toolbox,
+        definitions,
+        writing: Mutex::default(),
+        running: running.clone(),
+        indexer,
+    };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let outcome = runtime.block_on(async {
-        match server.serve((mended_input(), tokio::io::stdout())).await {
+        match server.serve(transport::Stdio::new(running)).await {
             Ok(service) => drop(service.waiting().await?),
             // The client left before it said anything.
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
@@ -64,24 +98,11 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
     outcome
 }
 
-/// Standard input, with text that Rust cannot hold replaced. The transport would drop such a request unanswered.
-fn mended_input() -> DuplexStream {
-    let (mut pipe, input) = tokio::io::duplex(64 << 10);
-    tokio::spawn(async move {
-        let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
-        while let Some(line) = lines.next_segment().await? {
-            let line = String::from_utf8_lossy(&line) + "\n";
-            pipe.write_all(plaintext::json::mend_surrogates(&line).as_bytes()).await?;
-        }
-        std::io::Result::Ok(())
-    });
-    input
-}
-
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("orienteer", env!("CARGO_PKG_VERSION")))
+            .with_instructions(self.toolbox.instructions())
     }
 
     async fn list_tools(
@@ -89,42 +110,61 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            self.toolbox.definitions().into_iter().map(tool).collect(),
-        ))
+        Ok(ListToolsResult::with_all_items(self.definitions.iter().map(tool).collect()))
     }
 
-    // Calls block the runtime's only thread, so each has finished before the end of input is noticed.
+    // Calls run on other threads, so that this one can answer a ping and hear a cancellation.
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = request.arguments.unwrap_or_default();
-        // Worktrees come and go while the server runs.
-        let worktrees =
-            if arguments.contains_key("root") { worktrees(&self.root) } else { Vec::new() };
-        let reply =
-            self.toolbox.clone().allow_roots(worktrees).call(&request.name, arguments.into());
+        let _running = self.running.read().await;
+        let (name, arguments) = (request.name, request.arguments.unwrap_or_default());
+        let Some(tool) = self.definitions.iter().find(|tool| tool.name == name) else {
+            let refusal = self.toolbox.call(&name, Value::Null).text;
+            return Err(ErrorData::invalid_params(refusal, None));
+        };
+        // A read waits for the writes that were sent before it, and holds nothing up.
+        let _writing = Some(self.writing.lock().await).filter(|_| tool.writes);
+        let (toolbox, root, indexer) =
+            (self.toolbox.clone(), self.root.clone(), self.indexer.clone());
+        let call = move || {
+            let named = arguments.get("root").and_then(Value::as_str).map(str::to_owned);
+            // Worktrees come and go while the server runs.
+            let toolbox = toolbox.allow_roots(named.iter().flat_map(|_| worktrees(&root)));
+            let call = || toolbox.call(&name, arguments.into());
+            let reply = cancel::watching(move || context.ct.is_cancelled(), call);
+            let used = named.and_then(|named| toolbox.at(named).ok()).unwrap_or(toolbox);
+            if used.is_cache_behind() {
+                indexer.request(used);
+            }
+            reply
+        };
+        let reply = tokio::task::spawn_blocking(call)
+            .await
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         let content = vec![ContentBlock::text(reply.text)];
-        Ok(if reply.is_error {
-            CallToolResult::error(content)
-        } else {
-            CallToolResult::success(content)
+        if reply.is_error {
+            return Ok(CallToolResult::error(content).into());
         }
-        .into())
+        let mut result = CallToolResult::success(content);
+        result.structured_content = tool.output_schema.is_some().then_some(reply.data);
+        Ok(result.into())
     }
 }
 
-fn tool(definition: Definition) -> Tool {
+fn tool(definition: &Definition) -> Tool {
     // Writes only add, or keep what they replace in the log.
     let annotations = ToolAnnotations::new()
         .read_only(!definition.writes)
         .destructive(false)
         .idempotent(definition.idempotent)
         .open_world(false);
-    let schema = definition.input_schema.as_object().cloned().unwrap_or_default();
-    Tool::new(definition.name, definition.description, schema).with_annotations(annotations)
+    let object = |schema: &Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
+    let tool = Tool::new(definition.name, definition.description, object(&definition.input_schema))
+        .with_annotations(annotations);
+    definition.output_schema.iter().map(object).fold(tool, Tool::with_raw_output_schema)
 }
 
 /// The counterpart of `root` in each worktree of its repository. None without git.
