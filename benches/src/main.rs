@@ -15,7 +15,9 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("routing", orienteer_benches::routing::peers::compare),
     ("routing-growth", orienteer_benches::routing::peers::growth),
     ("scan", orienteer_benches::scan::compare),
-    ("vault", orienteer_benches::vault::compare),
+    ("vault-uncached", orienteer_benches::vault::compare),
+    ("vault-cached", orienteer_benches::vault::cached::compare),
+    ("vault-server", orienteer_benches::vault::server::compare),
     ("task", orienteer_benches::task::compare),
 ];
 
@@ -28,7 +30,7 @@ fn main() -> Result<()> {
         if names.is_empty() || names.iter().any(|wanted| name.starts_with(wanted)) {
             eprintln!("measuring {name}");
             let scratch = tempfile::tempdir()?;
-            for row in compare(&Setup::new(binary.clone(), scratch.path().to_owned()))? {
+            for row in compare(&Setup::new(binary.clone(), scratch.path())?)? {
                 println!("{}", serde_json::to_string(&row)?);
             }
         }

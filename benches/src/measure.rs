@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -18,6 +18,8 @@ pub struct Setup {
     pub binary: PathBuf,
     /// An empty folder for generated files.
     pub scratch: PathBuf,
+    /// What the command line takes for the user's cache folder. It does not exist at first.
+    pub cache: PathBuf,
 }
 
 /// One comparison: our cost beside another, in the same unit.
@@ -59,15 +61,17 @@ pub enum Target {
 }
 
 impl Setup {
-    /// A setup for `binary`, with its files under `scratch`.
-    pub fn new(binary: PathBuf, scratch: PathBuf) -> Self {
-        Self { binary, scratch }
+    /// A setup for `binary`, with its files and its cache in the empty `folder`.
+    pub fn new(binary: PathBuf, folder: &Path) -> Result<Self> {
+        let [scratch, cache] = ["files", "cache"].map(|name| folder.join(name));
+        std::fs::create_dir(&scratch)?;
+        Ok(Self { binary, scratch, cache })
     }
 
     /// The command line on the project at `root`.
     pub fn orienteer(&self, root: &Path, args: &[&str]) -> Command {
         let mut command = Command::new(&self.binary);
-        command.arg("--root").arg(root).args(args);
+        command.env("XDG_CACHE_HOME", &self.cache).arg("--root").arg(root).args(args);
         command
     }
 }
@@ -151,14 +155,22 @@ pub fn process(mut command: Command) -> impl FnMut() {
 
 /// The most memory that a process held, in bytes, as GNU time reports it.
 pub fn peak_memory(command: &Command) -> Result<f64> {
-    let output = Command::new("time")
-        .args(["-f", "%M"])
-        .arg(command.get_program())
-        .args(command.get_args())
-        .stdin(Stdio::null())
-        .output()?;
+    peak_in(&with_peak_memory(command).stdin(Stdio::null()).output()?)
+}
+
+/// `command` under GNU time. [`peak_in`] reads its report.
+pub fn with_peak_memory(command: &Command) -> Command {
+    let mut timed = Command::new("time");
+    timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
+    timed.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    timed.stderr(Stdio::piped());
+    timed
+}
+
+/// The peak memory in bytes of a command that ran [`with_peak_memory`].
+pub fn peak_in(output: &Output) -> Result<f64> {
     let report = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.code().is_some_and(|code| code < 2), "{command:?}: {report}");
+    ensure!(output.status.code().is_some_and(|code| code < 2), "the command failed: {report}");
     Ok(report.lines().last().unwrap_or_default().parse::<f64>()? * 1024.0)
 }
 

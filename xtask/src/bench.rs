@@ -11,7 +11,7 @@ use crate::{chart, shell};
 pub(crate) struct Args {
     /// Run only the comparisons whose names start so: notes, routing, vault, task
     only: Vec<String>,
-    /// A folder of labelled data, whose qa/aws is then the loaded vault [default: generated pages]
+    /// A folder of labelled data, whose qa/aws, xquad-ru and xquad-zh are then the vaults [default: generated pages]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Also draw the ratios as an SVG file

@@ -1,6 +1,5 @@
-//! A loaded vault beside tantivy, and a cold one beside grep.
+//! A loaded vault beside tantivy, and one with no cache beside grep.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -26,16 +25,15 @@ const PASSAGE_BYTES: usize = 1_000;
 
 /// Uses the `qa/aws` set below `ORIENTEER_DATA` if that is set, and generated pages if not.
 pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
-    let (kind, corpus) = match std::env::var_os("ORIENTEER_DATA") {
-        Some(data) => ("AWS", real(&Path::new(&data).join("qa/aws"))?),
-        None => ("generated", Corpus::generate(1_400)),
-    };
+    let (kind, corpus) = Corpus::real_or_generated(super::Language::English, 1_400)?;
     let mut rows = loaded(kind, &corpus)?;
 
     let [small, large] = ["small", "large"].map(|name| setup.scratch.join(name));
-    write_copies(&corpus, COLD_PAGES / 10, &small)?;
-    write_copies(&corpus, COLD_PAGES, &large)?;
-    let ask = |root: &Path, question: &str| setup.orienteer(root, &["vault", "ask", question]);
+    corpus.write_copies(COLD_PAGES / 10, &small)?;
+    corpus.write_copies(COLD_PAGES, &large)?;
+    let ask = |root: &Path, question: &str| {
+        setup.orienteer(root, &["vault", "ask", "--no-cache", question])
+    };
     let mut times = [0.0; 2];
     for question in corpus.questions.iter().step_by(corpus.questions.len().div_ceil(COLD_QUESTIONS))
     {
@@ -46,11 +44,11 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
         times =
             [times[0] + ours / COLD_QUESTIONS as f64, times[1] + theirs / COLD_QUESTIONS as f64];
     }
-    let work = format!("`vault ask`, whole process, 20,000 {kind} pages");
+    let work = format!("`vault ask`, whole process, no cache, 20,000 {kind} pages");
     rows.push(Row::time(&work, "`grep -rc`", times, Target::AtMost(3.0)));
     let question = &corpus.questions[0];
     rows.extend(growth(
-        "`vault ask`, 20,000 pages",
+        "`vault ask`, no cache, 20,000 pages",
         ask(&small, question),
         ask(&large, question),
         || {},
@@ -158,31 +156,4 @@ fn passages(page: &str) -> Vec<String> {
         passages.last_mut().into_iter().for_each(|passage| passage.extend(["\n", line]));
     }
     passages
-}
-
-fn real(set: &Path) -> Result<Corpus> {
-    let root = set.join("vault");
-    let listed = Vault::load(vault_qa::Disk::open(&root)?, &Options::new().preload(false))?;
-    let page = |path: &String| Ok((path.clone(), fs::read_to_string(root.join(path))?));
-    let question = |line: &str| {
-        let labelled: serde_json::Value = serde_json::from_str(line)?;
-        Ok(labelled["question"].as_str().context("a line has no question")?.to_owned())
-    };
-    Ok(Corpus {
-        pages: listed.paths().iter().map(page).collect::<Result<_>>()?,
-        questions: fs::read_to_string(set.join("questions.jsonl"))?
-            .lines()
-            .map(question)
-            .collect::<Result<_>>()?,
-    })
-}
-
-/// Writes the corpus over and over, each time in a folder of its own, up to `pages` pages.
-fn write_copies(corpus: &Corpus, pages: usize, root: &Path) -> Result<()> {
-    for (number, (path, text)) in corpus.pages.iter().cycle().take(pages).enumerate() {
-        let file = root.join(format!("wiki/copy-{}/{path}", number / corpus.pages.len()));
-        fs::create_dir_all(file.parent().context("no folder")?)?;
-        fs::write(file, text)?;
-    }
-    Ok(fs::write(root.join("wiki/index.md"), "# Index\n")?)
 }
