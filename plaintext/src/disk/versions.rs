@@ -23,7 +23,7 @@ impl Disk {
         };
         let stamp = Stamp::of(&metadata);
         let mut identity = stamp.identity().as_flattened().to_vec();
-        if stamp.is_recent() {
+        if stamp.is_recent(since_epoch(SystemTime::now())) {
             let content = (&file).take(HASHED_AT_MOST).read_to_end(&mut identity);
             content.map_err(|cause| FileError::io(path, cause))?;
         }
@@ -36,14 +36,16 @@ impl Disk {
         use super::read::Access;
         use crate::path::{file_name, parent};
 
-        let mut versions = Vec::with_capacity(paths.len());
-        for paths in paths.chunk_by(|a, b| parent(a) == parent(b)) {
-            let folder = self.open_without_links(parent(&paths[0]), Access::Locate);
+        let (mut versions, now) = (Vec::with_capacity(paths.len()), since_epoch(SystemTime::now()));
+        let parted: Vec<_> = paths.iter().map(|path| (parent(path), path)).collect();
+        for paths in parted.chunk_by(|a, b| a.0 == b.0) {
+            let folder = self.open_without_links(paths[0].0, Access::Locate);
             let folder = folder.and_then(Result::ok);
-            versions.extend(paths.iter().map(|path| {
+            versions.extend(paths.iter().map(|(_, path)| {
                 let folder = folder.as_ref().filter(|_| !path.starts_with('/'));
                 match folder.and_then(|folder| Stamp::of_file_in(folder, file_name(path))) {
-                    Some(stamp) if !stamp.is_recent() => {
+                    // A file that changed after `now` was taken is judged by the clock as it is then.
+                    Some(stamp) if stamp.changed < now && !stamp.is_recent(now) => {
                         Some(Version::of(stamp.identity().as_flattened()))
                     }
                     _ => self.version_of(path).ok().flatten(),
@@ -87,9 +89,9 @@ impl Stamp {
     }
 
     /// File times tick coarsely, so a second edit within a tick would leave them as they are.
-    fn is_recent(&self) -> bool {
+    fn is_recent(&self, now: Duration) -> bool {
         let tick = Duration::from_millis(if self.changed.subsec_nanos() == 0 { 2_100 } else { 25 });
-        since_epoch(SystemTime::now()).abs_diff(self.changed) < tick
+        now.abs_diff(self.changed) < tick
     }
 }
 

@@ -4,22 +4,26 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 
-use foldhash::HashMap;
-
 use super::Posting;
+use super::numbers::{Numbers, sort_prefix};
 use super::segment::Record;
 use super::writer::{Writer, put_record};
 use crate::Version;
 
-/// A thread holds 16 bytes for each. This is also about the most work that a kill can lose.
-const SEGMENT_POSTINGS: usize = 1 << 20;
+/// The least and most postings in a new segment. A thread holds 16 bytes for each, and a kill loses them.
+const SEGMENT_POSTINGS: (usize, usize) = (1 << 18, 1 << 20);
 /// Bounds the memory for words and terms, which are otherwise kept from segment to segment.
-const REMEMBERED_TERMS: usize = 1 << 18;
+const REMEMBERED_TERMS: usize = 400_000;
+/// The number of a word that has no term.
+const NO_TERM: u32 = u32::MAX;
 
 /// The state of one indexing thread.
 #[derive(Default)]
 pub(super) struct Builder {
     fields: Vec<Field>,
+    /// The key of each term, one after another, and where each ends.
+    keys: Vec<u8>,
+    key_ends: Vec<usize>,
     /// For each term, the length of `counts` after its latest entry, or 0.
     latest: Vec<u32>,
     /// For each term, its [`term_hash`].
@@ -35,9 +39,9 @@ pub(super) struct Builder {
 
 #[derive(Default)]
 struct Field {
-    terms: HashMap<Box<str>, u32>,
+    terms: Numbers,
     /// The term of each word seen so far, since stemming is the slow part of indexing.
-    words: HashMap<Box<str>, Option<u32>>,
+    words: Numbers,
 }
 
 /// Takes the terms of one file. A field must be one of the schema's.
@@ -61,7 +65,8 @@ impl Document<'_> {
     #[inline]
     pub fn add_times(&mut self, field: usize, term: &str, times: u32) {
         if times > 0 {
-            let term = self.builder.number_of(field, term);
+            let known = self.builder.fields[field].terms.get(term);
+            let term = known.unwrap_or_else(|| self.builder.new_term(field, term));
             self.count(field, term, times);
         }
     }
@@ -75,12 +80,11 @@ impl Document<'_> {
         word: &'w str,
         term: impl FnOnce(&'w str) -> Option<Cow<'w, str>>,
     ) -> Option<u64> {
-        let known = self.builder.fields[field].words.get(word).copied();
-        let term = known.unwrap_or_else(|| {
-            let term = term(word).map(|term| self.builder.number_of(field, &term));
-            self.builder.fields[field].words.insert(word.into(), term);
-            term
-        })?;
+        let known = self.builder.fields[field].words.get(word);
+        let term = known.unwrap_or_else(|| self.builder.new_word(field, word, term(word)));
+        if term == NO_TERM {
+            return None;
+        }
         self.count(field, term, 1);
         Some(self.builder.hashes[term as usize])
     }
@@ -132,7 +136,9 @@ impl Builder {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.counts.len() >= SEGMENT_POSTINGS || self.latest.len() >= REMEMBERED_TERMS
+        // Each segment repeats the dictionary, so a large vocabulary calls for large segments.
+        let (terms, (least, most)) = (self.latest.len(), SEGMENT_POSTINGS);
+        self.counts.len() >= (8 * terms).clamp(least, most) || terms >= REMEMBERED_TERMS
     }
 
     /// Writes the documents so far as a segment.
@@ -149,17 +155,13 @@ impl Builder {
                 postings[starts[term as usize] as usize] = Posting { doc: doc as u32, count };
             }
         }
-        let (mut writer, mut key) = (Writer::new(out, self.docs.len()), Vec::new());
-        for (number, field) in self.fields.iter().enumerate() {
-            let used = field.terms.iter().filter(|(_, term)| self.latest[**term as usize] > 0);
-            let mut terms: Vec<_> = used.map(|(text, term)| (&**text, *term as usize)).collect();
-            terms.sort_unstable();
-            for (text, term) in terms {
-                key.clear();
-                key.push(number as u8);
-                key.extend_from_slice(text.as_bytes());
-                writer.add(&key, &postings[starts[term] as usize..starts[term + 1] as usize])?;
-            }
+        let used = (0..self.latest.len()).filter(|&term| self.latest[term] > 0);
+        let mut terms: Vec<_> = used.map(|term| (sort_prefix(self.key(term)), term)).collect();
+        terms.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| self.key(a.1).cmp(self.key(b.1))));
+        let mut writer = Writer::new(out, self.docs.len());
+        for (_, term) in terms {
+            writer
+                .add(self.key(term), &postings[starts[term] as usize..starts[term + 1] as usize])?;
         }
         writer.finish(&self.records)
     }
@@ -167,8 +169,13 @@ impl Builder {
     /// Starts the next segment, and returns the number in the index of each document of this one.
     pub(super) fn clear(&mut self) -> Vec<u32> {
         let words: usize = self.fields.iter().map(|field| field.words.len()).sum();
-        if self.latest.len().max(words) >= REMEMBERED_TERMS / 2 {
-            self.fields.clear();
+        if words >= REMEMBERED_TERMS || self.latest.len() >= REMEMBERED_TERMS / 2 {
+            for field in &mut self.fields {
+                field.terms.clear();
+                field.words.clear();
+            }
+            self.keys.clear();
+            self.key_ends.clear();
             self.latest.clear();
             self.hashes.clear();
         }
@@ -179,16 +186,30 @@ impl Builder {
         std::mem::take(&mut self.docs)
     }
 
-    #[inline]
-    fn number_of(&mut self, field: usize, term: &str) -> u32 {
-        let terms = &mut self.fields[field].terms;
-        terms.get(term).copied().unwrap_or_else(|| {
-            let number = self.latest.len() as u32;
-            self.latest.push(0);
-            self.hashes.push(term_hash(term));
-            terms.insert(term.into(), number);
-            number
-        })
+    #[cold]
+    fn new_word(&mut self, field: usize, word: &str, term: Option<Cow<'_, str>>) -> u32 {
+        let number = term.map_or(NO_TERM, |term| {
+            self.fields[field].terms.get(&term).unwrap_or_else(|| self.new_term(field, &term))
+        });
+        self.fields[field].words.insert(word, number);
+        number
+    }
+
+    #[cold]
+    fn new_term(&mut self, field: usize, term: &str) -> u32 {
+        let number = self.latest.len() as u32;
+        self.fields[field].terms.insert(term, number);
+        self.keys.push(field as u8);
+        self.keys.extend_from_slice(term.as_bytes());
+        self.key_ends.push(self.keys.len());
+        self.latest.push(0);
+        self.hashes.push(term_hash(term));
+        number
+    }
+
+    fn key(&self, term: usize) -> &[u8] {
+        let start = term.checked_sub(1).map_or(0, |before| self.key_ends[before]);
+        &self.keys[start..self.key_ends[term]]
     }
 }
 

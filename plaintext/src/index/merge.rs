@@ -5,9 +5,12 @@ use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
 use std::io::{self, ErrorKind, Write};
 
+use super::numbers::sort_prefix;
 use super::writer::{Writer, put_record};
 use super::{DEAD, Damaged, Part};
 use crate::ReadOptions;
+
+const REPORT_EVERY: usize = 4096;
 
 /// Takes from `parts` those that should become one.
 ///
@@ -44,21 +47,23 @@ pub(super) fn write(parts: &[Part], read: &ReadOptions, out: &mut dyn Write) -> 
     let mut next = BinaryHeap::new();
     for (part, cursor) in cursors.iter_mut().enumerate() {
         if cursor.advance().map_err(damaged)? {
-            next.push(Reverse((cursor.key().to_vec(), part)));
+            next.push(Reverse((sort_prefix(cursor.key()), cursor.key().to_vec(), part)));
         }
     }
     let blocks = parts.iter().map(|part| part.segment.blocks()).sum();
     let mut writer = Writer::new(out, docs as usize);
     let (mut key, mut postings, mut terms) = (Vec::new(), Vec::new(), 0_usize);
-    while let Some(Reverse((least, _))) = next.peek() {
+    while let Some(Reverse((_, least, _))) = next.peek() {
         key.clone_from(least);
         postings.clear();
         // Equal keys come in the order of their parts, which keeps the postings in order.
-        while let Some(mut top) = next.peek_mut().filter(|top| top.0.0 == key) {
-            let (cursor, numbers) = (&mut cursors[top.0.1], &numbers[top.0.1]);
-            cursor.postings(numbers, &mut postings).map_err(damaged)?;
+        while let Some(mut top) = next.peek_mut().filter(|top| top.0.1 == key) {
+            let Reverse((prefix, next_key, part)) = &mut *top;
+            let cursor = &mut cursors[*part];
+            cursor.postings(&numbers[*part], &mut postings).map_err(damaged)?;
             if cursor.advance().map_err(damaged)? {
-                cursor.key().clone_into(&mut top.0.0);
+                *prefix = sort_prefix(cursor.key());
+                cursor.key().clone_into(next_key);
             } else {
                 PeekMut::pop(top);
             }
@@ -74,5 +79,3 @@ pub(super) fn write(parts: &[Part], read: &ReadOptions, out: &mut dyn Write) -> 
     }
     writer.finish(&records)
 }
-
-const REPORT_EVERY: usize = 4096;

@@ -23,6 +23,7 @@ mod builder;
 mod codec;
 mod folder;
 mod merge;
+mod numbers;
 mod segment;
 mod storage;
 mod update;
@@ -181,21 +182,22 @@ impl TermIndex {
 
     /// The terms of `field` that start with `prefix` and that `accept` wants, with their postings.
     ///
-    /// `accept` may see a term twice, or one that no document holds any more; the result has neither.
+    /// `accept` gets the bytes of a term. It may see one twice, or one that no document holds any
+    /// more; the result has neither.
     pub fn terms(
         &self,
         field: usize,
         prefix: &str,
-        mut accept: impl FnMut(&str) -> bool,
+        mut accept: impl FnMut(&[u8]) -> bool,
     ) -> Result<BTreeMap<String, Vec<Posting>>, Damaged> {
         let (prefix, mut terms) = (key(field, prefix), BTreeMap::<String, Vec<Posting>>::new());
         for part in &self.0.parts {
             let mut cursor = part.segment.cursor();
             let mut has_term = cursor.seek(&prefix)?;
             while has_term && cursor.key().starts_with(&prefix) {
-                let term =
-                    str::from_utf8(&cursor.key()[1..]).map_err(|_| part.segment.condemn())?;
+                let term = &cursor.key()[1..];
                 if accept(term) {
+                    let term = str::from_utf8(term).map_err(|_| part.segment.condemn())?;
                     let postings = terms.entry(term.to_owned()).or_default();
                     cursor.postings(&part.docs, postings)?;
                 }

@@ -73,6 +73,11 @@ impl<'a> Update<'a> {
         TermIndex::new(self.schema, self.parts.clone(), self.paths.len(), warning)
     }
 
+    /// Checks every stored byte now, so that what is damaged counts as not indexed.
+    pub fn verify(&mut self) {
+        self.parts.retain(|part| part.segment.verify().is_ok());
+    }
+
     /// Whether [`run`](Self::run) can store its work and need not wait for another writer.
     pub fn try_lock(&mut self) -> bool {
         if let Some(folder) = self.writable_folder().filter(|_| self.lock.is_none()) {

@@ -40,9 +40,28 @@ pub fn each(text: &str, visit: impl FnMut(Word<'_>)) {
     let mut at = 0;
     while at < text.len() {
         at = match class_at(text, at) {
+            (Class::Lower, _) if let Some(end) = plain_end(text.as_bytes(), at) => {
+                (splitter.visit)(Word { text: &text[at..end], range: at..end, kind: Kind::Plain });
+                end
+            }
             (Class::Other | Class::Mark, width) => at + width,
             (Class::Unspaced, _) => splitter.unspaced(at),
             _ => splitter.identifier(at),
+        };
+    }
+}
+
+/// The end of the word at `start`, if it is the common kind that needs no folding or splitting:
+/// lower-case ASCII or Russian, before a space or the like.
+#[inline]
+fn plain_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut at = start;
+    loop {
+        at += match bytes[at..] {
+            [b'a'..=b'z' | b'0'..=b'9', ..] => 1,
+            [0xd0, 0xb0..=0xbf, ..] | [0xd1, 0x80..=0x8f, ..] => 2,
+            [next, ..] if !is_break(next) => return None,
+            _ => return Some(at),
         };
     }
 }
@@ -96,7 +115,11 @@ fn class_at(text: &str, at: usize) -> (Class, usize) {
 fn wide_class(c: char) -> (Class, usize) {
     let class = match c {
         'а'..='я' => Class::Lower,
+        'А'..='Я' => Class::Upper,
         '一'..='鿿' => Class::Unspaced,
+        '«' | '»' | '‐'..='‧' | '、' | '。' | '〈'..='】' | '！'..='／' | '：'..='＠' => {
+            Class::Other
+        }
         // The vowels and finals of decomposed Hangul belong to the letter before them.
         '\u{1160}'..='\u{11ff}' => Class::Mark,
         _ if is_combining_mark(c) => Class::Mark,
@@ -190,19 +213,32 @@ impl<F: FnMut(Word<'_>)> Splitter<'_, F> {
     fn unspaced(&mut self, start: usize) -> usize {
         let mut at = start;
         let mut previous = None;
+        // Han characters, the commonest here, need no folding unless a mark follows.
+        let mut was_folded = true;
         while let (Class::Unspaced, width) = class_at(self.text, at) {
             let mut end = at + width;
             while let (Class::Mark, width) = class_at(self.text, end) {
                 end += width;
             }
+            let is_folded = matches!(self.text.as_bytes()[at..end], [0xe4..=0xe9, _, _]);
             if let Some(previous) = previous {
-                self.emit(previous..end, Kind::Pair);
+                self.emit_unspaced(previous..end, Kind::Pair, was_folded && is_folded);
             }
-            self.emit(at..end, Kind::Character);
+            self.emit_unspaced(at..end, Kind::Character, is_folded);
+            was_folded = is_folded;
             previous = Some(at);
             at = end;
         }
         at
+    }
+
+    #[inline]
+    fn emit_unspaced(&mut self, range: Range<usize>, kind: Kind, is_folded: bool) {
+        if is_folded {
+            (self.visit)(Word { text: &self.text[range.clone()], range, kind });
+        } else {
+            self.emit(range, kind);
+        }
     }
 
     #[inline]
@@ -247,6 +283,16 @@ mod tests {
             ("", ""),
         ] {
             assert_eq!(split(text), words, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_shortcuts_agree_with_unicode() {
+        for c in '\u{80}'..='\u{ffff}' {
+            let is_word = c.is_alphanumeric() || is_combining_mark(c);
+            assert_eq!(wide_class(c).0 != Class::Other, is_word, "{c:?}");
+            let text = format!("a{c} 窯{c}窯 {c}я");
+            each(&text, |word| assert_eq!(word.text, crate::words::fold(&text[word.range])));
         }
     }
 

@@ -85,7 +85,8 @@ impl Project {
     fn check(&self, index: &TermIndex) {
         assert_eq!(content(index), Ok(self.expected()));
         let some = ["w7", "a", "w1999", "w7", "w70", "", "w700", "w701x", "яя", "w1"];
-        let singly = some.map(|term| index.terms(0, term, |found| found == term).unwrap());
+        let singly =
+            some.map(|term| index.terms(0, term, |found| found == term.as_bytes()).unwrap());
         let singly = singly.map(|found| found.into_values().next().unwrap_or_default());
         assert_eq!(index.postings_of(0, &some).unwrap(), singly);
         assert_eq!(index.len(), self.files.paths().len());
@@ -264,4 +265,19 @@ fn writers_that_start_together_share_the_work() {
         }
     });
     assert_eq!(project.analyzed.load(Relaxed), 200);
+}
+
+#[test]
+fn a_build_that_takes_many_segments_ends_in_one() {
+    let project = Project::of(1_200);
+    let (paths, read) = (project.files.paths(), project.read.clone().threads(2));
+    let words: Vec<_> = (0..1_000).map(|word| word.to_string()).collect();
+    let analyze = |doc: usize, document: &mut Document<'_>| {
+        words[doc % 2..].iter().for_each(|word| document.add_times(0, word, doc as u32 + 1));
+    };
+    let index = TermIndex::update(&project.schema, &project.files, &paths, &read, None, analyze);
+    let postings = index.unwrap().postings(0, "0").unwrap();
+    let expected = (0..1_200).step_by(2).map(|doc| (doc, doc + 1));
+    assert!(postings.iter().map(|posting| (posting.doc, posting.count)).eq(expected));
+    assert_eq!(project.stored("segment").len(), 1);
 }
