@@ -3,21 +3,14 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use plaintext::index::{Document, Schema, TermIndex, Update};
+use plaintext::index::{TermIndex, Update};
 use plaintext::{FileError, Limits, Version, Warning};
 
 use super::PageStore;
 use super::kept::{Kept, KeptPage};
-use crate::pages::{LinkEntry, Page};
-use crate::terms::{IN_LABEL, each_token, key};
+use super::schema::{add_terms, schema};
+use crate::pages::LinkEntry;
 use crate::{Leads, Result};
-
-/// Raise this with any change to the body, label, warnings or terms that a file gives.
-const ANALYSIS: u32 = 1;
-
-/// The fields of the index.
-pub(super) const BODY: usize = 0;
-pub(super) const LABEL: usize = 1;
 
 /// Each list has an item for each file.
 pub(super) struct Indexed {
@@ -60,6 +53,10 @@ impl Indexed {
         // Pages that are all read anyway gain nothing from a cache.
         let read = if holds_all { options.read.without_cache() } else { options.read.clone() };
         let mut update = Update::new(&schema, store.source(), paths, &read, before);
+        if options.index_at_most == Some(usize::MAX) && earlier.is_none() {
+            // Whoever waits for a whole index should get a sound one.
+            update.verify();
+        }
         let (versions, found) = (update.versions().to_vec(), update.found());
         let at_most = if holds_all { Some(usize::MAX) } else { options.index_at_most };
         let is_due = (1..=at_most.unwrap_or(usize::MAX)).contains(&found.missing().count());
@@ -138,44 +135,16 @@ fn index_missing(
         match page {
             Some(page) if kept.holds_all => {
                 let mut tokens = Vec::new();
-                add_terms(&page, document, |hash, at| tokens.push((hash, at)));
+                add_terms(&page, document, Some(&mut tokens));
                 kept.insert(file, KeptPage::with_tokens(page, &tokens));
             }
-            Some(page) => add_terms(&page, document, |_, _| {}),
+            Some(page) => add_terms(&page, document, None),
             None => {}
         }
     })?;
     check_total(bytes.into_inner(), limits)?;
     met.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(terms)
-}
-
-/// Tells `visit` the hash and offset of each term.
-fn add_terms(page: &Page, document: &mut Document<'_>, mut visit: impl FnMut(u64, u32)) {
-    each_token(page.body(), |token, at| {
-        if let Some(hash) = document.add_word(BODY, token, key) {
-            visit(hash, at as u32);
-        }
-    });
-    each_token(page.label(), |token, _| {
-        if let Some(hash) = document.add_word(LABEL, token, key) {
-            visit(hash, IN_LABEL);
-        }
-    });
-}
-
-/// A stored index is used only by code that would have built the same.
-fn schema(limits: &Limits) -> Schema {
-    // The stemmers come from a crate that a host may update on its own.
-    let stems = ["generously", "organization", "глиняными", "κεραμικών", "والفخاريات", "बर्तनों"];
-    let analysis = format!(
-        "{ANALYSIS} {} {} {} {:?}",
-        env!("CARGO_PKG_VERSION"),
-        limits.note_bytes,
-        limits.depth,
-        stems.map(key),
-    );
-    Schema::new("pages", &analysis, 2)
 }
 
 /// The warnings about `path`, among some that are sorted by path.

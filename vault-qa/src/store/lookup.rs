@@ -9,8 +9,9 @@ use plaintext::index::{Damaged, Posting, TermIndex, term_hash};
 use plaintext::{Warning, read_each};
 
 use super::PageStore;
-use super::indexed::{BODY, Indexed, LABEL, check_total};
-use super::kept::{KeptPage, Wanted};
+use super::indexed::{Indexed, check_total};
+use super::kept::Wanted;
+use super::schema::{BODY, LABEL};
 use crate::Result;
 use crate::pages::Page;
 use crate::terms::{Count, Fit, Hit, IN_LABEL, Matcher, Probe};
@@ -69,7 +70,7 @@ impl<'a> Lookup<'a> {
     pub(crate) fn open(&self, file: usize) -> Option<(Arc<Page>, Vec<Hit>)> {
         let page = self.store.page(file)?;
         let known = self.indexed.as_ref().and_then(|(indexed, wanted)| {
-            indexed.kept.get(file).and_then(|kept: &KeptPage| kept.hits(wanted))
+            indexed.kept.get(file).and_then(|kept| kept.hits(wanted))
         });
         let hits = known.unwrap_or_else(|| self.matcher().hits(page.body(), page.label()));
         Some((page, hits))
@@ -128,7 +129,9 @@ fn count_in_index(
         probes.map(|(at, probe)| (at, probe.text.as_str())).unzip()
     };
     let [whole, start, inside] = [Fit::Whole, Fit::Start, Fit::Inside].map(fitting);
-    let needles = (!inside.1.is_empty()).then(|| AhoCorasick::new(&inside.1).ok());
+    // Terms are too short for a prefilter to pay.
+    let needles = || AhoCorasick::builder().prefilter(false).build(&inside.1).ok();
+    let needles = (!inside.1.is_empty()).then(needles);
     let mut wanted = Vec::new();
     for field in [BODY, LABEL] {
         let mut add = |probe: usize, term: &str, postings: &[Posting]| {
@@ -148,7 +151,7 @@ fn count_in_index(
         }
         // These need the whole dictionary, so they share one pass over it.
         if let Some(needles) = &needles {
-            let may_match = |term: &str| needles.as_ref().is_none_or(|all| all.is_match(term));
+            let may_match = |term: &[u8]| needles.as_ref().is_none_or(|all| all.is_match(term));
             for (term, postings) in index.terms(field, "", may_match)? {
                 let matching = inside.0.iter().filter(|&&probe| probes[probe].matches(&term));
                 matching.for_each(|&probe| add(probe, &term, &postings));

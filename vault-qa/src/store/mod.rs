@@ -3,6 +3,7 @@
 mod indexed;
 mod kept;
 mod lookup;
+mod schema;
 
 use std::fmt;
 use std::sync::Arc;

@@ -153,10 +153,16 @@ fn with_a_cache_only_changed_pages_and_likely_answers_are_read() {
 fn damage_that_a_question_meets_is_named_and_then_repaired() {
     let (files, cached) = (large(), Cached::new());
     cached.load(&files);
-    let mut bytes = fs::read(cached.segment()).unwrap();
-    bytes[0] ^= 1;
-    fs::write(cached.segment(), bytes).unwrap();
+    let damage = || {
+        let mut bytes = fs::read(cached.segment()).unwrap();
+        bytes[0] ^= 1;
+        fs::write(cached.segment(), bytes).unwrap();
+    };
     let expected = uncached(&files, QUESTION);
+    damage();
+    let built = Vault::load(files.clone(), &cached.options().index_at_most(usize::MAX)).unwrap();
+    assert_eq!(outcome(&built, QUESTION), (expected.clone(), vec![]));
+    damage();
     assert_eq!(outcome(&cached.load(&files), QUESTION), (expected.clone(), vec!["cache-damaged"]));
     assert_eq!(outcome(&cached.load(&files), QUESTION), (expected, vec![]));
 }
