@@ -40,6 +40,7 @@ mod remedies;
 mod root;
 mod route;
 mod schema;
+mod search;
 mod settings;
 mod structured;
 mod task;
@@ -59,6 +60,7 @@ pub use plaintext::{
 pub use remedies::wording;
 pub use root::{find_root, is_project};
 pub use route::{Route, Routed};
+pub use search::{Search, Searched};
 pub use settings::Settings;
 pub use task::{ReadTask, TaskAction, TaskUpdated, TaskView, UpdateTask};
 pub use toolbox::Toolbox;

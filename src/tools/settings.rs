@@ -49,6 +49,15 @@ pub struct Settings {
     /// The token budget of one question to the vault.
     #[serde(deserialize_with = "count")]
     pub vault_tokens: Option<usize>,
+    /// How many files one question may read.
+    #[serde(deserialize_with = "count")]
+    pub vault_reads: Option<usize>,
+    /// How many of those may be wiki pages or docs.
+    #[serde(deserialize_with = "count")]
+    pub vault_pages: Option<usize>,
+    /// Groups of words or phrases that mean the same in a question to the vault.
+    #[serde(deserialize_with = "groups")]
+    pub synonyms: Vec<Vec<String>>,
     /// The token cap of a brief or a tool's reply.
     #[serde(deserialize_with = "count")]
     pub reply_tokens: Option<usize>,
@@ -167,7 +176,10 @@ impl Settings {
     pub fn vault_options(&self) -> vault_qa::Options {
         let budget =
             self.vault_tokens.into_iter().fold(vault_qa::Budget::new(), vault_qa::Budget::tokens);
+        let budget = self.vault_reads.into_iter().fold(budget, vault_qa::Budget::reads);
+        let budget = self.vault_pages.into_iter().fold(budget, vault_qa::Budget::pages);
         let options = vault_qa::Options::new().read(self.scoped(ReadOptions::new()));
+        let options = self.synonyms.iter().fold(options, vault_qa::Options::synonyms);
         options.leads(self.leads.unwrap_or_default()).budget(budget)
     }
 
@@ -206,6 +218,24 @@ fn patterns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D
     };
     let lines = lines.lines().map(str::trim_start);
     Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(Into::into).collect())
+}
+
+/// Lists of words, or a table from a word to one or more others.
+fn groups<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    struct Words(#[serde(deserialize_with = "patterns")] Vec<String>);
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = r#"write groups of words, like [["PR", "pull request"]]"#)]
+    enum Groups {
+        Lists(Vec<Vec<String>>),
+        Table(BTreeMap<String, Words>),
+    }
+    Ok(match Groups::deserialize(deserializer)? {
+        Groups::Lists(groups) => groups,
+        Groups::Table(table) => {
+            table.into_iter().map(|(word, Words(others))| [vec![word], others].concat()).collect()
+        }
+    })
 }
 
 /// A number, with or without quotes.

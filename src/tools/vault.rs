@@ -1,9 +1,7 @@
 use plaintext::{Finding, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vault_qa::{
-    Answer, Insight, NoteReport, Question, QuestionNote, QuestionNotes, Read, Stage, Verdict,
-};
+use vault_qa::{Answer, Insight, NoteReport, Question, QuestionNote, QuestionNotes, Verdict};
 
 use super::call::Call;
 use super::dispatch::sealed::Spec;
@@ -178,19 +176,11 @@ pub(super) fn best_passage(topic: &str, call: &Call<'_>) -> Result<String> {
     if !has_vault(call) {
         return Ok(String::new());
     }
-    let mut inquiry = match call.vault()?.inquire(topic) {
+    let found = match call.vault()?.passages_about(topic, 1) {
         Err(vault_qa::Error::EmptyQuestion) => return Ok(String::new()),
-        inquiry => inquiry?,
+        found => found?,
     };
-    // These mention the work in hand as a matter of course, which tells the reader nothing new.
-    let in_passing = |read: &&Read| {
-        matches!(read.stage, Stage::Bridge | Stage::Hot) && !topic.contains(['?', '？'])
-    };
-    let mentions: Vec<_> =
-        inquiry.read_all().iter().filter(in_passing).map(|read| read.path.clone()).collect();
-    let best =
-        inquiry.passages().into_iter().min_by_key(|passage| mentions.contains(&passage.path));
-    Ok(best.map(ToString::to_string).unwrap_or_default())
+    Ok(found.results.first().map(|best| best.passage.to_string()).unwrap_or_default())
 }
 
 pub(super) fn check(call: &Call<'_>) -> Option<Result<Vec<Finding>>> {

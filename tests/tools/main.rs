@@ -9,6 +9,7 @@ mod definitions;
 mod freshness;
 mod hosts;
 mod limits_on_access;
+mod search;
 mod settings;
 mod work;
 
@@ -94,6 +95,7 @@ fn every_call(text: &str) -> Vec<(&'static str, Value)> {
         ("load_notes", json!({"paths": ["approaches/webhook-retries.md", text]})),
         ("route", json!({"question": text, "impact": "auth", "paths": ["services/auth/x"]})),
         ("ask_vault", json!({"question": text})),
+        ("search", json!({"text": text})),
         (
             "write_answer",
             json!({"note": "wiki/questions/gift-vouchers.md", "answer": text, "needs": [text]}),

@@ -41,6 +41,38 @@ pub enum Error {
         /// The name that was given.
         name: String,
     },
+    /// The file is not a page in scope, or does not exist.
+    #[error("{path} is not a page in scope; give a path as a search or an answer names it")]
+    #[non_exhaustive]
+    NotInScope {
+        /// The path, as it was given.
+        path: String,
+    },
+    /// The text is not a range of [`Lines`](crate::Lines).
+    #[error("`{text}` is not a range of lines; write it like 12-40, counting from 1")]
+    #[non_exhaustive]
+    BadLines {
+        /// The text.
+        text: String,
+    },
+    /// The page has none of the lines that were asked for.
+    #[error("{path} has no such lines; it has {total_lines}")]
+    #[non_exhaustive]
+    NoSuchLines {
+        /// The page.
+        path: String,
+        /// How many lines it has.
+        total_lines: usize,
+    },
+    /// The pattern of paths to search cannot be parsed.
+    #[error("`{glob}` is not a glob: {cause}")]
+    #[non_exhaustive]
+    BadGlob {
+        /// The pattern.
+        glob: String,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// The vault lacks a file that question notes need.
     #[error("{missing} is missing, and question notes need it")]
     #[non_exhaustive]

@@ -5,11 +5,15 @@ mod inquiry;
 mod notes;
 mod options;
 mod pages;
+mod question;
 mod ranking;
+mod search;
 mod store;
 mod terms;
 mod vault;
 
+#[doc(hidden)]
+pub mod fit;
 pub mod remedy;
 
 pub use error::{Error, JudgeError, Result};
@@ -25,5 +29,7 @@ pub use plaintext::{
     Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
     Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
-pub use ranking::Question;
+pub use question::{Chunk, Corpus, Hit, Hits, Question, Retriever, RetrieverError};
+pub use ranking::Correction;
+pub use search::{Excerpt, Lines, Search, SearchResult, SearchResults};
 pub use vault::Vault;

@@ -1,9 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use plaintext::{ReadOptions, TokenCounter};
 
 use crate::Error;
+use crate::question::{Retriever, Synonyms};
 
 /// How a [`Vault`](crate::Vault) is loaded and asked.
 #[derive(Clone, Debug)]
@@ -14,6 +16,8 @@ pub struct Options {
     pub(crate) counter: TokenCounter,
     pub(crate) preload: Option<bool>,
     pub(crate) index_at_most: Option<usize>,
+    pub(crate) synonyms: Synonyms,
+    pub(crate) retriever: Option<Arc<dyn Retriever>>,
     pub(crate) folders: Vec<String>,
     pub(crate) active_changes: Option<Vec<(String, String)>>,
 }
@@ -47,6 +51,8 @@ impl Default for Options {
             counter: TokenCounter::default(),
             preload: None,
             index_at_most: None,
+            synonyms: Synonyms::default(),
+            retriever: None,
             folders: Vec::new(),
             active_changes: None,
         }
@@ -89,6 +95,21 @@ impl Options {
     #[must_use]
     pub fn leads(mut self, leads: Leads) -> Self {
         self.leads = leads;
+        self
+    }
+
+    /// Adds words or phrases that mean the same to a team, such as `["PR", "pull request"]`.
+    /// A question with any of them finds pages with the others.
+    #[must_use]
+    pub fn synonyms(mut self, group: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.synonyms.add(group);
+        self
+    }
+
+    /// Lets a [`Retriever`] join the ranking. [`Leads::Links`] ranks nothing, and does not ask it.
+    #[must_use]
+    pub fn retriever(mut self, retriever: Arc<dyn Retriever>) -> Self {
+        self.retriever = Some(retriever);
         self
     }
 

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use plaintext::{Disk, Source, Warning};
 
 use crate::pages::files;
+use crate::ranking::weights::{MODELS, Models};
 use crate::store::PageStore;
-use crate::{Answer, Budget, Extractive, Inquiry, Judge, Options, Question, Result};
+use crate::{Answer, Budget, Corpus, Extractive, Inquiry, Judge, Options, Question, Result};
 
 /// A snapshot of a vault, or of any folder of Markdown. It is cheap to clone and to share.
 #[derive(Clone, Debug)]
@@ -17,7 +18,12 @@ impl Vault {
         Self::load(Disk::open(root)?, &Options::new())
     }
 
-    /// Loads a vault from any source. One with no Markdown is [`NoVault`](crate::Error::NoVault).
+    /// Loads a vault from any source.
+    ///
+    /// # Errors
+    ///
+    /// [`NoVault`](crate::Error::NoVault) if it has no pages, and [`File`](crate::Error::File) if it
+    /// cannot be listed or passes a limit. Trouble with one page is a [warning](Self::warnings).
     pub fn load(source: impl Source + 'static, options: &Options) -> Result<Self> {
         Ok(Self(Arc::new(PageStore::load(Arc::new(source), options, None)?)))
     }
@@ -44,11 +50,30 @@ impl Vault {
     }
 
     /// Answers with the [`Extractive`] judge, which needs no model.
+    ///
+    /// ```
+    /// use vault_qa::{Memory, Options, Status, Vault};
+    ///
+    /// let files = Memory::new().with("kiln.md", "The kiln cools for 14 hours.");
+    /// let answer = Vault::load(files, &Options::new())?.ask("How long does the kiln cool?")?;
+    /// assert_eq!(answer.status, Status::Answered);
+    /// assert!(answer.text.contains("14 hours"));
+    /// # Ok::<(), vault_qa::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`EmptyQuestion`](crate::Error::EmptyQuestion), or [`File`](crate::Error::File) if a limit is
+    /// passed. A question that the vault cannot answer is no error: see [`Answer::status`].
     pub fn ask(&self, question: impl Into<Question>) -> Result<Answer> {
         self.ask_with(question, &mut Extractive::new())
     }
 
     /// Answers with another judge.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`ask`](Self::ask) and [`Inquiry::run`].
     pub fn ask_with(
         &self,
         question: impl Into<Question>,
@@ -58,13 +83,31 @@ impl Vault {
     }
 
     /// Starts an inquiry for the host to drive step by step.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`ask`](Self::ask).
     pub fn inquire(&self, question: impl Into<Question>) -> Result<Inquiry> {
         self.inquire_within(question, self.0.options().budget)
     }
 
     /// Starts an inquiry with a budget of its own.
     pub fn inquire_within(&self, question: impl Into<Question>, budget: Budget) -> Result<Inquiry> {
-        Inquiry::new(Arc::clone(&self.0), question.into(), budget)
+        self.inquire_weighed(question.into(), budget, &MODELS)
+    }
+
+    pub(crate) fn inquire_weighed(
+        &self,
+        question: Question,
+        budget: Budget,
+        models: &Models,
+    ) -> Result<Inquiry> {
+        Inquiry::new(Arc::clone(&self.0), question, budget, models)
+    }
+
+    /// The pages as a [`Retriever`](crate::Retriever) sees them, for one that indexes ahead of time.
+    pub fn corpus(&self) -> &dyn Corpus {
+        &*self.0
     }
 
     /// The files that answers may come from, sorted. Question notes are not among them.

@@ -4,7 +4,6 @@ mod bench;
 mod chart;
 mod eval;
 mod features;
-#[allow(dead_code)]
 mod fit;
 mod release;
 mod shell;
@@ -17,6 +16,9 @@ enum Chore {
     /// Measure quality on labelled data
     #[command(subcommand)]
     Eval(eval::Eval),
+    /// Fit a ranker's weights to labelled data
+    #[command(subcommand)]
+    Fit(fit::Fit),
     /// Compare speed with tantivy, SQLite and grep
     Bench(bench::Args),
     /// Build and verify every publishable crate, then use them from outside the checkout
@@ -35,6 +37,7 @@ enum Chore {
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Eval(eval) => eval.run(),
+        Chore::Fit(fit) => fit.run(),
         Chore::Bench(args) => bench::run(&args),
         Chore::Package => release::package(),
         Chore::Semver { rev } => release::semver(&rev),

@@ -3,6 +3,7 @@
 mod answer;
 mod ask;
 mod chat;
+mod search;
 
 use anyhow::Result;
 use orienteer::tools::Settings;
@@ -15,6 +16,10 @@ use crate::project::{self, Project};
 pub(crate) enum Command {
     /// Answer a question from the vault, and write nothing
     Ask(ask::Args),
+    /// List the passages that best match some words
+    Search(search::SearchArgs),
+    /// Print a page, or some of its lines
+    Read(search::ReadArgs),
     /// Answer question notes, and write what they teach back into the vault
     Answer(answer::Args),
     /// Create the files that question notes need; overwrites nothing
@@ -24,6 +29,8 @@ pub(crate) enum Command {
 pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
     match command {
         Command::Ask(args) => ask::run(args, project, out),
+        Command::Search(args) => search::search(args, project, out),
+        Command::Read(args) => search::read(args, project, out),
         Command::Answer(args) => answer::run(args, project, out),
         Command::Init => answer::init(project, out),
     }
@@ -35,6 +42,12 @@ pub(crate) struct Retrieval {
     /// The most tokens that one question may read [default: 2000]
     #[arg(long, value_name = "N")]
     tokens: Option<usize>,
+    /// The most files that one question may read [default: 5]
+    #[arg(long, value_name = "N")]
+    reads: Option<usize>,
+    /// How many of those may be wiki pages or docs [default: 2]
+    #[arg(long, value_name = "N")]
+    pages: Option<usize>,
     /// Rank all pages, or follow only the index and its hubs [default: ranked]
     #[arg(long, value_name = "ranked|links")]
     leads: Option<Leads>,
@@ -49,6 +62,8 @@ impl Retrieval {
         let mut settings = settings.clone();
         settings.leads = self.leads.or(settings.leads);
         settings.vault_tokens = self.tokens.or(settings.vault_tokens);
+        settings.vault_reads = self.reads.or(settings.vault_reads);
+        settings.vault_pages = self.pages.or(settings.vault_pages);
         let options = settings.vault_options().read(project::all_cores());
         Ok(self.include.iter().fold(options, Options::folder))
     }

@@ -68,3 +68,33 @@ fn a_page_cannot_command_the_terminal() {
     let output = project.run(&["vault", "ask", "--passages", "kiln cools"]).ok();
     assert!(output.contains("cools slowly") && !output.contains('\u{1b}'));
 }
+
+#[test]
+fn reads_and_pages_come_from_the_flags_or_the_settings() {
+    let project = Sandbox::empty();
+    for cone in 1..=4 {
+        project.write(&format!("{cone}.md"), format!("Bisque goes to cone {cone}."));
+    }
+    let ask = |args: &[&str]| {
+        project.run(&[&["--json", "vault", "ask", "bisque cone"], args].concat()).json()
+    };
+    let reads = |args: &[&str]| ask(args)["reads"].as_array().unwrap().len();
+    assert_eq!([reads(&[]), reads(&["--pages", "4"]), reads(&["--reads", "1"])], [2, 4, 1]);
+    assert!(ask(&[])["needs"][0].as_str().unwrap().contains("`3.md`"));
+    project.write("orienteer.toml", "vault_pages = 4\nvault_reads = 3");
+    assert_eq!([reads(&[]), reads(&["--pages", "1"])], [3, 1]);
+}
+
+#[test]
+fn a_search_result_can_be_read_and_nothing_out_of_scope_can() {
+    let project = Sandbox::sample();
+    let found = project
+        .run(&["--json", "vault", "search", RETRIES, "--limit", "1", "--path", "wiki/**"])
+        .json();
+    let [result] = &found["results"].as_array().unwrap()[..] else { panic!("{found}") };
+    assert_eq!((&result["path"], &result["score"]), (&json!(PAGE), &json!(1.0)));
+    let lines = format!("{}-{}", result["lines"][0], result["lines"][1]);
+    assert!(project.run(&["vault", "read", PAGE, "--lines", &lines]).ok().contains("6 times"));
+    project.write(".env", "KILN=hot");
+    assert!(project.run(&["vault", "read", ".env"]).error().contains("not a page in scope"));
+}

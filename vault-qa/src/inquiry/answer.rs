@@ -3,7 +3,7 @@ use std::fmt;
 use plaintext::{TokenCounter, Warning, one_line};
 use serde::{Serialize, Serializer};
 
-use crate::{Insight, Stage};
+use crate::{Correction, Insight, Stage};
 
 /// The end of an inquiry, with its evidence.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -31,6 +31,13 @@ pub struct Answer {
     pub passages: Vec<Passage>,
     /// What is worth writing back.
     pub insights: Vec<Insight>,
+    /// The words that were taken for misspellings.
+    pub corrections: Vec<Correction>,
+    /// What ranked the pages: `words` or `links`, then the name of each retriever that had hits.
+    pub ranked_by: Vec<String>,
+    /// The share of the pages that a retriever searched, if that was not all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<f32>,
     #[serde(skip)]
     pub(crate) warnings: Vec<Warning>,
 }
@@ -101,6 +108,8 @@ impl Answer {
                 Status::Answered => format!("Likely answered (confidence {:.2}).", self.confidence),
                 Status::NeedsDeepSession => "The vault may not answer this.".to_owned(),
             }];
+            parts.extend(self.corrections.iter().map(Correction::to_string));
+            parts.extend(partial_coverage(self.coverage));
             parts.extend(self.passages[..shown].iter().map(Passage::to_string));
             if let left @ 1.. = self.passages.len() - shown {
                 parts.push(format!("Passages left out: {left}. Allow more tokens to see them."));
@@ -128,7 +137,13 @@ impl Answer {
     }
 }
 
-fn to_thousandths<S: Serializer>(value: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+/// The line that says that a retriever has not searched everything.
+pub(crate) fn partial_coverage(coverage: Option<f32>) -> Option<String> {
+    let percent = (100.0 * coverage?).floor();
+    Some(format!("The retriever has covered {percent}% of the text; words cover all of it."))
+}
+
+pub(crate) fn to_thousandths<S: Serializer>(value: &f32, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_f64((f64::from(*value) * 1e3).round() / 1e3)
 }
 
@@ -136,6 +151,11 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.text)?;
         writeln!(f, "Status: {} (confidence {:.2})", self.status, self.confidence)?;
+        self.corrections.iter().try_for_each(|correction| writeln!(f, "{correction}"))?;
+        if self.ranked_by.len() > 1 {
+            writeln!(f, "Ranked by: {}", one_line(&self.ranked_by.join(", ")))?;
+        }
+        partial_coverage(self.coverage).iter().try_for_each(|line| writeln!(f, "{line}"))?;
         write!(f, "Sources: {}, {} tokens", self.files_read(), self.tokens)?;
         for read in &self.reads {
             write!(f, "\n- {} — {}", one_line(&read.path), read.why)?;

@@ -2,25 +2,24 @@
 
 use std::collections::VecDeque;
 
-use super::{CLEAR_MARGIN, Step, has_own_content};
-use crate::ranking::{Lead, Query};
+use super::{Promise, Step, has_own_content};
+use crate::question::Query;
+use crate::ranking::{Lead, Margins};
 use crate::{Budget, Stage};
 
 #[derive(Clone, Debug)]
 pub(super) struct Chain {
     /// Best first.
-    leads: Vec<Lead>,
+    pub(super) leads: Vec<Lead>,
     /// The positions of those still to be read, in the order of the chain.
     plan: VecDeque<usize>,
 }
 
 /// A file is read ahead of the best lead only with this share of its score.
-const STRONG: f32 = 0.8;
+const STRONG: f32 = 0.7;
 /// Below this share, reading a file would be guessing.
-const FAIR: f32 = 0.6;
-const FAIR_SPEC: f32 = 0.3;
-/// How many other pages a read is measured against.
-const RIVALS: usize = 3;
+const FAIR: f32 = 0.4;
+const FAIR_SPEC: f32 = 0.2;
 
 /// With fewer tokens than this for each, it is better to read fewer files.
 const USEFUL_TOKENS: usize = 120;
@@ -28,7 +27,7 @@ const USEFUL_TOKENS: usize = 120;
 impl Chain {
     pub(super) fn new(leads: Vec<Lead>, query: &Query, budget: Budget) -> Self {
         let stage = |lead: usize| leads[lead].page.stage();
-        let share = |lead: usize| leads[lead].score / leads[0].score;
+        let share = |lead: usize| leads[lead].score;
         let is_asked_spec = |lead: usize| stage(lead) == Stage::Spec && query.is_about_requirements;
         let mut plan: Vec<usize> = Vec::new();
         for lead in 0..leads.len() {
@@ -63,7 +62,7 @@ impl Chain {
         Self { leads, plan: plan.into() }
     }
 
-    pub(super) fn next(&mut self) -> Option<Step> {
+    pub(super) fn next(&mut self, query: &Query) -> Option<Step> {
         let claim = |lead: &usize| match self.leads[*lead].page.stage() {
             _ if *lead == 0 => 3.0,
             Stage::Wiki | Stage::Doc | Stage::Spec => 2.0,
@@ -72,35 +71,26 @@ impl Chain {
         let part = claim(self.plan.front()?) / self.plan.iter().map(claim).sum::<f32>();
         let at = self.plan.pop_front()?;
         let lead = self.leads[at].clone();
-        Some(Step { margin: self.margin(at), part, is_page: is_page(lead.page.stage()), lead })
+        Some(Step {
+            margins: Margins::of(&self.leads, at, query),
+            part,
+            is_page: is_page(lead.page.stage()),
+            lead,
+        })
     }
 
-    fn margin(&self, at: usize) -> f32 {
-        let lead = &self.leads[at];
-        // The bridge and the hot page repeat what other pages say, which casts no doubt on those.
-        let is_rival = |(other, lead): &(usize, &Lead)| {
-            *other != at && lead.page.stage() > Stage::Hot && has_own_content(lead.page.stage())
+    /// The best paths, each with how likely it is to be worth reading.
+    pub(super) fn leads(&self, most: usize) -> Vec<(String, Promise)> {
+        let promise = |lead: &Lead| match lead.score {
+            _ if !has_own_content(lead.page.stage()) => Promise::Little,
+            STRONG.. => Promise::Strong,
+            FAIR.. => Promise::Fair,
+            _ => Promise::Little,
         };
-        let rivals =
-            || self.leads.iter().enumerate().filter(is_rival).take(RIVALS).map(|(_, rival)| rival);
-        let margin = lead.best - rivals().map(|rival| rival.best).fold(0.0, f32::max);
-        let says_more =
-            |rival: &Lead| rival.score >= STRONG * lead.score && rival.whole > lead.whole;
-        match lead.page.stage() {
-            Stage::Bridge | Stage::Hot if rivals().any(says_more) => margin.min(-CLEAR_MARGIN),
-            // They are the newest word on anything, so they win a tie.
-            Stage::Bridge | Stage::Hot if margin >= 0.0 => margin.max(CLEAR_MARGIN),
-            _ => margin,
-        }
-    }
-
-    /// The best paths, each with whether it is worth reading.
-    pub(super) fn leads(&self, most: usize) -> Vec<(String, bool)> {
-        let is_fair = |lead: &Lead| lead.score >= FAIR * self.leads[0].score;
         self.leads
             .iter()
             .take(most)
-            .map(|lead| (lead.page.path().to_owned(), is_fair(lead)))
+            .map(|lead| (lead.page.path().to_owned(), promise(lead)))
             .collect()
     }
 }

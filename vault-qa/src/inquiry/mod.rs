@@ -5,23 +5,28 @@ mod chain;
 mod extractive;
 mod judge;
 mod needs;
-mod passages;
+pub(crate) mod passages;
 mod trail;
+pub(crate) mod unit;
 
 use std::sync::Arc;
 
 use plaintext::Warning;
 
 pub use answer::{Answer, Passage, Read, Status};
+pub(crate) use answer::{partial_coverage, to_thousandths};
 pub use extractive::Extractive;
+pub(crate) use extractive::first_quote;
 pub(crate) use judge::Decision;
 pub use judge::{Insight, Judge, Verdict};
 use passages::Reading;
 
 use crate::pages::files::INDEX;
-use crate::ranking::{Lead, Query, Ranking, Weights};
+use crate::question::Query;
+use crate::ranking::weights::{Models, Weights};
+use crate::ranking::{Lead, Margins, Ranking, Shortlist, TermStats};
 use crate::store::PageStore;
-use crate::{Budget, Error, Leads, Question, Result, Stage};
+use crate::{Budget, Correction, Error, Leads, Question, Result, Stage};
 use chain::Chain;
 use trail::Trail;
 
@@ -52,8 +57,12 @@ pub struct Inquiry {
     /// What is left of the budget.
     left: Budget,
     query: Query,
+    stats: TermStats,
     weights: Weights,
     route: Route,
+    corrections: Vec<Correction>,
+    ranked_by: Vec<String>,
+    coverage: Option<f32>,
     reads: Vec<Read>,
     /// For each read, what the extractive judge needs to know of it.
     readings: Vec<Reading>,
@@ -70,44 +79,76 @@ enum Route {
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub(crate) lead: Lead,
-    /// How much more of the question it covers than the other good pages do.
-    pub(crate) margin: f32,
-
+    pub(crate) margins: Margins,
     /// The part of the remaining tokens that it may take.
     part: f32,
     is_page: bool,
 }
 
-/// A margin that leaves little doubt.
-const CLEAR_MARGIN: f32 = 0.3;
+/// How likely a lead is to be worth reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Promise {
+    Little,
+    Fair,
+    Strong,
+}
+
 const LEADS_SHOWN: usize = 5;
 
 impl Inquiry {
-    pub(crate) fn new(store: Arc<PageStore>, question: Question, budget: Budget) -> Result<Self> {
-        let limits = store.options().read.get_limits();
-        for text in [question.text(), question.context(), &question.tags().join(" ")] {
-            limits.check_query(text)?;
-        }
-        if question.text().trim().is_empty() {
-            return Err(Error::EmptyQuestion);
-        }
-        let (query, mut warnings) = (Query::new(&question), Vec::new());
-        let (weights, route) = match store.options().leads {
-            Leads::Ranked => {
-                let Ranking { weights, leads } = Ranking::new(&store, &query, &mut warnings)?;
-                (weights, Route::Ranked(Chain::new(leads, &query, budget)))
-            }
+    pub(crate) fn new(
+        store: Arc<PageStore>,
+        question: Question,
+        budget: Budget,
+        models: &Models,
+    ) -> Result<Self> {
+        question.check(store.options().read.get_limits())?;
+        let mut warnings = Vec::new();
+        let (ranking, trail) = match store.options().leads {
+            Leads::Ranked => (
+                Ranking::new(&store, &question, &Shortlist::FOR_ANSWER, models, &mut warnings)?,
+                None,
+            ),
             Leads::Links => {
                 if store.files().position(INDEX).is_none() {
                     let message = "it is missing, so there are no links to follow; create it, or rank all pages";
                     warnings.push(Warning::new("no-index", INDEX, message));
                 }
-                let (weights, trail) = Trail::new(&store, &query, budget);
-                (weights, Route::Links(trail))
+                let query = Query::new(&question, &store.options().synonyms);
+                let (stats, trail) = Trail::new(&store, &query, budget);
+                let (leads, corrections, coverage) = Default::default();
+                let (weights, ranked_by) = (models.words, vec!["links".to_owned()]);
+                (
+                    Ranking { query, stats, leads, weights, corrections, ranked_by, coverage },
+                    Some(trail),
+                )
             }
         };
-        let (reads, readings) = Default::default();
-        Ok(Self { store, question, left: budget, query, weights, route, reads, readings, warnings })
+        let Ranking { query, stats, leads, weights, corrections, ranked_by, coverage } = ranking;
+        Ok(Self {
+            route: trail
+                .map_or_else(|| Route::Ranked(Chain::new(leads, &query, budget)), Route::Links),
+            store,
+            question,
+            left: budget,
+            query,
+            stats,
+            weights,
+            corrections,
+            ranked_by,
+            coverage,
+            reads: Vec::new(),
+            readings: Vec::new(),
+            warnings,
+        })
+    }
+
+    /// The ranked pages, best first.
+    pub(crate) fn candidates(&self) -> &[Lead] {
+        match &self.route {
+            Route::Ranked(chain) => &chain.leads,
+            Route::Links(_) => &[],
+        }
     }
 
     /// What was asked.
@@ -131,14 +172,10 @@ impl Inquiry {
     pub fn read_next(&mut self) -> Option<&Read> {
         while self.left.reads > 0 && self.left.tokens > 0 {
             let step = match &mut self.route {
-                Route::Ranked(chain) => chain.next(),
-                Route::Links(trail) => trail.next(
-                    &self.store,
-                    &self.query,
-                    &self.weights,
-                    self.left,
-                    &mut self.warnings,
-                ),
+                Route::Ranked(chain) => chain.next(&self.query),
+                Route::Links(trail) => {
+                    trail.next(&self.store, &self.query, &self.stats, self.left, &mut self.warnings)
+                }
             }?;
             if step.is_page && self.left.pages == 0 {
                 continue;
@@ -147,7 +184,7 @@ impl Inquiry {
             let is_page = step.is_page;
             let counter = &self.store.options().counter;
             let Some((reading, read)) =
-                passages::read(step, &self.query, &self.weights, allowance, counter)
+                passages::read(step, &self.query, &self.stats, allowance, counter)
             else {
                 continue;
             };
@@ -168,6 +205,10 @@ impl Inquiry {
     }
 
     /// Reads on until `judge` has enough, stops, or runs out of leads.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Judge`] if the judge fails, and those of [`submit`](Self::submit).
     pub fn run(mut self, judge: &mut (impl Judge + ?Sized)) -> Result<Answer> {
         let mut verdict = Verdict::read_on("");
         let mut is_unjudged = !self.reads.is_empty();
@@ -182,6 +223,10 @@ impl Inquiry {
     /// Makes the answer. Any verdict but [`Verdict::answered`] gives `needs-deep-session`.
     ///
     /// A verdict that is refused leaves the inquiry as it was, to be corrected and submitted again.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnreadCitation`], or [`Error::Unsupported`] for an answer with no text or citation.
     pub fn submit(&self, verdict: Verdict) -> Result<Answer> {
         let Verdict { decision, mut text, confidence, citations: cited, mut needs, mut insights } =
             verdict;
@@ -225,6 +270,9 @@ impl Inquiry {
             needs,
             leads: leads.into_iter().map(|(path, _)| path).collect(),
             insights,
+            corrections: self.corrections.clone(),
+            ranked_by: self.ranked_by.clone(),
+            coverage: self.coverage,
             warnings: self.warnings.clone(),
         })
     }

@@ -1,20 +1,26 @@
 //! What would help where an inquiry found no answer.
 
-use super::Inquiry;
+use super::{Inquiry, Promise};
 
 const WORDS_SHOWN: usize = 8;
 const FILES_SHOWN: usize = 3;
 
 /// `leads` are the best paths, each with whether it is worth reading. There is always some need.
-pub(super) fn of(inquiry: &Inquiry, leads: &[(String, bool)]) -> Vec<String> {
-    let mut needs = Vec::new();
-    let lacking = inquiry.query.words(|term| inquiry.weights.is_lacking[term]);
+pub(super) fn of(inquiry: &Inquiry, leads: &[(String, Promise)]) -> Vec<String> {
+    let was_read = |path: &str| inquiry.reads.iter().any(|read| read.path == path);
+    let unread = |promise: Promise| {
+        let pages = leads.iter().filter(move |lead| lead.1 == promise && !was_read(&lead.0));
+        pages.map(|(path, _)| format!("Reading of `{path}`, which the budget left unread"))
+    };
+    // A page that is likely right is the cheapest next step, so it comes first.
+    let mut needs: Vec<_> = unread(Promise::Strong).take(FILES_SHOWN).collect();
+    let likely = needs.len();
+    let lacking = inquiry.query.words(|term| inquiry.stats.is_missing[term]);
     if !lacking.is_empty() {
         let words: Vec<_> =
             lacking.iter().take(WORDS_SHOWN).map(|word| format!("\"{word}\"")).collect();
         needs.push(format!("A source on {}, which no page mentions", words.join(", ")));
     }
-    let was_read = |path: &str| inquiry.reads.iter().any(|read| read.path == path);
     let is_partly_read = |path: &str| {
         inquiry
             .readings
@@ -24,11 +30,7 @@ pub(super) fn of(inquiry: &Inquiry, leads: &[(String, bool)]) -> Vec<String> {
     if let Some((path, _)) = leads.first().filter(|(path, _)| is_partly_read(path)) {
         needs.push(format!("Full reading of `{path}`"));
     }
-    let unread: Vec<_> =
-        leads.iter().filter(|(path, is_fair)| *is_fair && !was_read(path)).collect();
-    for (path, _) in unread.iter().take(FILES_SHOWN) {
-        needs.push(format!("Reading of `{path}`, which the budget left unread"));
-    }
+    needs.extend(unread(Promise::Fair).take(FILES_SHOWN.saturating_sub(likely)));
     if needs.is_empty() {
         needs.push(match inquiry.query.terms.is_empty() {
             true => "A question that names its topic".to_owned(),

@@ -1,12 +1,13 @@
 //! Choosing the sentences of a page that are worth their tokens.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use plaintext::TokenCounter;
 
-use super::Step;
+use super::{Step, unit};
 use crate::pages::{Form, Page};
-use crate::ranking::{Focus, Query, Room, Weights, bond};
+use crate::question::Query;
+use crate::ranking::{Coverage, Lead, Scratch, TermStats, carry_over};
 use crate::{Passage, Read};
 
 /// A read from the inside.
@@ -15,6 +16,10 @@ pub(crate) struct Reading {
     pub(crate) step: Step,
     /// The sentences that were handed out, best first, with their scores.
     pub(crate) chosen: Vec<(usize, f32)>,
+    /// The sentences to quote, of which a tight budget may have left some out.
+    pub(crate) unit: RangeInclusive<usize>,
+    /// How strongly those hold each term.
+    pub(crate) in_unit: Vec<f32>,
     /// Where the first of them was cut to fit, if it was.
     pub(crate) cut_at: Option<usize>,
     /// How far the sentence that covers most of the question covers each term.
@@ -31,6 +36,8 @@ const WORTH_READING: f32 = 0.3;
 /// An answer often stands just after or before the sentence that has the question's words.
 const NEXT_SENTENCE: f32 = 0.85;
 const PREVIOUS_SENTENCE: f32 = 0.7;
+/// What a retriever's hit adds to the score of its sentences, where words give at most about 1.
+const RETRIEVED: f32 = 0.2;
 /// How much less a term counts in a page that is full of it.
 const COMMON_HERE: f32 = 0.85;
 
@@ -43,14 +50,20 @@ pub(super) fn allowance(tokens_left: usize, part: f32) -> usize {
 pub(super) fn read(
     step: Step,
     query: &Query,
-    weights: &Weights,
+    stats: &TermStats,
     allowance: usize,
     counter: &TokenCounter,
 ) -> Option<(Reading, Read)> {
     let page = &*step.lead.page;
-    let focus = Focus::new(page, &step.lead.hits, query, weights);
-    let room = &mut Room::default();
-    let scores = sentence_scores(page, &focus, weights, room);
+    let coverage = Coverage::new(page, &step.lead.hits, query, stats);
+    let scratch = &mut Scratch::default();
+    let mut scores = sentence_scores(&step.lead, &coverage, stats, scratch);
+    let best = (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b]))?;
+    let unit = unit::around(page, best, query.expects);
+    // The unit is handed out first, from its best sentence outwards.
+    for at in unit.clone() {
+        scores[at] = scores[at].max(scores[best] * (1.0 - 1e-4 * at.abs_diff(best) as f32));
+    }
     let mut chosen = choose(page, &scores, allowance);
     let tokens_of = |passage: &Passage| {
         counter.count(&passage.heading).saturating_add(counter.count(&passage.text))
@@ -79,8 +92,9 @@ pub(super) fn read(
         }
     };
 
-    let on_page: Vec<f32> = (0..query.terms.len()).map(|term| focus.on_page(term)).collect();
-    let cover = focus.cover_of(chosen[0].0, room);
+    let on_page: Vec<f32> = (0..query.terms.len()).map(|term| coverage.on_page(term)).collect();
+    let cover = coverage.cover_of(chosen[0].0, scratch);
+    let in_unit = (0..query.terms.len()).map(|term| coverage.within(&unit, term)).collect();
     let stage = page.stage();
     let matched = query.words(|term| cover[term] >= 0.5);
     let why = match matched[..matched.len().min(5)].join(", ") {
@@ -88,7 +102,7 @@ pub(super) fn read(
         words => format!("{stage}, on {words}"),
     };
     let read = Read { path: page.path().to_owned(), stage, tokens, why, passages };
-    Some((Reading { step, chosen, cut_at, cover, on_page }, read))
+    Some((Reading { step, chosen, unit, in_unit, cut_at, cover, on_page }, read))
 }
 
 impl Reading {
@@ -99,22 +113,38 @@ impl Reading {
     }
 }
 
-fn sentence_scores(page: &Page, focus: &Focus<'_>, weights: &Weights, room: &mut Room) -> Vec<f32> {
-    let sentences = &page.layout().sentences;
+pub(crate) fn sentence_scores(
+    lead: &Lead,
+    coverage: &Coverage<'_>,
+    stats: &TermStats,
+    scratch: &mut Scratch,
+) -> Vec<f32> {
+    let sentences = &lead.page.layout().sentences;
     let scale = (sentences.len() as f32 + 8.0).ln();
     let here = |(term, share): (usize, &f32)| {
-        share * (1.0 - COMMON_HERE * (focus.spread_of(term).max(1) as f32).ln() / scale)
+        share * (1.0 - COMMON_HERE * (coverage.spread_of(term).max(1) as f32).ln() / scale)
     };
-    let own = focus.scores(&weights.shares.iter().enumerate().map(here).collect::<Vec<_>>(), room);
+    let mut own =
+        coverage.scores(&stats.shares.iter().enumerate().map(here).collect::<Vec<_>>(), scratch);
+    for (range, score) in &lead.retrieved {
+        // Hits count by how near they come to the page's best, and their first sentences most.
+        let bonus = RETRIEVED * (1.0 - (lead.features.retrieved - score)).powi(2);
+        for (at, nth) in range.clone().filter(|&at| sentences[at].form != Form::Heading).zip(0..) {
+            own[at] += bonus / (1.0 + 0.01 * nth as f32);
+        }
+    }
     let mut scores = own.clone();
     for at in 1..sentences.len() {
         let (before, sentence) = (&sentences[at - 1], &sentences[at]);
         let is_introduced = sentence.parent() == Some(at - 1);
-        let tie = if is_introduced { 1.0 } else { bond(sentence) };
+        let tie = if is_introduced { 1.0 } else { carry_over(sentence) };
         scores[at] = scores[at]
             .max(scores[at - 1] * NEXT_SENTENCE * tie * f32::from(sentence.form != Form::Heading));
         scores[at - 1] = scores[at - 1].max(
-            own[at] * PREVIOUS_SENTENCE * bond(sentence) * f32::from(before.form != Form::Heading),
+            own[at]
+                * PREVIOUS_SENTENCE
+                * carry_over(sentence)
+                * f32::from(before.form != Form::Heading),
         );
     }
     // A row means little without its table's header.
@@ -185,7 +215,7 @@ fn join(page: &Page, chosen: &[(usize, f32)], page_score: f32) -> Vec<Passage> {
     passages
 }
 
-fn is_part_of_lines(body: &str, span: Range<usize>) -> bool {
+pub(crate) fn is_part_of_lines(body: &str, span: Range<usize>) -> bool {
     let is_text = |c: Option<char>| c.is_some_and(|c| c != '\n' && c != '\r');
     let is_margin = [' ', '\t', '>'];
     is_text(body[..span.start].trim_end_matches(is_margin).chars().next_back())

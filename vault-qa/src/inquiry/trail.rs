@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use plaintext::{Warning, path};
 
-use super::{CLEAR_MARGIN, Step, has_own_content};
+use super::{Promise, Step, has_own_content};
 use crate::pages::files::ENTRY_FILES;
 use crate::pages::{Page, name_of};
-use crate::ranking::{Lead, Query, Room, Weights};
+use crate::question::Query;
+use crate::ranking::{Lead, Margins, Scratch, TermStats};
 use crate::store::PageStore;
 use crate::terms::{Count, Matcher};
 use crate::{Budget, Stage};
@@ -34,7 +35,7 @@ const UNSEEN_RIVAL: f32 = 0.6;
 const ASSUMED_INFORMATION: f32 = 1.3;
 
 impl Trail {
-    pub(super) fn new(store: &PageStore, query: &Query, budget: Budget) -> (Weights, Self) {
+    pub(super) fn new(store: &PageStore, query: &Query, budget: Budget) -> (TermStats, Self) {
         let matcher = Matcher::new(&query.probes);
         let held: Vec<_> =
             store.paths().iter().map(|path| matcher.probes_in(name_of(path))).collect();
@@ -44,16 +45,16 @@ impl Trail {
                 .iter()
                 .for_each(|&probe| counts[probe].push(Count { file, count: 1, in_label: true }));
         }
-        let mut weights = Weights::new(query, &counts, &vec![1; held.len()]);
+        let mut stats = TermStats::new(query, &counts, &vec![1; held.len()]);
         // That no file is named after a word does not show that the vault lacks it.
-        weights.is_lacking.fill(false);
+        stats.is_missing.fill(false);
         // Nor that the word is rare, so what the question tells is taken to be little.
-        weights.information = weights.information.min(ASSUMED_INFORMATION);
-        let names: Vec<f32> = held.iter().map(|probes| weights.share_of(query, probes)).collect();
+        stats.information = stats.information.min(ASSUMED_INFORMATION);
+        let names: Vec<f32> = held.iter().map(|probes| stats.share_of(query, probes)).collect();
         let specs = store.files().specs().iter().filter(|_| query.is_about_requirements);
         let known = specs.map(|&spec| (spec, names[spec])).collect();
         (
-            weights,
+            stats,
             Self {
                 opens_left: budget.reads,
                 entry_files_tried: 0,
@@ -68,7 +69,7 @@ impl Trail {
         &mut self,
         store: &PageStore,
         query: &Query,
-        weights: &Weights,
+        stats: &TermStats,
         left: Budget,
         warnings: &mut Vec<Warning>,
     ) -> Option<Step> {
@@ -80,10 +81,10 @@ impl Trail {
             let Some(page) = store.read_page(file, warnings) else { continue };
             let stage = page.stage();
             if !has_own_content(stage) {
-                self.learn_links(store, &page, &matcher, query, weights);
+                self.learn_links(store, &page, &matcher, query, stats);
             }
             let hits = matcher.hits(page.body(), page.label());
-            let lead = Lead::new(page, hits, 0.0, query, weights, &mut Room::default());
+            let lead = Lead::new(page, hits, 0.0, query, stats, &mut Scratch::default());
             let (floor, part) = match stage {
                 Stage::Bridge | Stage::Hot => (MENTION, 0.12),
                 Stage::Index | Stage::Hub => (0.0, 0.08),
@@ -93,18 +94,19 @@ impl Trail {
                 let rivals = self.ranked(store).into_iter().filter(|(other, _)| *other != file);
                 let rival = rivals.map(|(_, fit)| fit).next().unwrap_or(0.0);
                 let is_named_elsewhere = || self.names.iter().any(|fit| *fit >= NAMED);
-                let margin = match stage {
-                    Stage::Bridge | Stage::Hot if is_named_elsewhere() => -CLEAR_MARGIN,
-                    Stage::Bridge | Stage::Hot => CLEAR_MARGIN,
+                let margins = match stage {
+                    Stage::Bridge | Stage::Hot if is_named_elsewhere() => Margins::BEHIND,
+                    Stage::Bridge | Stage::Hot => Margins::AHEAD,
                     // A page that was never opened may cover whatever this one does not.
-                    _ => self
-                        .known
-                        .get(&file)
-                        .map_or(0.0, |fit| (fit - rival).min(lead.best - UNSEEN_RIVAL)),
+                    _ => Margins::from_share(
+                        self.known
+                            .get(&file)
+                            .map_or(0.0, |fit| (fit - rival).min(lead.best - UNSEEN_RIVAL)),
+                    ),
                 };
                 return Some(Step {
                     lead,
-                    margin,
+                    margins,
                     part,
                     is_page: matches!(stage, Stage::Wiki | Stage::Doc),
                 });
@@ -144,14 +146,14 @@ impl Trail {
         page: &Page,
         matcher: &Matcher<'_>,
         query: &Query,
-        weights: &Weights,
+        stats: &TermStats,
     ) {
         let is_hub = |file: &usize| Stage::of(&store.paths()[*file]) == Stage::Hub;
         let below = |hub: usize| store.files().below(path::parent(&store.paths()[hub]));
         for entry in page.link_entries(|target| store.resolve_file(page.path(), target)) {
             let said =
                 format!("{} {}", &page.body()[entry.text], name_of(&store.paths()[entry.file]));
-            let fit = weights.share_of(query, &matcher.probes_in(&said));
+            let fit = stats.share_of(query, &matcher.probes_in(&said));
             if is_hub(&entry.file) && !self.known.contains_key(&entry.file) {
                 // Going straight to a nested hub leaves a read for the page that it lists.
                 for hub in below(entry.file).filter(is_hub) {
@@ -178,7 +180,7 @@ impl Trail {
     }
 
     /// The best paths, each with whether it is worth reading. Before the index, those opened.
-    pub(super) fn leads(&self, store: &PageStore, most: usize) -> Vec<(String, bool)> {
+    pub(super) fn leads(&self, store: &PageStore, most: usize) -> Vec<(String, Promise)> {
         let mut files: Vec<usize> = self.ranked(store).into_iter().map(|(file, _)| file).collect();
         if self.entry_files_tried < ENTRY_FILES.len() {
             files = self.opened.iter().rev().copied().collect();
@@ -186,7 +188,12 @@ impl Trail {
         files
             .into_iter()
             .take(most)
-            .map(|file| (store.paths()[file].clone(), !self.opened.contains(&file)))
+            .map(|file| {
+                (
+                    store.paths()[file].clone(),
+                    if self.opened.contains(&file) { Promise::Little } else { Promise::Fair },
+                )
+            })
             .collect()
     }
 }

@@ -173,6 +173,9 @@ impl<S: Source> QuestionNotes<S> {
         let reads = citations.iter().map(read).collect();
         let (tokens, leads, passages, warnings) = Default::default();
         Ok(Answer {
+            corrections: Vec::new(),
+            ranked_by: Vec::new(),
+            coverage: None,
             status,
             text,
             confidence,

@@ -1,5 +1,6 @@
 //! The store of pages: their text, and where each term occurs in them.
 
+mod corpus;
 mod indexed;
 mod kept;
 mod lookup;
@@ -16,6 +17,7 @@ use crate::pages::{LinkEntry, Page};
 use crate::{Error, Leads, Options, Result};
 use indexed::Indexed;
 use kept::KeptPage;
+pub(crate) use lookup::Lookup;
 
 pub(crate) struct PageStore {
     source: Arc<dyn Source>,

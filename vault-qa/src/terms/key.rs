@@ -6,9 +6,12 @@ use frostem::{Algorithm, Stemmer};
 use plaintext::words::{self, Word};
 use unicode_normalization::UnicodeNormalization;
 
+use super::literal::each_literal_key;
+
 /// Calls `visit` with each token of `text` that an index holds, and its offset.
 pub(crate) fn each_token(text: &str, mut visit: impl FnMut(&str, usize)) {
     each_visible_word(text, |word, at| visit(word.text, at));
+    each_literal_key(text, visit);
 }
 
 /// Calls `visit` with each word of `text` and its offset, except in the addresses of links.

@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use plaintext::words;
 
 use super::key::{each_visible_word, irregular_forms, key, needs_splitting, written_start};
+use super::literal::{LITERAL, each_literal_key};
 use super::probe::{Fit, Hit, IN_LABEL, Probe};
 
 pub(crate) struct Matcher<'a> {
@@ -18,6 +19,7 @@ pub(crate) struct Matcher<'a> {
     /// `None` if it cannot be built, and then every word is looked at.
     needles: Option<AhoCorasick>,
     only_at_word_starts: bool,
+    has_literals: bool,
     /// One for each thread at work.
     spare: Mutex<Vec<Scratch>>,
 }
@@ -38,7 +40,7 @@ impl<'a> Matcher<'a> {
         let mut needles: Vec<&str> = irregular.map(|(form, _)| form).collect();
         needles.extend(probes.iter().map(|probe| written_start(&probe.text)));
         // Only a word that needs splitting has a key with no written start, and those are all looked at.
-        needles.retain(|needle| !needle.is_empty());
+        needles.retain(|needle| !needle.is_empty() && !needle.starts_with(LITERAL));
         needles.sort_unstable();
         needles.dedup_by(|longer, shorter| longer.starts_with(*shorter));
         Self {
@@ -48,6 +50,9 @@ impl<'a> Matcher<'a> {
                 .build(needles)
                 .ok(),
             only_at_word_starts: probes.iter().all(|probe| probe.fit != Fit::Inside),
+            has_literals: probes
+                .iter()
+                .any(|probe| probe.text.starts_with(LITERAL) || probe.fit == Fit::Inside),
             spare: Mutex::default(),
         }
     }
@@ -92,6 +97,11 @@ impl<'a> Matcher<'a> {
                 }
             });
         });
+        if self.has_literals {
+            each_literal_key(text, |key, at| {
+                self.probes_matching(key).iter().for_each(|&probe| visit(probe, at))
+            });
+        }
         spare().push(Scratch { lowered, matched });
     }
 

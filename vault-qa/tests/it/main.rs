@@ -7,4 +7,6 @@ mod links;
 mod loading;
 mod passages;
 mod properties;
+mod search;
 mod support;
+mod wording;

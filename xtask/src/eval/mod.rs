@@ -1,7 +1,7 @@
 //! Quality on labelled data. No evaluation writes to its data.
 
 mod notes;
-mod qa;
+pub(crate) mod qa;
 mod reading;
 mod routing;
 
@@ -30,9 +30,9 @@ pub(crate) enum Eval {
 pub(crate) struct Args {
     /// One data set, or a folder of them
     dir: PathBuf,
-    /// Fail if a known set scores below its recorded floor
+    /// Fail if a known set scores below its recorded floor or, in a fit, if a weight would change
     #[arg(long)]
-    check: bool,
+    pub(crate) check: bool,
 }
 
 impl Eval {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
-use vault_qa::{Answer, Disk, Leads, Options, Status, Vault};
+use vault_qa::{Answer, Disk, Leads, Options, Question, Status, Vault};
 
 use super::{json_lines, percent};
 
@@ -21,11 +21,18 @@ pub(crate) struct Args {
     misses: bool,
 }
 
-#[derive(Deserialize)]
-struct Labelled {
-    question: String,
+/// A vault with its questions.
+pub(crate) struct Set {
+    pub(crate) name: String,
+    pub(crate) vault: Vault,
+    pub(crate) questions: Vec<Labelled>,
+}
+
+pub(crate) struct Labelled {
+    pub(crate) question: Question,
     pages: Vec<String>,
-    answers: Vec<String>,
+    /// The labelled answers that stand word for word in a right page, as [`in_a_row`] gives them.
+    verbatim: Vec<String>,
 }
 
 /// The least hit@1, hit@2, in 400 and answered right of each known set.
@@ -43,16 +50,12 @@ const MOST_TOKENS: f64 = 800.0;
 const FIRST_CHARS: usize = 1_600;
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    println!(
-        "| Set | hit@1 | hit@2 | in 400 | Answered right | Precision | Quote holds it | Quote chars | Reads | Tokens |"
-    );
-    println!("|---{}|", "|--:".repeat(9));
+    Table::print_head();
     let mut drops = Vec::new();
-    for (name, folder) in args.sets.sets("questions.jsonl")? {
-        let tally = measure(&folder, args)?;
-        let figures = tally.figures();
-        let cells: Vec<_> = figures.iter().map(|figure| format!("{figure:.1}")).collect();
-        println!("| {name} | {} |", cells.join(" | "));
+    for set in Set::all(&args.sets, &Options::new().leads(args.leads))? {
+        let table = set.measure(|question| set.vault.ask(question), args.misses)?;
+        table.print_row(&set.name);
+        let (name, figures) = (set.name, table.figures());
         if let Some((_, floors)) = FLOORS.iter().find(|(known, _)| *known == name) {
             let [.., precision, _, _, _, tokens] = figures;
             let holds = figures.iter().zip(floors).all(|(figure, floor)| figure >= floor);
@@ -65,30 +68,69 @@ pub(super) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn measure(folder: &Path, args: &Args) -> Result<Tally> {
-    let root = folder.join("vault");
-    let vault = Vault::load(Disk::open(&root)?, &Options::new().leads(args.leads))?;
-    let mut tally = Tally::default();
-    for labelled in json_lines::<Labelled>(&folder.join("questions.jsonl"))? {
-        let answer = vault.ask(&labelled.question)?;
-        let mut pages = Vec::new();
-        for page in &labelled.pages {
-            pages.push(in_a_row(&std::fs::read_to_string(root.join(page))?));
-        }
-        let is_first = tally.add(&labelled, &pages, &answer);
-        if args.misses && !is_first && (answer.status == Status::Answered || !pages.is_empty()) {
-            let Labelled { question, pages, .. } = labelled;
-            eprintln!(
-                "{question}\n  wanted {pages:?}\n  {} from {:?}",
-                answer.status, answer.leads
-            );
-        }
+impl Set {
+    pub(crate) fn all(args: &super::Args, options: &Options) -> Result<Vec<Self>> {
+        let sets = args.sets("questions.jsonl")?.into_iter();
+        sets.map(|(name, folder)| Self::load(name, &folder, options)).collect()
     }
-    Ok(tally)
+
+    fn load(name: String, folder: &Path, options: &Options) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Line {
+            question: String,
+            pages: Vec<String>,
+            answers: Vec<String>,
+        }
+        let (root, mut questions) = (folder.join("vault"), Vec::new());
+        for Line { question, pages, answers } in json_lines(&folder.join("questions.jsonl"))? {
+            let mut texts = Vec::new();
+            for page in &pages {
+                texts.push(in_a_row(&std::fs::read_to_string(root.join(page))?));
+            }
+            let verbatim = (answers.iter().map(|label| in_a_row(label)))
+                .filter(|label| label != " " && texts.iter().any(|text| text.contains(label)))
+                .collect();
+            questions.push(Labelled { question: question.into(), pages, verbatim });
+        }
+        Ok(Self { name, vault: Vault::load(Disk::open(&root)?, options)?, questions })
+    }
+
+    pub(crate) fn measure(
+        &self,
+        ask: impl Fn(Question) -> vault_qa::Result<Answer>,
+        print_misses: bool,
+    ) -> Result<Table> {
+        let mut table = Table::default();
+        for labelled in &self.questions {
+            let answer = ask(labelled.question.clone())?;
+            let (question, pages) = (labelled.question.text(), &labelled.pages);
+            let is_first = table.add(labelled, &answer);
+            if print_misses && !is_first && (answer.status == Status::Answered || !pages.is_empty())
+            {
+                eprintln!(
+                    "{question}\n  wanted {pages:?}\n  {} from {:?}",
+                    answer.status, answer.leads
+                );
+            }
+        }
+        Ok(table)
+    }
+}
+
+impl Labelled {
+    pub(crate) fn is_right(&self, path: &str) -> bool {
+        self.pages.iter().any(|page| page == path)
+    }
+
+    /// Whether `text` has a labelled answer's words, if a right page does.
+    pub(crate) fn is_held_by(&self, text: &str) -> Option<bool> {
+        let text = in_a_row(text);
+        (!self.verbatim.is_empty()).then(|| self.verbatim.iter().any(|label| text.contains(label)))
+    }
 }
 
 #[derive(Default)]
-struct Tally {
+pub(crate) struct Table {
     answerable: usize,
     first: usize,
     in_first_two: usize,
@@ -104,19 +146,27 @@ struct Tally {
     tokens: usize,
 }
 
-impl Tally {
+impl Table {
+    pub(crate) fn print_head() {
+        println!(
+            "| Set | hit@1 | hit@2 | in 400 | Answered right | Precision | Quote holds it | Quote chars | Reads | Tokens |"
+        );
+        println!("|---{}|", "|--:".repeat(9));
+    }
+
+    pub(crate) fn print_row(&self, name: &str) {
+        println!(
+            "| {name} | {} |",
+            self.figures().map(|figure| format!("{figure:.1}")).join(" | ")
+        );
+    }
+
     /// Returns whether a right page came first.
-    fn add(&mut self, labelled: &Labelled, pages: &[String], answer: &Answer) -> bool {
-        let is_right = |path: &String| labelled.pages.contains(path);
+    fn add(&mut self, labelled: &Labelled, answer: &Answer) -> bool {
+        let Labelled { pages, verbatim, .. } = labelled;
+        let is_right = |path: &String| labelled.is_right(path);
         let is_first = answer.leads.first().is_some_and(is_right);
-        let labels = labelled.answers.iter().map(|label| in_a_row(label));
-        let verbatim: Vec<_> = labels
-            .filter(|label| label != " " && pages.iter().any(|page| page.contains(label)))
-            .collect();
-        let holds = |text: &str| {
-            let text = in_a_row(text);
-            usize::from(verbatim.iter().any(|label| text.contains(label)))
-        };
+        let holds = |text: &str| usize::from(labelled.is_held_by(text) == Some(true));
         let passages: Vec<_> =
             answer.passages.iter().map(|passage| passage.text.as_str()).collect();
         self.answerable += usize::from(!pages.is_empty());

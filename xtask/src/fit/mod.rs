@@ -4,6 +4,7 @@
 //! chore turns each set into [`Example`]s, reports each set's figures under weights that were fitted
 //! without it, and writes those that were fitted on all.
 
+mod qa;
 mod softmax;
 mod weights;
 
@@ -13,6 +14,20 @@ use anyhow::{Context, Result, ensure};
 
 pub(crate) use self::softmax::{Example, Mark};
 use crate::shell;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Fit {
+    /// The vault's ranking and confidence, on labelled questions
+    Qa(crate::eval::Args),
+}
+
+impl Fit {
+    pub(crate) fn run(self) -> Result<()> {
+        match self {
+            Self::Qa(args) => qa::run(&args),
+        }
+    }
+}
 
 /// One model to fit.
 pub(crate) struct Job<'a> {
@@ -41,6 +56,7 @@ impl Job<'_> {
     }
 
     /// For each of the sets, the weights that were fitted without it.
+    #[allow(dead_code)]
     pub(crate) fn cross_validate(&self) -> Result<Vec<Vec<f64>>> {
         self.sets.iter().map(|(name, _)| self.fit_without(Some(name))).collect()
     }

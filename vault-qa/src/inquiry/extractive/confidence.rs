@@ -1,56 +1,83 @@
-//! How likely a read is to hold the answer.
-//!
-//! Raw scores do not carry from one vault to another, so every sign here is a share or a ratio.
+//! How likely a quote is to answer the question.
 
 use plaintext::words;
 
+use super::quote::Quote;
 use crate::inquiry::Reading;
 use crate::pages::Form;
+use crate::question::Expects;
+use crate::ranking::weights::AnswerFeatures;
 use crate::{Inquiry, Stage};
 
-// A logistic model of whether the page is the right one, with its fitted weights rounded.
-const BASE: f32 = -3.6;
-const MARGIN: f32 = 9.5;
-const INFORMATION: f32 = 3.5;
-const LACKING: f32 = -4.0;
-const OFF_PAGE: f32 = -1.0;
-/// Beyond this, a margin only shows that no other page is near the topic.
-const FULL_MARGIN: f32 = 0.35;
-
-// The right page need not hold the answer. At these shares of the question the odds are even.
+// The model was fitted on vaults where a page has rivals. In a small one a page can be far ahead
+// and still not hold the answer, so the quote must also cover the question. At these shares of it
+// the odds are even.
 const LEAST_COVERED: f32 = 0.33;
-const MOST_LACKING: f32 = 0.49;
+const MOST_MISSING: f32 = 0.49;
 const STEEPNESS: f32 = 12.0;
+/// A long question may leave more unmatched: this much of its share for each rare word that is
+/// covered, beyond the first.
+const SLACK: f32 = 0.15;
 
+/// A date or version that is covered less than this belongs to other text.
+const LEAST_LITERAL: f32 = 0.45;
 /// What is left of the confidence in text that cannot be an answer, however well it matches.
 const NO_ANSWER: f32 = 0.5;
 
-pub(super) fn of(reading: &Reading, inquiry: &Inquiry) -> f32 {
-    let (query, weights, page) = (&inquiry.query, &inquiry.weights, &reading.step.lead.page);
-    let share = |part: &dyn Fn(usize) -> f32| -> f32 {
-        let asked = (0..query.terms.len()).filter(|&term| !query.terms[term].is_hint);
-        asked.map(|term| weights.shares[term] * part(term)).sum()
-    };
-    let covered = share(&|term| reading.cover[term]);
-    let lacking = share(&|term| weights.is_lacking[term].into());
-    let right_page = BASE
-        + MARGIN * reading.step.margin.min(FULL_MARGIN)
-        + INFORMATION * (covered * weights.information).ln_1p()
-        + LACKING * lacking
-        + OFF_PAGE * share(&|term| 1.0 - reading.on_page[term]);
-    let odds = right_page.min(STEEPNESS * (covered - LEAST_COVERED).min(MOST_LACKING - lacking));
+pub(super) fn of(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> f32 {
+    let features = features(reading, quote, inquiry);
+    let covered = share(inquiry, |term| reading.cover[term].max(reading.in_unit[term]).min(1.0));
+    let slack = SLACK * (covered * inquiry.stats.information - 1.0).max(0.0);
+    let most = STEEPNESS * ((covered - LEAST_COVERED).min(MOST_MISSING - features.missing) + slack);
+    let logit = features.dot(&inquiry.weights.answer).min(most);
+    (if cannot_answer(reading, inquiry) { NO_ANSWER } else { 1.0 }) / (1.0 + (-logit).exp())
+}
 
-    let best = reading.chosen[0].0;
+pub(super) fn features(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> AnswerFeatures {
+    let Inquiry { query, stats, .. } = inquiry;
+    let (margins, all) = (reading.step.margins, &reading.step.lead.page.layout().sentences);
+    let is_name =
+        |word: &str| word.contains(|c: char| c.is_uppercase() || c.is_numeric() || c == '_');
+    // The first word has a capital anyway.
+    let mut terms = query.terms.iter().zip(&reading.on_page).skip(1);
+    let name_off_page =
+        terms.any(|(term, held)| *held == 0.0 && term.is_topic() && is_name(&term.word));
+    let has_number = quote.sentences.clone().any(|at| all[at].has_number);
+    AnswerFeatures {
+        bias: 1.0,
+        odds: margins.odds,
+        margin: margins.sentence,
+        retrieved_margin: margins.retrieved,
+        information: (share(inquiry, |term| reading.in_unit[term]) * stats.information).ln_1p(),
+        missing: share(inquiry, |term| stats.is_missing[term].into()),
+        name_off_page: name_off_page.into(),
+        no_number: (query.expects.is_number() && !has_number).into(),
+    }
+}
+
+/// The share of the question itself, with each term counting as far as `part` says.
+fn share(inquiry: &Inquiry, part: impl Fn(usize) -> f32) -> f32 {
+    let asked = (0..inquiry.query.terms.len()).filter(|&term| !inquiry.query.terms[term].is_hint);
+    asked.map(|term| inquiry.stats.shares[term] * part(term)).sum()
+}
+
+fn cannot_answer(reading: &Reading, inquiry: &Inquiry) -> bool {
+    let (query, page, best) = (&inquiry.query, &reading.step.lead.page, reading.chosen[0].0);
     let sentence = page.layout().sentences[best];
-    let says_nothing = match page.stage() {
-        _ if sentence.form == Form::Pointer || reading.cut_at.is_some() => true,
+    let lacks_literal = (0..query.terms.len()).any(|term| {
+        query.terms[term].is_literal
+            && reading.cover[term].max(reading.in_unit[term]) < LEAST_LITERAL
+    });
+    match page.stage() {
+        _ if sentence.form == Form::Pointer || reading.cut_at.is_some() || lacks_literal => true,
         Stage::Index => true,
         Stage::Hub => page.text_of(best).contains('['),
-        Stage::Bridge | Stage::Hot if query.asks_for_amount && !sentence.has_number => true,
+        Stage::Bridge | Stage::Hot if query.expects == Expects::Amount && !sentence.has_number => {
+            true
+        }
         Stage::Bridge | Stage::Hot => only_mentions(page.text_of(best), inquiry.question().text()),
         _ => false,
-    };
-    (if says_nothing { NO_ANSWER } else { 1.0 }) / (1.0 + (-odds).exp())
+    }
 }
 
 /// Whether a line of a log tells that a topic came up or is still to do, and not what is so.

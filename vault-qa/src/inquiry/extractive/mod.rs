@@ -7,10 +7,12 @@ mod quote;
 use std::cmp::Ordering;
 
 use crate::inquiry::Reading;
+use crate::ranking::weights::AnswerFeatures;
 use crate::{Inquiry, Judge, JudgeError, Verdict, link_to};
 use quote::Quote;
 
-/// The default judge. It quotes the sentences that best cover the question, and says so.
+/// The default judge. It quotes the sentence that best covers the question, with the neighbours,
+/// steps or code that belong to it.
 ///
 /// It weighs words and does not understand them: it never rephrases, infers or combines pages.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +49,7 @@ impl Judge for Extractive {
             .iter()
             .rev()
             .filter(|reading| !is_beside_the_point(reading, inquiry))
-            .map(|reading| (confidence::of(reading, inquiry), reading));
+            .map(|reading| (confidence::of(reading, &Quote::new(reading), inquiry), reading));
         // Short of an answer, the best lead is the one to show.
         let merit = |&(confidence, reading): &(f32, &Reading)| match confidence >= self.threshold {
             true => (true, confidence),
@@ -76,8 +78,18 @@ impl Judge for Extractive {
 
 /// Whether only the tags or context led here, while the question names something that no page has.
 fn is_beside_the_point(reading: &Reading, inquiry: &Inquiry) -> bool {
-    let Inquiry { query, weights, .. } = inquiry;
+    let Inquiry { query, stats, .. } = inquiry;
     let mut terms = query.terms.iter().zip(&reading.cover);
-    terms.all(|(term, cover)| term.is_hint || *cover == 0.0)
-        && !query.words(|term| weights.is_lacking[term]).is_empty()
+    reading.step.lead.retrieved.is_empty()
+        && terms.all(|(term, cover)| term.is_hint || *cover == 0.0)
+        && !query.words(|term| stats.is_missing[term]).is_empty()
+}
+
+/// The path, quote and features of the best lead, if it was read.
+pub(crate) fn first_quote(inquiry: &Inquiry) -> Option<(String, String, AnswerFeatures)> {
+    let path = inquiry.candidates().first()?.page.path();
+    let reading = inquiry.readings.iter().find(|reading| reading.step.lead.page.path() == path)?;
+    let quote = Quote::new(reading);
+    let features = confidence::features(reading, &quote, inquiry);
+    Some((path.to_owned(), quote.markdown, features))
 }

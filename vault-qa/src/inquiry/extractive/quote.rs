@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use plaintext::markdown;
 
-use crate::inquiry::Reading;
+use crate::inquiry::{Reading, unit};
 use crate::pages::{Form, Page};
 
 pub(super) struct Quote {
@@ -14,76 +14,26 @@ pub(super) struct Quote {
     pub(super) markdown: String,
 }
 
-/// A quote takes a neighbour that adds little only while it is shorter than this.
-const SHORT_CHARS: f32 = 120.0;
-const MAX_CHARS: f32 = 480.0;
-/// A neighbour with this share of the best score is as likely to hold the answer.
-const AS_GOOD: f32 = 0.9;
-
 impl Quote {
-    /// The best sentence, and those next to it that it needs. Only what was handed out is quoted.
+    /// The answering unit, as far as it was handed out.
     pub(super) fn new(reading: &Reading) -> Self {
         let page = &*reading.step.lead.page;
         let all = &page.layout().sentences;
-        let (best, best_score) = reading.chosen[0];
-        let score = |at: usize| {
-            reading
-                .chosen
-                .iter()
-                .find(|(chosen, _)| *chosen == at)
-                .map(|(_, score)| score / best_score)
-        };
-        let len = |at: usize| page.text_of(at).chars().count() as f32;
-        let is_text = |at: usize| matches!(all[at].form, Form::Prose | Form::Item);
-
-        let (mut first, mut last, mut chars) = (best, best, len(best));
-        if !all[best].starts_block
-            && score(best - 1)
-                .is_some_and(|score| score >= AS_GOOD || refers_back(page.text_of(best)))
-            && chars + len(best - 1) <= MAX_CHARS
-        {
-            first -= 1;
-            chars += len(first);
-        }
-        let introduces = page.text_of(best).trim_end_matches('*').ends_with([':', '：', '?', '？']);
-        while let Some(score) = score(last + 1).filter(|_| chars + len(last + 1) <= MAX_CHARS) {
-            let next = &all[last + 1];
-            let is_introduced = next.parent() == Some(best) || introduces && last == best;
-            let goes_on = !next.starts_block
-                && (!is_text(last + 1) || chars < SHORT_CHARS || score >= AS_GOOD);
-            if !is_introduced && !goes_on {
-                break;
-            }
-            last += 1;
-            chars += len(last);
-        }
+        let was_read = |at: usize| reading.chosen.iter().any(|(chosen, _)| *chosen == at);
+        let best = reading.chosen[0].0;
+        let is_quoted = |at: &usize| reading.unit.contains(at) && was_read(*at);
+        let first = (0..best).rev().take_while(is_quoted).last().unwrap_or(best);
+        let last = (best + 1..all.len()).take_while(is_quoted).last().unwrap_or(best);
 
         let span = all[first].range().start..reading.cut_at.unwrap_or(all[last].range().end);
         let lines = match reading.cut_at {
             Some(_) => vec![markdown::plain(&page.body()[span.clone()]) + "…"],
-            None => render(page, first..=last, |at| score(at).is_some()),
+            None => render(page, first..=last, was_read),
         };
         let quoted: Vec<_> =
             lines.iter().map(|line| format!("> {line}").trim_end().to_owned()).collect();
         Self { sentences: first..=last, lines: page.lines(span), markdown: quoted.join("\n") }
     }
-}
-
-fn refers_back(sentence: &str) -> bool {
-    let first_word = sentence.split([' ', ',']).next().unwrap_or("");
-    matches!(
-        first_word,
-        "It" | "Its"
-            | "This"
-            | "That"
-            | "These"
-            | "They"
-            | "He"
-            | "She"
-            | "Otherwise"
-            | "However"
-            | "So"
-    )
 }
 
 /// The sentences without markup, as lines.
@@ -95,7 +45,7 @@ fn render(
     let all = &page.layout().sentences;
     let numbers: Vec<usize> = sentences.collect();
     let blocks: Vec<_> = numbers.chunk_by(|_, next| !all[*next].starts_block).collect();
-    let mut lines = Vec::new();
+    let (mut lines, mut step) = (Vec::new(), 0);
     for block in &blocks {
         let (first, last) = (&all[block[0]], &all[block[block.len() - 1]]);
         let text = &page.body()[first.range().start..last.range().end];
@@ -120,7 +70,13 @@ fn render(
                 let head = first.parent().filter(is_head).map_or("", |head| page.text_of(head));
                 lines.push(format!("{bullet}{}", row_in_words(head, text)));
             }
-            Form::Item => lines.push(format!("{bullet}{}", in_words(text))),
+            _ if first.block == Form::Item => {
+                // Lists are often written with 1 for every step.
+                let written = unit::step_number(page, block[0]).filter(|_| blocks.len() > 1);
+                step = written.map_or(step, |written| if written > 1 { written } else { step + 1 });
+                let marker = written.map_or(bullet.to_owned(), |_| format!("{step}. "));
+                lines.push(format!("{marker}{}", in_words(text)));
+            }
             _ => {
                 lines.extend((!lines.is_empty()).then(String::new));
                 lines.push(in_words(text));

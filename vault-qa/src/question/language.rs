@@ -118,26 +118,16 @@ pub(crate) fn is_framing(word: &str) -> bool {
     )
 }
 
-/// Words that technical writing uses for one another.
-pub(crate) fn synonyms(word: &str) -> impl Iterator<Item = &'static str> {
-    const GROUPS: &[&[&str]] = &[
-        &["max", "maximum", "limit", "quota"],
-        &["min", "minimum"],
-        &["config", "configuration"],
-        &["auth", "authentication"],
-        &["db", "database"],
-        &["repo", "repository"],
-        &["dir", "directory", "folder"],
-        &["env", "environment"],
-        &["docs", "documentation"],
-        &["spec", "specification"],
-        &["app", "application"],
-        &["delete", "remove"],
-        &["change", "modify"],
-    ];
-    let is_word = move |other: &str| other == word || word.strip_suffix('s') == Some(other);
-    let group = GROUPS.iter().find(|group| group.iter().any(|other| is_word(other)));
-    group.into_iter().flat_map(|group| group.iter().copied()).filter(move |other| !is_word(other))
+/// What people say around a question, which tells nothing of its topic.
+#[rustfmt::skip]
+pub(crate) fn is_small_talk(word: &str) -> bool {
+    matches!(
+        word,
+        "hi" | "hello" | "hey" | "thanks" | "thank" | "im" | "m" | "ive" | "d" | "dont" | "cant"
+            | "doesnt" | "didnt" | "isnt" | "wont" | "whats" | "theres" | "trying" | "tried" | "wondering"
+            | "looking" | "like" | "help" | "assistance" | "assist" | "guidance" | "instructions"
+            | "trouble" | "unable" | "seems" | "seem" | "sure" | "unsure" | "regarding"
+    )
 }
 
 /// Whether a folded word shows that a question is about requirements.
@@ -148,22 +138,37 @@ pub(crate) fn is_about_requirements(word: &str) -> bool {
         || matches!(word, "scenario" | "scenarios" | "需求" | "规范" | "規範" | "规格" | "規格")
 }
 
-/// Whether a question, given as folded words, asks for an amount.
-pub(crate) fn asks_for_amount(question: &[&str]) -> bool {
-    question.windows(2).any(|pair| {
-        matches!(pair, ["how", "many" | "much" | "long" | "often" | "old" | "large" | "big"])
-    })
+/// What kind of answer a question's wording calls for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Expects {
+    #[default]
+    Anything,
+    /// How many, how long.
+    Amount,
+    /// A date or another number.
+    Number,
+    /// How to do something.
+    Steps,
 }
 
-/// Whether it asks for an amount, a date or another number.
-pub(crate) fn asks_for_number(question: &[&str]) -> bool {
-    question.first() == Some(&"when")
-        || asks_for_amount(question)
-        || question.windows(2).any(|pair| {
-            matches!(
-                pair,
-                ["what" | "which", "year" | "port" | "version" | "percentage" | "date"]
-                    | ["maximum" | "max" | "minimum", _]
-            )
-        })
+impl Expects {
+    /// `question` is its folded words.
+    pub(super) fn of(question: &[&str]) -> Self {
+        let of_pair = |at: usize| match question[at..] {
+            ["how", "many" | "much" | "long" | "often" | "old" | "large" | "big", ..] => {
+                Some(Self::Amount)
+            }
+            ["when", next, ..] if at == 0 && next != "i" => Some(Self::Number),
+            ["what" | "which", "year" | "port" | "version" | "percentage" | "date", ..]
+            | ["maximum" | "max" | "minimum", _, ..] => Some(Self::Number),
+            ["how" | "way" | "steps" | "trying" | "want", "to", ..]
+            | ["how", _, "i" | "we" | "you" | "one", ..] => Some(Self::Steps),
+            _ => None,
+        };
+        (0..question.len()).find_map(of_pair).unwrap_or_default()
+    }
+
+    pub(crate) fn is_number(self) -> bool {
+        matches!(self, Self::Amount | Self::Number)
+    }
 }

@@ -4,12 +4,12 @@
 //! under a heading that holds it, or anywhere on a page whose title does.
 
 use std::array::from_fn;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::query::Query;
-use super::sentence::{bond, fade, voice, worth};
-use super::weights::Weights;
+use super::bm25::TermStats;
+use super::sentence::{carry_over, context_weight, decay, prior};
 use crate::pages::{Form, Page, Sentence};
+use crate::question::Query;
 use crate::terms::{Hit, IN_LABEL};
 
 /// Terms are weighed several at a time, which compiles to vector instructions.
@@ -31,7 +31,7 @@ const ALSO_ABOVE: f32 = 0.1;
 const NO_NUMBER: f32 = 0.8;
 
 /// The hits of a question in one page, by sentence.
-pub(crate) struct Focus<'a> {
+pub(crate) struct Coverage<'a> {
     sentences: &'a [Sentence],
     query: &'a Query,
     /// Sorted by term, then by probe and offset.
@@ -39,30 +39,30 @@ pub(crate) struct Focus<'a> {
     /// For each term, the marks of its strongest probe on this page, in the order of the text.
     best_marks: Vec<Range<usize>>,
     /// How strongly the page's label holds each term.
-    pub(crate) in_label: Vec<f32>,
+    in_label: Vec<f32>,
 }
 
 /// Working memory that serves one page after another.
 #[derive(Default)]
-pub(crate) struct Room(Vec<Lanes>);
+pub(crate) struct Scratch(Vec<Lanes>);
 
 #[derive(Clone, Copy)]
-struct Mark {
+pub(super) struct Mark {
     term: u32,
-    sentence: u32,
+    pub(super) sentence: u32,
     at: u32,
-    strength: f32,
+    pub(super) strength: f32,
 }
 
-impl<'a> Focus<'a> {
-    pub(crate) fn new(page: &'a Page, hits: &[Hit], query: &'a Query, weights: &Weights) -> Self {
+impl<'a> Coverage<'a> {
+    pub(crate) fn new(page: &'a Page, hits: &[Hit], query: &'a Query, stats: &TermStats) -> Self {
         let layout = page.layout();
         let mut in_label = vec![0.0_f32; query.terms.len()];
         let mut marks = Vec::with_capacity(hits.len());
         let mut best_marks = vec![0..0; query.terms.len()];
         for hits in hits.chunk_by(|a, b| a.probe == b.probe) {
             let probe = hits[0].probe as usize;
-            let (term, strength) = (query.probes[probe].term, weights.strengths[probe]);
+            let (term, strength) = (query.probes[probe].term, stats.strengths[probe]);
             let start = marks.len();
             for &Hit { at, .. } in hits {
                 if at == IN_LABEL {
@@ -83,7 +83,7 @@ impl<'a> Focus<'a> {
         &self.marks[from(terms.start)..from(terms.end)]
     }
 
-    fn best_marks_of(&self, term: usize) -> &[Mark] {
+    pub(super) fn best_marks_of(&self, term: usize) -> &[Mark] {
         &self.marks[self.best_marks[term].clone()]
     }
 
@@ -93,6 +93,13 @@ impl<'a> Focus<'a> {
         strengths.fold(self.in_label[term], f32::max)
     }
 
+    /// How strongly some sentences hold a term themselves.
+    pub(crate) fn within(&self, sentences: &RangeInclusive<usize>, term: usize) -> f32 {
+        let marks = self.marks_of(term..term + 1).iter();
+        let inside = marks.filter(|mark| sentences.contains(&(mark.sentence as usize)));
+        inside.map(|mark| mark.strength).fold(0.0, f32::max)
+    }
+
     /// In how many sentences a term stands.
     pub(crate) fn spread_of(&self, term: usize) -> usize {
         self.best_marks_of(term).chunk_by(|a, b| a.sentence == b.sentence).count()
@@ -100,9 +107,9 @@ impl<'a> Focus<'a> {
 
     /// For each sentence, the sum of the `shares` of the terms as far as it covers them, and more
     /// for those that stand together as they do in the question.
-    pub(crate) fn scores(&self, shares: &[f32], room: &mut Room) -> Vec<f32> {
+    pub(crate) fn scores(&self, shares: &[f32], scratch: &mut Scratch) -> Vec<f32> {
         let mut scores = vec![0.0; self.sentences.len()];
-        self.each_cover(room, |first, covers| {
+        self.each_cover(scratch, |first, covers| {
             let shares: Lanes = from_fn(|lane| shares.get(first + lane).copied().unwrap_or(0.0));
             for (score, cover) in scores.iter_mut().zip(covers) {
                 let half: [f32; 4] =
@@ -110,32 +117,34 @@ impl<'a> Focus<'a> {
                 *score += (half[0] + half[2]) + (half[1] + half[3]);
             }
         });
-        self.add_phrases(shares, &mut scores);
+        self.each_phrase(|[first, second], sentence, strength| {
+            scores[sentence] += PHRASE * shares[first].midpoint(shares[second]) * strength;
+        });
         for at in 1..scores.len() {
             if self.sentences[at - 1].form == Form::Heading {
                 scores[at] = scores[at].max(scores[at - 1] * UNDER_HEADING);
             }
         }
-        let no_number = if self.query.asks_for_number { NO_NUMBER } else { 1.0 };
+        let no_number = if self.query.expects.is_number() { NO_NUMBER } else { 1.0 };
         scores.iter_mut().zip(self.sentences).for_each(|(score, sentence)| {
-            *score *= worth(sentence) * if sentence.has_number { 1.0 } else { no_number }
+            *score *= prior(sentence) * if sentence.has_number { 1.0 } else { no_number }
         });
         scores
     }
 
     /// How far one sentence covers each term.
-    pub(crate) fn cover_of(&self, sentence: usize, room: &mut Room) -> Vec<f32> {
+    pub(crate) fn cover_of(&self, sentence: usize, scratch: &mut Scratch) -> Vec<f32> {
         let mut cover = Vec::new();
-        self.each_cover(room, |_, covers| cover.extend(covers[sentence]));
+        self.each_cover(scratch, |_, covers| cover.extend(covers[sentence]));
         cover
     }
 
     /// Calls `visit` with the first of each few terms, and how far each sentence covers those.
-    fn each_cover(&self, Room(room): &mut Room, mut visit: impl FnMut(usize, &[Lanes])) {
+    fn each_cover(&self, Scratch(scratch): &mut Scratch, mut visit: impl FnMut(usize, &[Lanes])) {
         let none: Lanes = [0.0; LANES];
-        room.resize(room.len().max(3 * self.sentences.len()), none);
-        let (own, room) = room.split_at_mut(self.sentences.len());
-        let (covers, inherited) = room.split_at_mut(self.sentences.len());
+        scratch.resize(scratch.len().max(3 * self.sentences.len()), none);
+        let (own, scratch) = scratch.split_at_mut(self.sentences.len());
+        let (covers, inherited) = scratch.split_at_mut(self.sentences.len());
         for first in (0..self.query.terms.len()).step_by(LANES) {
             own.fill(none);
             for mark in self.marks_of(first..first + LANES) {
@@ -150,37 +159,48 @@ impl<'a> Focus<'a> {
                     Some(parent) => most(inherited[parent], times(own[parent], FROM_PARENT)),
                     None => label,
                 };
-                near = times(near, bond(sentence));
+                near = times(near, carry_over(sentence));
                 covers[at] = most(most(own[at], inherited[at]), times(near, FROM_BEFORE));
                 covers[at] = from_fn(|lane| covers[at][lane] + ALSO_ABOVE * inherited[at][lane]);
-                near = most(times(own[at], voice(sentence)), faded(near, sentence));
+                near = most(times(own[at], context_weight(sentence)), decayed(near, sentence));
             }
             near = none;
             for ((sentence, cover), own) in self.sentences.iter().zip(&mut *covers).zip(&*own).rev()
             {
                 *cover = most(*cover, times(near, FROM_AFTER));
                 near = times(
-                    most(times(*own, voice(sentence)), faded(near, sentence)),
-                    bond(sentence),
+                    most(times(*own, context_weight(sentence)), decayed(near, sentence)),
+                    carry_over(sentence),
                 );
             }
             visit(first, covers);
         }
     }
 
-    fn add_phrases(&self, shares: &[f32], scores: &mut [f32]) {
+    /// The share of the question whose neighbouring words are neighbours somewhere on the page.
+    pub(super) fn share_in_phrases(&self, shares: &[f32]) -> f32 {
+        let (mut share, mut counted) = (0.0, None);
+        self.each_phrase(|[first, second], _, _| {
+            if counted.replace(second) != Some(second) {
+                share += shares[first].midpoint(shares[second]);
+            }
+        });
+        share
+    }
+
+    /// Calls `visit` with two terms, a sentence where they stand as in the question, and a strength.
+    fn each_phrase(&self, mut visit: impl FnMut([usize; 2], usize, f32)) {
         for (second, term) in self.query.terms.iter().enumerate() {
             let Some((first, distance)) = term.follows else { continue };
             let gap = distance + PHRASE_GAP;
-            let bonus = PHRASE * shares[first].midpoint(shares[second]);
             let mut seconds = self.best_marks_of(second).iter().peekable();
-            let mut rewarded = None;
+            let mut visited = None;
             for mark in self.best_marks_of(first) {
                 while seconds.next_if(|next| next.at <= mark.at).is_some() {}
                 let Some(next) = seconds.peek() else { break };
                 let is_phrase = next.sentence == mark.sentence && next.at - mark.at <= gap;
-                if is_phrase && rewarded.replace(mark.sentence) != Some(mark.sentence) {
-                    scores[mark.sentence as usize] += bonus * mark.strength * next.strength;
+                if is_phrase && visited.replace(mark.sentence) != Some(mark.sentence) {
+                    visit([first, second], mark.sentence as usize, mark.strength * next.strength);
                 }
             }
         }
@@ -200,6 +220,6 @@ fn times(lanes: Lanes, factor: f32) -> Lanes {
 /// What is left of nearby terms beyond `sentence`. It reaches zero, since numbers that only come
 /// close to it are very slow to multiply.
 #[inline]
-fn faded(near: Lanes, sentence: &Sentence) -> Lanes {
-    most(near.map(|lane| lane * fade(sentence) - 0.001), [0.0; LANES])
+fn decayed(near: Lanes, sentence: &Sentence) -> Lanes {
+    most(near.map(|lane| lane * decay(sentence) - 0.001), [0.0; LANES])
 }

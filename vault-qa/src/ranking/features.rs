@@ -1,0 +1,121 @@
+//! A candidate page, and the values of its features.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::bm25::TermStats;
+use super::coverage::{Coverage, Scratch};
+use super::retrieved::Found;
+use super::weights::PageFeatures;
+use crate::Stage;
+use crate::pages::{Form, Page};
+use crate::question::Query;
+use crate::terms::{Hit, keys_of};
+
+/// A page that may answer the question.
+#[derive(Clone, Debug)]
+pub(crate) struct Lead {
+    pub(crate) page: Arc<Page>,
+    pub(crate) hits: Vec<Hit>,
+    /// The sentences that a retriever found, with their scores.
+    pub(crate) retrieved: Vec<(Range<usize>, f32)>,
+    pub(crate) features: PageFeatures,
+    pub(crate) best_sentence: usize,
+    /// The score of that sentence.
+    pub(crate) best: f32,
+    /// The weighted sum of the features, once the leads are ranked.
+    pub(crate) logit: f32,
+    /// How it compares with the other leads, above 0. Until they are ranked it is `best`.
+    pub(crate) score: f32,
+}
+
+/// BM25's parameters for the `frequency` feature.
+const K1: f32 = 6.0;
+const B: f32 = 0.9;
+/// Only the headings with the most hits are split into words.
+const MAX_HEADINGS: usize = 6;
+
+impl Lead {
+    pub(crate) fn new(
+        page: Arc<Page>,
+        mut hits: Vec<Hit>,
+        bm25: f32,
+        query: &Query,
+        stats: &TermStats,
+        scratch: &mut Scratch,
+    ) -> Self {
+        hits.retain(|hit| query.is_whole_at(hit, page.body(), page.label()));
+        let coverage = Coverage::new(&page, &hits, query, stats);
+        let scores = coverage.scores(&stats.shares, scratch).into_iter().enumerate();
+        let (best_sentence, best) = scores.fold((0, 0.0), |a, b| if b.1 > a.1 { b } else { a });
+        let information = stats.information.ln_1p();
+        let title = page.title_keys();
+        let (in_title, title_asked) = overlap(title, query, stats);
+        let is_preferred = match page.stage() {
+            Stage::Bridge | Stage::Hot => true,
+            Stage::Spec => query.is_about_requirements,
+            _ => false,
+        };
+        let features = PageFeatures {
+            bm25,
+            frequency: frequency(&page, &coverage, stats),
+            sentence: best * information,
+            phrases: coverage.share_in_phrases(&stats.shares) * information,
+            title: (in_title * title_asked).sqrt(),
+            title_length: (title.len().max(1) as f32).ln_1p(),
+            heading: heading(&page, &coverage, query, stats),
+            signpost: matches!(page.stage(), Stage::Index | Stage::Hub).into(),
+            preferred: is_preferred.into(),
+            ..PageFeatures::default()
+        };
+        let retrieved = Vec::new();
+        Self { page, hits, retrieved, features, best_sentence, best, logit: 0.0, score: best }
+    }
+
+    /// Adds what a retriever says of the page.
+    pub(super) fn add_retrieved(&mut self, found: &Found) {
+        self.retrieved = found.sentences(&self.page);
+        let all = &self.page.layout().sentences;
+        let opening = all.iter().position(|sentence| sentence.form != Form::Heading).unwrap_or(0);
+        let on_opening = self.retrieved.iter().filter(|(range, _)| range.contains(&opening));
+        self.features.retrieved_opening = on_opening.map(|hit| hit.1).fold(0.0, f32::max);
+        self.features.retrieved = found.score;
+        self.features.retrieved_rank = found.reciprocal_rank;
+    }
+}
+
+fn frequency(page: &Page, coverage: &Coverage<'_>, stats: &TermStats) -> f32 {
+    let length = 1.0 - B + B * page.size() as f32 / stats.mean_size;
+    let of_term = |(term, share): (usize, &f32)| {
+        let tf: f32 = coverage.best_marks_of(term).iter().map(|mark| mark.strength).sum();
+        share * tf / (tf + K1 * length)
+    };
+    stats.shares.iter().enumerate().map(of_term).sum()
+}
+
+fn heading(page: &Page, coverage: &Coverage<'_>, query: &Query, stats: &TermStats) -> f32 {
+    let all = &page.layout().sentences;
+    let marks = (0..query.terms.len()).flat_map(|term| coverage.best_marks_of(term));
+    let mut headings: Vec<usize> = marks.map(|mark| mark.sentence as usize).collect();
+    headings.retain(|&at| all[at].form == Form::Heading);
+    headings.sort_unstable();
+    let mut headings: Vec<_> = headings.chunk_by(|a, b| a == b).collect();
+    headings.sort_by_key(|hits| std::cmp::Reverse(hits.len()));
+    let fit = |hits: &&[usize]| {
+        let (share, asked) = overlap(&keys_of(page.text_of(hits[0])), query, stats);
+        share * asked * asked
+    };
+    headings.iter().take(MAX_HEADINGS).map(fit).fold(0.0, f32::max)
+}
+
+/// The share of the question that `keys` hold, and the part of them that the question has.
+fn overlap(keys: &[String], query: &Query, stats: &TermStats) -> (f32, f32) {
+    let (mut probes, mut asked) = (Vec::new(), 0.0);
+    for key in keys {
+        let known = probes.len();
+        probes.extend((0..query.probes.len()).filter(|&at| query.probes[at].matches(key)));
+        asked += probes[known..].iter().map(|&at| stats.strengths[at]).fold(0.0, f32::max);
+    }
+    probes.sort_unstable();
+    (stats.share_of(query, &probes), asked / keys.len().max(1) as f32)
+}

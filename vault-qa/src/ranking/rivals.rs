@@ -1,0 +1,137 @@
+//! How far a lead is ahead of the pages that say something else.
+
+use std::collections::BTreeSet;
+
+use plaintext::words::{self, Kind};
+
+use super::Lead;
+use crate::Stage;
+use crate::pages::Form;
+use crate::question::Query;
+use crate::terms::{each_visible_word, key};
+
+/// A lead against its rivals. See [`AnswerFeatures`](super::weights::AnswerFeatures).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Margins {
+    pub(crate) odds: f32,
+    pub(crate) sentence: f32,
+    pub(crate) retrieved: f32,
+}
+
+/// Beyond these, a lead only shows that no other page is near the topic.
+const FULL_ODDS: f32 = 4.0;
+const FULL_MARGIN: f32 = 0.35;
+/// A page whose best sentence has this share of the lead's score may state the same fact.
+const AS_GOOD: f32 = 0.75;
+/// The least overlap of words at which two statements are the same.
+const SAME_WORDS: f32 = 0.6;
+/// A page with this share of the bridge's score is worth a read if it has more on the topic.
+const NEAR: f32 = 0.7;
+
+impl Margins {
+    /// No doubt, and no chance.
+    pub(crate) const AHEAD: Self = Self { odds: FULL_ODDS, sentence: FULL_MARGIN, retrieved: 0.0 };
+    pub(crate) const BEHIND: Self = Self { odds: -FULL_ODDS, sentence: 0.0, retrieved: 0.0 };
+
+    /// Where nothing is ranked, and only a margin in the share of the question is known.
+    pub(crate) fn from_share(margin: f32) -> Self {
+        let sentence = margin.clamp(-FULL_MARGIN, FULL_MARGIN);
+        Self { odds: sentence * FULL_ODDS / FULL_MARGIN, sentence, retrieved: 0.0 }
+    }
+
+    pub(crate) fn of(leads: &[Lead], at: usize, query: &Query) -> Self {
+        let lead = &leads[at];
+        let own = Claim::of(lead, query);
+        let (mut support, mut is_disputed, mut rivals) = (1.0, false, Vec::new());
+        let odds = |other: &Lead| (other.logit - lead.logit).clamp(-30.0, 30.0).exp();
+        // These repeat what other pages say, which casts no doubt on those.
+        let repeats = |lead: &Lead| {
+            matches!(lead.page.stage(), Stage::Bridge | Stage::Hot | Stage::Index | Stage::Hub)
+        };
+        for other in leads[..at].iter().chain(&leads[at + 1..]).filter(|other| !repeats(other)) {
+            let is_as_good = lead.best > 0.0 && other.best >= AS_GOOD * lead.best;
+            match is_as_good.then(|| Claim::of(other, query)) {
+                Some(claim) if own.agrees_with(&claim) => support += odds(other),
+                claim => {
+                    is_disputed |= other.best >= 0.95 * lead.best
+                        && claim.is_some_and(|claim| own.contradicts(&claim));
+                    rivals.push(other);
+                }
+            }
+        }
+        let most = |of: fn(&Lead) -> f32| rivals.iter().map(|rival| of(rival)).fold(0.0, f32::max);
+        let against: f32 = rivals.iter().map(|rival| odds(rival)).sum();
+        let limit = if is_disputed { 0.0 } else { FULL_ODDS };
+        let margins = Self {
+            odds: (support / against.max(f32::EPSILON)).ln().clamp(-FULL_ODDS, limit),
+            sentence: (lead.best - most(|rival| rival.best)).min(FULL_MARGIN),
+            retrieved: lead.features.retrieved - most(|rival| rival.features.retrieved),
+        };
+        let says_more = |rival: &&Lead| {
+            rival.score >= NEAR * lead.score && rival.features.bm25 > lead.features.bm25
+        };
+        match lead.page.stage() {
+            Stage::Bridge | Stage::Hot if rivals.iter().any(says_more) => Self::BEHIND,
+            // They are the newest word on anything, so they win a tie.
+            Stage::Bridge | Stage::Hot if margins.sentence >= 0.0 => Self::AHEAD,
+            _ => margins,
+        }
+    }
+}
+
+/// What a page's best sentence, and any code or list that it introduces, adds to the question.
+#[derive(Default)]
+struct Claim {
+    words: BTreeSet<String>,
+    /// In order, each with the word after it, which is often its unit.
+    numbers: Vec<String>,
+    is_negated: bool,
+}
+
+impl Claim {
+    fn of(lead: &Lead, query: &Query) -> Self {
+        const INTRODUCED: usize = 12;
+        let (all, best) = (&lead.page.layout().sentences, lead.best_sentence);
+        let is_introduced =
+            |at: &usize| all[*at].parent() == Some(best) || all[*at].form == Form::Code;
+        let after = (best + 1..all.len()).take_while(is_introduced).take(INTRODUCED);
+        let mut claim = Self::default();
+        for at in (best..all.len()).take(1).chain(after) {
+            let mut follows_number = false;
+            each_visible_word(lead.page.text_of(at), |word, _| {
+                claim.is_negated |= matches!(word.text, "not" | "no" | "never" | "cannot" | "t");
+                let is_number = word.text.starts_with(|c: char| c.is_ascii_digit());
+                let is_unit = std::mem::replace(&mut follows_number, is_number)
+                    && !words::is_stop_word(word.text);
+                let is_asked = |key: &str| query.probes.iter().any(|probe| probe.matches(key));
+                match key(word.text).filter(|key| word.kind != Kind::Character && !is_asked(key)) {
+                    Some(key) if is_number || is_unit => claim.numbers.push(key.into_owned()),
+                    key => claim.words.extend(key.map(String::from)),
+                }
+            });
+        }
+        claim
+    }
+
+    fn has_same_words(&self, other: &Self) -> bool {
+        let shared = self.words.intersection(&other.words).count();
+        let all = self.words.len() + other.words.len() - shared;
+        // Where numbers are the point, a word more or less does not matter.
+        shared as f32 >= SAME_WORDS * all as f32
+            || !self.numbers.is_empty()
+                && all - shared <= 2
+                && shared == self.words.len().min(other.words.len())
+    }
+
+    fn agrees_with(&self, other: &Self) -> bool {
+        (&self.numbers, self.is_negated) == (&other.numbers, other.is_negated)
+            && self.has_same_words(other)
+    }
+
+    /// Whether they are one statement with different numbers, or with and without a "not".
+    fn contradicts(&self, other: &Self) -> bool {
+        self.numbers.is_empty() == other.numbers.is_empty()
+            && self.has_same_words(other)
+            && !self.agrees_with(other)
+    }
+}
