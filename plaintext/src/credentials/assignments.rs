@@ -122,6 +122,10 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
         return None;
     }
     let (value, is_quoted) = value_at(text, start, in_query || rest.starts_with('/'), JUDGED);
+    // In a shell, backticks hold a command.
+    if rest.starts_with("=`") && text[value.clone()].contains(' ') {
+        return None;
+    }
     // `password: swordfish` alone on its line is a setting, not a sentence.
     let line_start = before.rsplit('\n').next().unwrap_or_default();
     let is_setting = rest.starts_with(':')

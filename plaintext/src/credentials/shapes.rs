@@ -28,19 +28,18 @@ const WEBHOOKS: [&str; 4] = [
     "discordapp.com/api/webhooks/",
     "api.telegram.org/bot",
 ];
-/// What stands before base64 that is public: a digest, an embedded file or a public key.
-const PUBLIC: [&str; 11] = [
-    "sha1-",
-    "sha256-",
-    "sha384-",
-    "sha512-",
-    "sha256:",
-    "sha256=",
-    "h1:",
-    "base64,",
-    "ssh-rsa ",
-    "ssh-ed25519 ",
-    "nistp256 ",
+/// What marks a random string as public, at its start or earlier in the same word.
+#[rustfmt::skip]
+const PUBLIC_IN_WORD: [&str; 13] = [
+    "sha1-", "sha256", "sha384", "sha512", "h1:", "base64,", "://docs.google.com/",
+    "://drive.google.com/", "://groups.google.com/", "research.google.com/", "youtube.com/",
+    "figma.com/", "notion.so/",
+];
+/// The same, as the word before it.
+#[rustfmt::skip]
+const PUBLIC_LABELS: [&str; 10] = [
+    "sha256", "sha512", "hash", "digest", "checksum", "etag", "fingerprint", "ssh-rsa",
+    "ssh-ed25519", "nistp256",
 ];
 /// Shorter random strings are mostly the ids of records.
 const SHORTEST_RANDOM: usize = 24;
@@ -79,14 +78,22 @@ fn find_keys(text: &str, part: Range<usize>, found: &mut Vec<Range<usize>>) {
         let token = &text[start..part.start + run.end];
         let shifted = |range: Range<usize>| start + range.start..start + range.end;
         found.extend(issued_keys(token).map(shifted));
-        let is_public = |mark: &&str| {
-            let before = text.get(start.saturating_sub(mark.len())..start);
-            token.starts_with(mark) || before.is_some_and(|text| text.eq_ignore_ascii_case(mark))
-        };
-        if token.len() >= SHORTEST_RANDOM && !PUBLIC.iter().any(is_public) {
-            found.extend(random_strings(token).into_iter().map(shifted));
+        if token.len() >= SHORTEST_RANDOM {
+            let random = random_strings(token).into_iter().map(shifted);
+            found.extend(random.filter(|range| !is_public(text, range.start)));
         }
     }
+}
+
+/// Whether the random string at `start` is a digest, an embedded file, a public key or a link's id.
+fn is_public(text: &str, start: usize) -> bool {
+    let near =
+        text.ceil_char_boundary(start.saturating_sub(160))..text.floor_char_boundary(start + 7);
+    let (lower, start) = (text[near.clone()].to_ascii_lowercase(), start - near.start);
+    let word = lower[..start].rsplit(char::is_whitespace).next().unwrap_or_default();
+    let label = lower[..start - word.len()].trim_end_matches([' ', '"', '\'', ':', '=']);
+    PUBLIC_IN_WORD.iter().any(|mark| lower[start - word.len()..].contains(mark))
+        || PUBLIC_LABELS.iter().any(|name| label.ends_with(name))
 }
 
 /// The keys in `token` that start as some issuer's do.
@@ -170,7 +177,9 @@ fn random_strings(token: &str) -> Vec<Range<usize>> {
 fn is_random(text: &str) -> bool {
     let bytes = text.as_bytes();
     let is_ipfs_hash = bytes.len() == 46 && text.starts_with("Qm");
-    if bytes.len() < SHORTEST_RANDOM || is_ipfs_hash || !bytes.iter().any(u8::is_ascii_digit) {
+    let is_hash =
+        is_ipfs_hash || text.trim_start_matches("0x").bytes().all(|b| b.is_ascii_hexdigit());
+    if bytes.len() < SHORTEST_RANDOM || is_hash || !bytes.iter().any(u8::is_ascii_digit) {
         return false;
     }
     let is_hump = |pair: &&[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
@@ -179,7 +188,15 @@ fn is_random(text: &str) -> bool {
         .filter(|run| run.len() >= 3 && text[run.clone()].contains(['a', 'e', 'i', 'o', 'u']));
     let in_words: usize = words.map(|run| run.len() + 1).sum();
     let separators = bytes.iter().filter(|byte| !byte.is_ascii_alphanumeric()).count();
+    // A capital that starts a word, and a separator, begin no run of their own.
+    let starts_run = |pair: &&[u8]| match pair[1] {
+        b'0'..=b'9' => !pair[0].is_ascii_digit(),
+        b'A'..=b'Z' => !pair[0].is_ascii_uppercase(),
+        next => next.is_ascii_lowercase() && !pair[0].is_ascii_alphabetic(),
+    };
+    let run_count = 1 + bytes.windows(2).filter(starts_run).count();
     humps >= 2.max(bytes.len() / 16)
+        && run_count * 10 >= bytes.len() * 3
         && in_words * 5 < bytes.len() * 2
         && separators * 8 < bytes.len()
 }

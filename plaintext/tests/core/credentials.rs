@@ -98,6 +98,9 @@ fn hashes_identifiers_placeholders_and_prose_pass() {
          cache_key={hash}\ntoken_id: {UUID}\nkey: {hash}\nintegrity sha512-{base64}==\n\
          data:image/png;base64,{base64}\n01ARZ3NDEKTSV4RRFFQ69G5FAV\n\
          getOAuth2AccessTokenForUserV2 X509CertificateSha256Thumbprint Utf8JsonReaderStateV10\n\
+         API_BatchGetItem_v20111205 FasterRCNN_ResNet50_FPN_V2_Weights TOKEN=`cat token.txt`\n\
+         0x1aB2cD3eF4aB5cD6eF7aB8cD9eF0aB1cD2eF3aB4 \"CodeSha256\": \"{base64}\"\n\
+         https://docs.google.com/document/d/{base64}/edit\nssh-rsa {base64} ann\n\
          src/main/java/org/Shop/V2/OrderApi.java PAYMENT_SERVICE_API_KEY_V2\n\
          npm_config_registry_override_for_the_build sk-learn-is-a-library-for-models\n\
          TOKEN=$TOKEN\nTOKEN=${{{{ secrets.TOKEN }}}}\nTOKEN=<your token>\nAPI_KEY=your-key-here\n\
