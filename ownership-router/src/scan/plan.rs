@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use jiff::Timestamp;
-use plaintext::{Changes, FileError, Source, Warning};
+use plaintext::{Changes, FileError, Source, Warning, walk};
 
 use super::findings;
 use super::report::{RepoStatus, ScannedRepo};
@@ -105,15 +105,15 @@ fn list(
     let mut paths: Vec<&str> = folders.iter().map(|folder| &*folder.path).collect();
     paths.sort_unstable();
     let nested = options.read.nested();
-    let listed = options.read.map(folders, |Folder { path, .. }| {
-        let from_here = &paths[paths.partition_point(|other| *other < path.as_str())..];
-        let inner = from_here.iter().copied().take_while(|other| other.starts_with(path.as_str()));
-        let mut met = Vec::new();
-        (Listing::of(source, path, inner, &nested, &mut met), met)
-    })?;
+    let listed =
+        walk::each(source, folders, &options.read, warnings, |scope, Folder { path, .. }| {
+            let from_here = &paths[paths.partition_point(|other| *other < path.as_str())..];
+            let inner =
+                from_here.iter().copied().take_while(|other| other.starts_with(path.as_str()));
+            Listing::of(source, scope, path, inner, &nested)
+        })?;
     let mut listings = Vec::new();
-    for (folder, (listing, met)) in folders.iter().zip(listed) {
-        warnings.extend(met);
+    for (folder, listing) in folders.iter().zip(listed) {
         listings.push(match listing {
             Err(error @ FileError::Io { .. }) => {
                 warnings.push(Warning::skipped(&folder.path, &error));

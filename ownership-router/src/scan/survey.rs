@@ -133,7 +133,7 @@ pub(super) fn list_beside_the_repos(
     options: &ReadOptions,
     warnings: &mut Vec<Warning>,
 ) -> Result<Listing, FileError> {
-    let mut files = Vec::new();
+    let (mut files, mut scope) = (Vec::new(), Scope::new(source, options));
     for Entry { name, kind, .. } in source.list("")? {
         match (kind, &*name) {
             (EntryKind::File, "go.mod") => files.push((name, FileKind::Manifest)),
@@ -144,14 +144,14 @@ pub(super) fn list_beside_the_repos(
                 if repos.iter().all(|repo| repo.path != name) =>
             {
                 let inner = repos.iter().map(|repo| &*repo.path);
-                let all = Listing::of(source, &name, inner, options, warnings)?.files;
+                let all = Listing::of(source, &mut scope, &name, inner, options)?.files;
                 files.extend(all.into_iter().filter(|(_, kind)| *kind == FileKind::Proto));
             }
             _ => {}
         }
     }
-    let mut scope = Scope::new(source, options);
     files.retain(|(path, _)| scope.contains(path));
+    warnings.extend(scope.into_warnings());
     files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(Listing::with_versions(source, files, options))
 }

@@ -29,6 +29,28 @@ pub fn files(
     Ok(listing?.files)
 }
 
+/// Runs `walk` for each of `items` on the allowed threads. Each thread keeps one scope, so that the
+/// ignore files above many folders are compiled once.
+pub fn each<I: Sync, T: Send>(
+    source: &dyn Source,
+    items: &[I],
+    options: &ReadOptions,
+    warnings: &mut Vec<Warning>,
+    walk: impl Fn(&mut Scope<'_>, &I) -> T + Sync,
+) -> Result<Vec<T>, FileError> {
+    let results = options.map_with(
+        items.len(),
+        |scope: &mut Option<Scope<'_>>, index| {
+            let scope = scope.get_or_insert_with(|| Scope::new(source, options));
+            (walk(scope, &items[index]), std::mem::take(&mut scope.warnings))
+        },
+        |_| {},
+    )?;
+    let (results, met): (Vec<T>, Vec<Vec<Warning>>) = results.into_iter().unzip();
+    warnings.extend(met.into_iter().flatten().collect::<std::collections::BTreeSet<_>>());
+    Ok(results)
+}
+
 /// What a walk found. Both lists are sorted by path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

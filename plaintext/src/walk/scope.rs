@@ -26,6 +26,8 @@ pub struct Scope<'a> {
     git_only: bool,
     pub(super) warnings: Vec<Warning>,
     listed: HashMap<String, Rc<(Rules, Vec<Entry>)>>,
+    /// The rules in the folders above those that walks began at, by their path in `project`.
+    above: HashMap<String, Rules>,
 }
 
 /// What holds in one folder.
@@ -48,8 +50,8 @@ impl<'a> Scope<'a> {
             (project, base) = (outer, path::join(dir, &base));
         }
         let (limits, patterns) = (*options.get_limits(), Patterns::new(options, &mut warnings));
-        let listed = HashMap::new();
-        Self { source, project, base, limits, patterns, git_only: false, warnings, listed }
+        let (listed, above) = Default::default();
+        Self { source, project, base, limits, patterns, git_only: false, warnings, listed, above }
     }
 
     /// Leaves out only what git ignores, hidden folders and `node_modules`: for the targets of links.
@@ -214,6 +216,10 @@ impl<'a> Scope<'a> {
         let full = self.full(dir);
         let mut rules = Rules::default();
         for step in [""].into_iter().chain(steps(&full)) {
+            if let Some(known) = self.above.get(step).filter(|_| step != full) {
+                rules = known.clone();
+                continue;
+            }
             rules = match step == full {
                 true => self.enter(rules, step, entries),
                 // A workspace's root would otherwise be listed again for each of its repos.
@@ -228,6 +234,9 @@ impl<'a> Scope<'a> {
             if step == self.base && !step.is_empty() {
                 rules.editors.retain(|rule| rule.covers(&any_page(step)).is_none());
                 rules.place = rules.place.of_notes();
+            }
+            if step != full {
+                self.above.insert(step.to_owned(), rules.clone());
             }
         }
         rules

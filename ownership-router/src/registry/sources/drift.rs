@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use plaintext::walk::Scope;
 use plaintext::{FileError, ReadOptions, Source, Version, Warning};
 
 use super::fingerprint::{self, Fingerprint};
@@ -70,13 +71,8 @@ impl Stamps {
             .iter()
             .filter(|other| other.path.len() > folder.len() && other.path.contains(&folder));
         let others: Vec<_> = others.filter_map(Repo::folder).collect();
-        let listing = Listing::of(
-            source,
-            &folder,
-            others.iter().map(|dir| &**dir),
-            options,
-            &mut Vec::new(),
-        )?;
+        let (mut scope, others) = (Scope::new(source, options), others.iter().map(|dir| &**dir));
+        let listing = Listing::of(source, &mut scope, &folder, others, options)?;
         let read = |at: usize| {
             source.read(&listing.files[at].0, options.get_limits().note_bytes).ok().flatten()
         };

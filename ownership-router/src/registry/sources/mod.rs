@@ -5,7 +5,7 @@ pub(crate) mod fingerprint;
 mod language;
 pub(crate) mod shelf;
 
-use plaintext::{FileError, ReadOptions, Source, Version, Warning, path, walk};
+use plaintext::{FileError, ReadOptions, Source, Version, path, walk};
 
 pub(crate) use self::language::Language;
 use super::layout::{CATALOG_FILES, is_manifest};
@@ -56,22 +56,16 @@ impl Listing {
     /// The files below `folder`, less those of any of `repos` that lies inside it.
     pub(crate) fn of<'r>(
         source: &dyn Source,
+        scope: &mut walk::Scope<'_>,
         folder: &str,
         repos: impl Iterator<Item = &'r str>,
         options: &ReadOptions,
-        warnings: &mut Vec<Warning>,
     ) -> Result<Self, FileError> {
         let inner: Vec<_> =
             repos.filter(|dir| *dir != folder && path::is_within(dir, folder)).collect();
         let kind = |path: &str| kind(inside(folder, path));
         let is_own = |path: &str| !inner.iter().any(|dir| path::is_within(path, dir));
-        let paths = walk::files(
-            source,
-            folder,
-            options,
-            |path| kind(path).is_some() && is_own(path),
-            warnings,
-        )?;
+        let paths = scope.list(folder, |path| kind(path).is_some() && is_own(path))?.files;
         let mut files: Vec<_> =
             paths.into_iter().filter_map(|path| kind(&path).map(|kind| (path, kind))).collect();
         files.sort_by_cached_key(|(path, _)| path.matches('/').count());
