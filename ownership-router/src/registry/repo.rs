@@ -7,6 +7,11 @@ use crate::registry::layout;
 
 /// The most keywords, endpoints or events that count, so that no repo wins by listing everything.
 pub(crate) const MAX_DECLARED: usize = 100;
+/// The keys that only say which repo an entry is, and when it was read.
+#[rustfmt::skip]
+pub(crate) const BOOKKEEPING: [&str; 8] = [
+    "name", "path", "agentType", "agentFile", "contextFile", "fingerprint", "lastIndexed", "userEdited",
+];
 
 /// What the registry says about one repo. It serialises to a registry entry.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

@@ -98,7 +98,7 @@ fn tidy(facts: &mut Facts) {
     redact_declared(facts);
     let mut words = String::new();
     for declared in [&mut facts.endpoints, &mut facts.emits, &mut facts.consumes] {
-        // Of two declarations of one thing, that in the source is the better place to look.
+        // Where both source and an API file declare it, keep the source's: it has a line.
         declared.sort_by_key(|declared| declared.line.is_none());
         let mut seen = HashSet::default();
         declared.retain(|declared| {
@@ -113,7 +113,7 @@ fn tidy(facts: &mut Facts) {
     keywords::weigh(facts, &words, Weight::Heading);
 }
 
-/// A credential in a route becomes a parameter. An event with one is no name to route by.
+/// A credential in a route becomes a parameter, and an event that holds one is dropped.
 fn redact_declared(facts: &mut Facts) {
     let [mut endpoints, mut emits, mut consumes] =
         [&mut facts.endpoints, &mut facts.emits, &mut facts.consumes].map(std::mem::take);
@@ -130,7 +130,7 @@ fn path_then_method(endpoint: &str) -> (&str, &str) {
     endpoint.split_once(' ').map_or((endpoint, ""), |(method, path)| (path, method))
 }
 
-/// A path also answers for its prefixes, so past the limit one method of each path comes first.
+/// Cuts the list to the limit. One method of each path is kept first, and shorter paths before longer.
 fn keep_the_best(declared: &mut Vec<Declared>, key: &str, folder: &Folder) -> Option<Warning> {
     let found = Some(declared.len()).filter(|found| *found > MAX_DECLARED)?;
     let mut seen = HashSet::default();

@@ -11,7 +11,7 @@ const ADDRESS_ENDINGS: [&str; 9] = [
     "_ENDPOINT",
     "_TARGET",
 ];
-/// A backend holds the address of these to build links and to allow origins, not to call them.
+/// `FRONTEND_URL` and the like are used for links and CORS, so they make no dependency.
 const PUBLIC_FACES: [&str; 6] = ["FRONTEND", "WEB", "APP", "SITE", "UI", "CLIENT"];
 
 /// The internal hosts in the addresses of `text`, or `text` itself if it is `host:port`.

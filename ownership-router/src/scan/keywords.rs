@@ -117,7 +117,7 @@ struct Topic<'a> {
     spelling: &'a str,
     spelling_weight: u32,
     weight: u32,
-    /// The weight, less the advantage of a repo that writes more about everything.
+    /// The weight, normalised by the square root of the repo's total weight.
     prominence: u64,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Topic<'a> {
     }
 }
 
-/// `word` less its ending, so that `firing`, `fires` and `fired` take one place between them.
+/// A crude stem, so that `firing`, `fires` and `fired` count as one keyword.
 fn root(word: &str) -> &str {
     let stripped = ["ies", "ing", "ed", "es", "s", "e", "y"].iter().filter_map(|ending| {
         word.strip_suffix(ending)

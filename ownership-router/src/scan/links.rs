@@ -11,7 +11,7 @@ use crate::registry::discovery::{Folder, slug};
 /// The repos that one repo needs, each with how that is known.
 pub(super) type Dependencies = BTreeMap<String, String>;
 
-/// An event that more repos emit says little about who needs whom, and would join all to all.
+/// An event with more emitters makes no dependency: it would link nearly every repo.
 const MOST_EMITTERS: usize = 8;
 
 /// Gives the methods of each gRPC service to the repos that implement it. If none is seen to, they

@@ -82,7 +82,7 @@ impl Survey {
         let (mut file_names, mut size) = (String::new(), (0, 0));
         for ((path, kind), version) in listing.files.iter().zip(&listing.versions) {
             let relative = sources::inside(&repo.path, path);
-            // Most data and source files hold nothing for us, so their faults are not news.
+            // Warn only about descriptors: most other files would have told us nothing anyway.
             let is_descriptor = match kind {
                 FileKind::Data => data::is_named_like_an_api(path) || data::is_compose_file(path),
                 kind => !matches!(kind, FileKind::Code(_)),

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use sha2::{Digest, Sha256};
 
 const PREFIX: &str = "sha256:";
-/// The digits that come from the files. The other 16 come from these, and mark the value as ours.
+/// How many digits hash the files. The last 16 are a checksum, which tells our value from RepoOrch's.
 const OWN_DIGITS: usize = 48;
 
 #[derive(Default)]

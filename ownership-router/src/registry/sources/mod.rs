@@ -101,7 +101,7 @@ fn kind(path: &str) -> Option<FileKind> {
     let written = path::file_name(path);
     let name = written.to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    // Below a source root, or among routes, a folder's name is the author's own word.
+    // Below these, `test` or `target` is a package or a route, and no reason to skip the folder.
     let roots = ["/java/", "/kotlin/", "/scala/", "app/api/", "pages/api/"];
     let layout = roots
         .iter()

@@ -135,7 +135,7 @@ fn cite(file: &Knowledge, sought: &HashSet<String>) -> (usize, Vec<Citation>) {
             let terms = &lines[at].1;
             (terms.iter().filter(|term| !covered.contains(*term)).count(), terms.len(), Reverse(at))
         };
-        // A line earns its place by saying something new, or as much as the best.
+        // Cite a line only if it covers a new term, or has as many terms as the best line.
         let best =
             (0..lines.len()).max_by_key(merit).filter(|at| merit(at).0 > 0 || merit(at).1 == most);
         let Some((line, terms)) = best.map(|at| lines.remove(at)) else { break };

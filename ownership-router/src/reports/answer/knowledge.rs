@@ -4,17 +4,7 @@ use plaintext::markdown::{self, BlockKind};
 use plaintext::{FileError, Limits, Source, Text, Warning, json, path};
 use serde_json::Value;
 
-/// Frontmatter that only says which repo this is and when it was read.
-const BOOKKEEPING: [&str; 8] = [
-    "name",
-    "path",
-    "agentType",
-    "agentFile",
-    "contextFile",
-    "fingerprint",
-    "lastIndexed",
-    "userEdited",
-];
+use crate::registry::repo::BOOKKEEPING;
 
 pub(super) struct Knowledge {
     pub(super) path: String,
@@ -40,7 +30,7 @@ pub(super) fn context(
     limits: &Limits,
     warnings: &mut Vec<Warning>,
 ) -> Option<Knowledge> {
-    // The registry names this file, and must not be able to have secrets quoted.
+    // The registry chooses this path, so allow only Markdown, or it could have `.env` quoted.
     if !path::is_note(file) {
         warnings.push(Warning::new("bad-field", file, "skipped: a `contextFile` must be Markdown"));
         return None;

@@ -60,7 +60,7 @@ impl Router {
                 .links
                 .iter()
                 .filter(|link| !shown.contains(&(link.kind, &link.name)));
-            // Of one repo, it is all its neighbours that are asked for.
+            // When only one repo is involved, show its contracts with all of its neighbours.
             let joining = others.filter_map(|link| match involved[..] {
                 [only] if link.providers.contains(&only) => {
                     Some(link.among(self.repos(), |_| true))

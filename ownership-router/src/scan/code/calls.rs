@@ -334,7 +334,7 @@ impl<'a> Walk<'_, 'a> {
     fn name_of(&self, links: &[Link<'a>]) -> Target {
         let mut words: Vec<_> = links.iter().take(8).map(|link| link.name).collect();
         if let Some(origin) = words.first().and_then(|first| self.results.get(first)) {
-            // In Go the variable's own name is a hint too; an import has to come first.
+            // In Go, keep the variable's name as a hint. Elsewhere the first word must be the import.
             let kept = usize::from(self.file.language == Language::Go && words.len() > 1);
             words.splice(kept..1, origin.iter().copied());
         }

@@ -65,7 +65,7 @@ impl Program {
         annotations::read(&file, root, &mut self.routers, facts);
         blocks::read(&file, root, &mut self.routers);
         file_routes::read(&file, root, &mut self.routers);
-        // A generated server's routes are real, but generated stubs name both ends of every call.
+        // Generated code counts only for routes: a stub holds both the client and the server.
         if !is_generated(text) {
             events::read(&file, &mut self.events);
             environment::read(&file, facts);

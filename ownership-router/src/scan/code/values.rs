@@ -166,7 +166,7 @@ impl Constants {
             let (expression, default) =
                 expression.split_once(':').map_or((expression, None), |(e, d)| (e, Some(d)));
             let name = expression.rsplit('.').next().unwrap_or_default();
-            // A bare name in lower case is a variable, whatever another file calls so.
+            // A bare lower-case name is a local variable, so a constant in another file is not it.
             let may_be_shared = name.starts_with(char::is_uppercase) || name != expression;
             let known = self
                 .by_file

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::registry::sources::Language;
 
-/// A name is copied for each thing that it names, so the rest of a longer one is dropped.
+/// Longer words are cut: a name is copied into every route that uses it.
 const LONGEST_WORD: usize = 256;
-/// What follows a route in a comment is read again, so this keeps that cheap.
+/// A PHP comment with a route is lexed twice, so only comments this short are searched.
 const LONGEST_DOC_COMMENT: usize = 4096;
 
 /// Positions of tokens.
@@ -225,7 +225,7 @@ impl<'a> Tokens<'a> {
         let is_raw = prefix == "@"
             || (language == Language::Go && quote == b"`")
             || (language == Language::Rust && prefix == "r");
-        // Ending the others with their line contains the harm of an apostrophe in markup.
+        // Other strings end with their line, so a stray apostrophe in JSX spoils only that line.
         let spans_lines = is_triple || is_raw || quote == b"`" || language == Language::Rust;
         let (end, next) = string_end(bytes, at + quote.len(), quote, !is_raw, spans_lines);
         let kind = if prefix.contains(['f', '$']) { Kind::Format } else { Kind::Text };

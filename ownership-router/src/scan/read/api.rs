@@ -118,7 +118,7 @@ fn split_reference(item: &Value) -> (&str, &str) {
     reference.split_once('#').unwrap_or((reference, ""))
 }
 
-/// A string that references may lead to many times, unless it is too long to be a name.
+/// The string, or nothing if it is long: references could have it copied many times.
 fn short(value: &Value) -> &str {
     Some(text(value)).filter(|text| text.len() <= 512).unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use crate::scan::facts::{Facts, Link};
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
     let mut entities = catalog::load(reader.source, file, reader.limits, &mut reader.warnings)?;
-    // Another `catalog-info.yaml` speaks for the repo that holds it, and is read there.
+    // Skip other `catalog-info.yaml` files: each is read with the repo that holds it.
     entities.retain(|entity| {
         entity.file == file.path() || !CATALOG_FILES.contains(&path::file_name(&entity.file))
     });

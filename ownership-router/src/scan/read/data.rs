@@ -27,7 +27,7 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError
         let documents = parse::documents(file, reader.limits)?;
         documents.iter().for_each(|document| deployment::read_compose(reader, document, path));
     } else if text.contains("containers:") {
-        // Helm's templates are not YAML until they are rendered, and that is no fault of theirs.
+        // Helm's templates are not valid YAML until rendered, so a parse error is no warning.
         let documents = parse::documents(file, reader.limits).unwrap_or_default();
         documents.iter().for_each(|document| deployment::read_kubernetes(reader, document, path));
     }

@@ -137,7 +137,7 @@ pub(super) fn frontmatter(repo: &Repo, fields: &Fields) -> String {
     format!("---\nname: {}\npath: {}\n{fields}---\n", scalar(&repo.name), scalar(&repo.path))
 }
 
-/// Only from what the scan found, so that it does not change when the fields are edited.
+/// The prose uses only what the scan found, so editing the fields does not change it.
 pub(super) fn prose(finding: &Finding) -> String {
     let mut prose = format!("\n# {}\n", escape_inline(&finding.repo.name));
     let mut section = |title: &str, lines: Vec<String>| {

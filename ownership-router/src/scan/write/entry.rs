@@ -46,10 +46,10 @@ impl<'a> Draft<'a> {
         let old = registered.clone().unwrap_or_else(|| finding.repo.clone());
         let mut fields = merge::fields_of(&old);
         let mut record = record.unwrap_or_else(|| {
-            // With no record of what an earlier scan found, all that a person has vouched for stays.
+            // Without a record of the last scan, keep every field of an entry marked `userEdited`.
             let vouched = |(key, _): &(String, Value)| old.user_edited && fields.contains_key(key);
             let found = found.clone().into_iter().filter(vouched).collect();
-            // A scan that was cut short leaves an entry that is its own, and no record.
+            // An interrupted scan also leaves an entry without a record; its fingerprint matches.
             let adopted = !is_discovered || old.fingerprint != finding.repo.fingerprint;
             Record { adopted, found, context: Some(Fields::new()), ..Record::default() }
         });
@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
 
     fn merged(&self, found: &Fields) -> Fields {
         let mut merged = three_way(&self.record.found, found, &self.edited);
-        // More keywords mean fewer points for each, so a list that a person chose gains none.
+        // Add nothing to an `owns` that a person edited: `points` divides by its length.
         match self.edited.get("owns") {
             chosen if chosen == self.record.found.get("owns") || chosen == found.get("owns") => {}
             Some(chosen) => {

@@ -5,22 +5,12 @@ use plaintext::json;
 use serde_json::{Map, Value};
 
 use crate::Repo;
-use crate::registry::repo::{MAX_DECLARED, name_and_remark};
+use crate::registry::repo::{BOOKKEEPING, MAX_DECLARED, name_and_remark};
 use crate::scan::endpoint;
 
 /// The keys of an entry that a person may edit. Empty ones are left out, and read as null.
 pub(super) type Fields = Map<String, Value>;
 
-const MANAGED: [&str; 8] = [
-    "name",
-    "path",
-    "agentType",
-    "agentFile",
-    "contextFile",
-    "fingerprint",
-    "lastIndexed",
-    "userEdited",
-];
 const BOUNDED: [&str; 4] = ["owns", "endpoints", "emits", "consumes"];
 
 pub(super) fn entry_of(repo: &Repo) -> Fields {
@@ -32,7 +22,7 @@ pub(super) fn entry_of(repo: &Repo) -> Fields {
 
 pub(super) fn fields_of(repo: &Repo) -> Fields {
     let mut fields = entry_of(repo);
-    fields.retain(|key, value| !MANAGED.contains(&&**key) && !is_empty(value));
+    fields.retain(|key, value| !BOOKKEEPING.contains(&&**key) && !is_empty(value));
     fields
 }
 
