@@ -30,10 +30,10 @@ const WEBHOOKS: [&str; 4] = [
 ];
 /// What marks a random string as public, at its start or earlier in the same word.
 #[rustfmt::skip]
-const PUBLIC_IN_WORD: [&str; 13] = [
+const PUBLIC_IN_WORD: [&str; 16] = [
     "sha1-", "sha256", "sha384", "sha512", "h1:", "base64,", "://docs.google.com/",
     "://drive.google.com/", "://groups.google.com/", "research.google.com/", "youtube.com/",
-    "figma.com/", "notion.so/",
+    "figma.com/", "notion.so/", "://www.google.com/", "gclid=", "fbclid=",
 ];
 /// The same, as the word before it.
 #[rustfmt::skip]
