@@ -13,6 +13,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("notes-queries", orienteer_benches::notes::compare::queries),
     ("notes-commands", orienteer_benches::notes::compare::commands),
     ("routing", orienteer_benches::routing::peers::compare),
+    ("routing-reports", orienteer_benches::routing::reports::compare),
     ("routing-growth", orienteer_benches::routing::peers::growth),
     ("scan", orienteer_benches::scan::compare),
     ("vault-uncached", orienteer_benches::vault::compare),

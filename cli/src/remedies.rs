@@ -21,6 +21,8 @@ pub(crate) fn wording(remedy: Remedy) -> Option<&'static str> {
         repos::SCAN => "run `orienteer repos scan`",
         repos::EDIT_AND_SCAN => "edit the context file, then run `orienteer repos scan`",
         repos::LEARN => "run `orienteer repos learn` to build it again",
+        repos::MAP_LABELS => "map a label to a repo with --label LABEL=REPO",
+        repos::NAME_COLUMNS => "name them with --text-column and --owner-column",
         repos::SEE_GRAPH => "`orienteer repos graph` shows what is registered",
 
         vault::INIT => "run `orienteer vault init`",

@@ -45,6 +45,14 @@ pub enum Error {
     /// A scoring model's name is neither `points` nor `evidence`.
     #[error("`{}` is not a scoring model; use `points` or `evidence`", one_line(.0))]
     UnknownScoring(String),
+    /// A tracker's export lacks a column that a ticket needs.
+    #[error("{} {}", one_line(path), one_line(reason))]
+    NoColumn {
+        /// The file.
+        path: String,
+        /// What is missing, and what is there.
+        reason: String,
+    },
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),
@@ -57,6 +65,7 @@ impl Error {
     /// What to do, where each caller does it in its own way. The message then states only the cause.
     pub fn remedy(&self) -> Option<Remedy> {
         Some(match self {
+            Self::NoColumn { .. } => remedy::NAME_COLUMNS,
             Self::NoRegistry => remedy::FIRST_SCAN,
             Self::UnknownName { similar: None, .. } => remedy::SEE_GRAPH,
             Self::Invalid { path, .. } if path == PROFILES => remedy::SCAN,

@@ -10,21 +10,25 @@ mod reports;
 mod router;
 #[cfg(feature = "scan")]
 mod scan;
+mod signal;
 
 pub mod remedy;
 
 pub use error::{Error, Result};
-pub use options::Options;
+pub use options::{Options, SourceEvidence};
 #[cfg(feature = "owners")]
 pub use owners::{OwnerRule, Owners, Ownership, codeowners};
 pub use plaintext::{
     Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
     Memory, Progress, ReadOptions, Remedy, Source, Store, Version, Warning, Wording,
 };
-pub use ranking::learn::{Commit, GitLog, Learning, Ticket};
+#[doc(hidden)]
+pub use ranking::evidence::fitting::Sample;
+pub use ranking::learn::{Commit, Export, ExportFormat, GitLog, Learning, Ticket};
 pub use ranking::routing::{
     Candidate, Evidence, EvidenceKind, QuestionKind, Routing, Scoring, Verdict,
 };
+pub use ranking::source_file::{Basis, FileReason, SourceFile};
 pub use registry::contracts::{Contract, ContractKind};
 pub use registry::repo::{
     AuthContracts, ConfigContracts, DataContracts, ErrorContracts, Idempotent, Owner, Repo,
@@ -38,3 +42,4 @@ pub use reports::impact::{Affected, Impact};
 pub use router::Router;
 #[cfg(feature = "scan")]
 pub use scan::{RepoStatus, Scan, ScannedRepo};
+pub use signal::{Hint, Signal};

@@ -1,9 +1,13 @@
-use jiff::SignedDuration;
-use plaintext::{Limits, ReadOptions};
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::Synonyms;
+use jiff::SignedDuration;
+use plaintext::{Disk, Limits, ReadOptions};
+
 #[cfg(feature = "owners")]
 use crate::codeowners::Dialect;
+use crate::registry::worktree;
+use crate::{Signal, Synonyms};
 
 /// How a workspace is read and how its repos are scored.
 #[derive(Clone, Debug)]
@@ -11,13 +15,33 @@ pub struct Options {
     pub(crate) read: ReadOptions,
     pub(crate) synonyms: Option<Synonyms>,
     pub(crate) divide_only_owns: bool,
+    pub(crate) source: SourceEvidence,
+    pub(crate) signals: Vec<Arc<dyn Signal>>,
+    /// Where tickets are learned to, if that is not the workspace itself.
+    pub(crate) shared_tickets: Option<Disk>,
     pub(crate) detect_drift: bool,
     pub(crate) stale_after: SignedDuration,
     #[cfg(feature = "owners")]
     pub(crate) dialect: Option<Dialect>,
     /// The repository around the workspace, and the workspace's folder in it.
     #[cfg(feature = "owners")]
-    pub(crate) git_root: Option<(std::sync::Arc<dyn plaintext::Source>, String)>,
+    pub(crate) git_root: Option<(Arc<dyn plaintext::Source>, String)>,
+}
+
+/// Whether [`Scoring::Evidence`](crate::Scoring::Evidence) searches the repos' source.
+///
+/// The index is kept in the [`Cache`](crate::Cache) of the read options, or else in memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SourceEvidence {
+    /// It does not, and routing reads no file.
+    #[default]
+    Off,
+    /// Only if the cache holds an index. None is built, so no question has to wait.
+    IfIndexed,
+    /// It does. A scan updates the index in the cache, and the first question builds one if there is
+    /// none. Building needs the `scan` feature.
+    On,
 }
 
 impl Default for Options {
@@ -26,6 +50,9 @@ impl Default for Options {
             read: ReadOptions::new(),
             synonyms: None,
             divide_only_owns: false,
+            source: SourceEvidence::Off,
+            signals: Vec::new(),
+            shared_tickets: None,
             detect_drift: true,
             stale_after: SignedDuration::from_hours(30 * 24),
             #[cfg(feature = "owners")]
@@ -68,6 +95,29 @@ impl Options {
         self
     }
 
+    /// Lets `evidence` search the repos' source and name the files to open. Off by default.
+    #[must_use]
+    pub fn source(mut self, source: SourceEvidence) -> Self {
+        self.source = source;
+        self
+    }
+
+    /// Adds a source of the host's own evidence.
+    #[must_use]
+    pub fn signal(mut self, signal: impl Signal + 'static) -> Self {
+        self.signals.push(Arc::new(signal));
+        self
+    }
+
+    /// Shares learned tickets among all git worktrees of the workspace in the folder `root`.
+    ///
+    /// In a linked worktree this grants reading and writing `.orienteer/` of the main one. It runs no git.
+    #[must_use]
+    pub fn share_tickets(mut self, root: impl AsRef<Path>) -> Self {
+        self.shared_tickets = worktree::main_of(root.as_ref());
+        self
+    }
+
     /// Under `points`, divides only the points from `owns` by the number of keywords, not the whole
     /// sum. Off by default.
     #[must_use]
@@ -106,7 +156,7 @@ impl Options {
     #[must_use]
     pub fn git_root(mut self, root: impl plaintext::Source + 'static, workspace: &str) -> Self {
         let workspace = plaintext::path::normalize(workspace).ok().filter(|dir| !dir.is_empty());
-        self.git_root = workspace.map(|dir| (std::sync::Arc::new(root) as _, dir));
+        self.git_root = workspace.map(|dir| (Arc::new(root) as _, dir));
         self
     }
 

@@ -17,3 +17,9 @@ pub const LEARN: Remedy = Remedy::new("repos-learn", "learn the tickets again");
 
 /// Look a name up in [`Router::graph`](crate::Router::graph).
 pub const SEE_GRAPH: Remedy = Remedy::new("repos-see-graph", "the graph shows what is registered");
+
+/// Say which repo a tracker's label stands for, with [`ExportFormat::label`](crate::ExportFormat::label).
+pub const MAP_LABELS: Remedy = Remedy::new("repos-map-labels", "map the labels to repos");
+
+/// Name an export's columns in the [`ExportFormat`](crate::ExportFormat).
+pub const NAME_COLUMNS: Remedy = Remedy::new("repos-name-columns", "name the columns to read");

@@ -1,28 +1,31 @@
 //! A loaded workspace.
 
+mod route;
+
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use plaintext::{Damage, Disk, FileError, Source, Text, Version, Warning, words};
+use plaintext::{Damage, Disk, FileError, Memory, Source, Text, Version, Warning, words};
 
 use crate::ranking::declared::{Declared, Keywords};
 use crate::ranking::evidence::Model;
+use crate::ranking::evidence::source::LazyIndex;
 use crate::ranking::evidence::table::Table;
-use crate::ranking::points::Points;
-use crate::ranking::question::{self, Expansions, Question};
+use crate::ranking::question::{self, Expansions};
 use crate::registry::contracts::Contracts;
 use crate::registry::layout::{HISTORY, PROFILES, REGISTRY, SYNONYMS};
 use crate::{
-    Commit, Error, GitLog, Options, Repo, Result, Routing, Scoring, Synonyms, Ticket, registry,
+    Commit, Error, Export, ExportFormat, GitLog, Options, Repo, Result, Scoring, Synonyms, Ticket,
+    registry,
 };
 
 /// A workspace's registry, profiles and learned tickets, as they were when loaded.
 ///
 /// It is cheap to clone and can be shared between threads.
 #[derive(Clone)]
-pub struct Router(Arc<Snapshot>);
+pub struct Router(Arc<Snapshot>, Arc<LazyIndex>);
 
 struct Snapshot {
     source: Arc<dyn Source>,
@@ -31,6 +34,8 @@ struct Snapshot {
     expansions: Loaded<Expansions>,
     profiles: Loaded<StoredTable>,
     history: Loaded<StoredTable>,
+    /// What was learned in any worktree, if this is not the main one.
+    shared_history: Loaded<StoredTable>,
     warnings: Vec<Warning>,
     model: OnceLock<Model>,
     #[cfg(feature = "scan")]
@@ -61,11 +66,20 @@ struct FileState<T> {
 
 impl Router {
     /// Loads the workspace in the folder `root`.
+    ///
+    /// # Errors
+    ///
+    /// As [`load`](Self::load), or if `root` is not a folder.
     pub fn open(root: impl AsRef<Path>) -> Result<Self> {
         Self::load(Disk::open(root)?, &Options::new())
     }
 
-    /// Loads a workspace from any source. Without a registry, the error is [`Error::NoRegistry`].
+    /// Loads a workspace from any source.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoRegistry`] before the first scan, and others if the registry or the synonyms are
+    /// damaged. One bad entry is only a [warning](Self::warnings).
     pub fn load(source: impl Source + 'static, options: &Options) -> Result<Self> {
         Self::read(Arc::new(source), options, None)
     }
@@ -93,31 +107,10 @@ impl Router {
     /// [`Scoring::Evidence`] once a scan has stored profiles or tickets were learned, else
     /// [`Scoring::Points`].
     pub fn default_scoring(&self) -> Scoring {
-        let is_stored = self.0.profiles.value.is_some() || self.0.history.value.is_some();
+        let is_stored = [&self.0.profiles, &self.0.history, &self.0.shared_history]
+            .iter()
+            .any(|file| file.value.is_some());
         if is_stored { Scoring::Evidence } else { Scoring::Points }
-    }
-
-    /// Ranks the repos that may own `text`, with the [default model](Self::default_scoring).
-    ///
-    /// ```
-    /// # use ownership_router::{Memory, Options, Router};
-    /// let registry = r#"{"repos": [{"name": "kiln", "owns": ["firing"]}, {"name": "shop"}]}"#;
-    /// let files = Memory::new().with(".repo-orchestrator/registry.json", registry);
-    /// let routing = Router::load(files, &Options::new())?.route_default("The firing stopped")?;
-    /// assert_eq!(routing.owner().unwrap().name, "kiln");
-    /// # Ok::<(), ownership_router::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If `text` is longer than [`Limits::query_bytes`](crate::Limits), or a stored table is damaged.
-    pub fn route_default(&self, text: &str) -> Result<Routing> {
-        self.route(text, self.default_scoring())
-    }
-
-    /// Ranks the repos that may own `text`. It reads no file; [`answer`](Self::answer) goes further.
-    pub fn route(&self, text: &str, scoring: Scoring) -> Result<Routing> {
-        self.rank(&self.question(text)?, scoring)
     }
 
     /// A ticket for each commit that changed one repo alone, with at least half of its files there.
@@ -130,24 +123,30 @@ impl Router {
         GitLog::each(self.source(), self.repos(), is_clone)
     }
 
-    pub(crate) fn question<'a>(&'a self, text: &'a str) -> Result<Question<'a>> {
-        self.0.options.limits().check_query(text)?;
-        Ok(Question::new(text, &self.0.expansions.value))
-    }
-
-    pub(crate) fn rank(&self, question: &Question<'_>, scoring: Scoring) -> Result<Routing> {
-        let (repos, declared) = (self.repos(), self.declared());
-        let mentions = declared.mentions(question);
-        let (verdict, candidates) = match scoring {
-            Scoring::Evidence => self.model()?.rank(repos, declared, question, &mentions),
-            Scoring::Points => {
-                let keywords =
-                    self.0.registry.value.keywords.get_or_init(|| Keywords::new(declared));
-                let divide_only_owns = self.0.options.divide_only_owns;
-                Points { repos, declared, keywords, divide_only_owns }.rank(question, &mentions)
-            }
-        };
-        Ok(Routing { scoring, kind: question.kind(mentions.len(), verdict), verdict, candidates })
+    /// Reads the tickets in a file: Jira's CSV, the JSON of `gh issue list`, or JSON Lines with `text`
+    /// and `owner`. `name` is the file's, for messages.
+    ///
+    /// ```
+    /// # use ownership_router::{ExportFormat, Memory, Options, Router};
+    /// # let registry = r#"{"repos": [{"name": "billing"}]}"#;
+    /// # let files = Memory::new().with(".repo-orchestrator/registry.json", registry);
+    /// # let router = Router::load(files, &Options::new())?;
+    /// let csv = "Summary,Component/s\nTax is rounded twice,Finance";
+    /// let export = router.read_tickets("jira.csv", csv, &ExportFormat::new().label("Finance", "billing"))?;
+    /// assert_eq!(export.tickets[0].owner, "billing");
+    /// # Ok::<(), ownership_router::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the file is in none of these formats or lacks a column, or a label is mapped to no repo.
+    pub fn read_tickets(
+        &self,
+        name: &str,
+        bytes: impl Into<Vec<u8>>,
+        format: &ExportFormat,
+    ) -> Result<Export> {
+        format.read(name, bytes.into(), self.repos())
     }
 
     pub(crate) fn source(&self) -> &dyn Source {
@@ -179,8 +178,12 @@ impl Router {
     }
 
     /// The stored profiles and the learned tickets, each empty if there is no such file.
-    pub(crate) fn tables(&self) -> [Result<Arc<Table>>; 2] {
-        let tables = [(&self.0.profiles, PROFILES), (&self.0.history, HISTORY)];
+    pub(crate) fn tables(&self) -> [Result<Arc<Table>>; 3] {
+        let tables = [
+            (&self.0.profiles, PROFILES),
+            (&self.0.history, HISTORY),
+            (&self.0.shared_history, HISTORY),
+        ];
         tables.map(|(file, path)| match file.value.clone() {
             None => Ok(Arc::default()),
             Some(Ok(table)) => Ok(table),
@@ -195,8 +198,8 @@ impl Router {
         if let Some(model) = self.0.model.get() {
             return Ok(model);
         }
-        let [profiles, history] = self.tables();
-        let (profiles, history) = (profiles?, history?);
+        let [profiles, own, shared] = self.tables();
+        let (profiles, history) = (profiles?, vec![own?, shared?]);
         Ok(self.0.model.get_or_init(|| Model::new(self.repos(), profiles, history)))
     }
 
@@ -210,7 +213,7 @@ impl Router {
             let given = options.synonyms.clone().unwrap_or_else(Synonyms::built_in);
             Ok(question::expansions(&given.with_file(files, limits, warnings)?))
         })?;
-        let table = |path, old| {
+        let table = |files: &dyn Source, path, old| {
             reread(files, path, old, |warnings| {
                 match Text::read(files, path, limits.data_bytes, warnings) {
                     Ok(text) => Ok(text.map(|text| Table::parse(text).map(Arc::new))),
@@ -219,18 +222,30 @@ impl Router {
                 }
             })
         };
-        let profiles = table(PROFILES, old.map(|old| &old.profiles))?;
-        let history = table(HISTORY, old.map(|old| &old.history))?;
+        let profiles = table(files, PROFILES, old.map(|old| &old.profiles))?;
+        let history = table(files, HISTORY, old.map(|old| &old.history))?;
+        let nothing = Memory::new();
+        let shared = options.shared_tickets.as_ref().map_or(&nothing as &dyn Source, |disk| disk);
+        let shared_history = table(shared, HISTORY, old.map(|old| &old.shared_history))?;
+        // A scan may have changed the index alone.
+        let index =
+            Arc::new(previous.map_or_else(LazyIndex::default, |router| router.1.refreshed()));
         if let Some((router, old)) = previous.zip(old)
             && Arc::ptr_eq(&registry, &old.registry)
             && Arc::ptr_eq(&expansions, &old.expansions)
             && Arc::ptr_eq(&profiles, &old.profiles)
             && Arc::ptr_eq(&history, &old.history)
+            && Arc::ptr_eq(&shared_history, &old.shared_history)
         {
-            return Ok(router.clone());
+            return Ok(Self(router.0.clone(), index));
         }
-        let warnings =
-            [&registry.warnings, &expansions.warnings, &profiles.warnings, &history.warnings];
+        let warnings = [
+            &registry.warnings,
+            &expansions.warnings,
+            &profiles.warnings,
+            &history.warnings,
+            &shared_history.warnings,
+        ];
         let warnings = warnings.into_iter().flatten().cloned().collect();
         let (options, model) = (options.clone(), OnceLock::new());
         let snapshot = Snapshot {
@@ -240,12 +255,13 @@ impl Router {
             expansions,
             profiles,
             history,
+            shared_history,
             warnings,
             model,
             #[cfg(feature = "scan")]
             stamps: old.map(|old| old.stamps.clone()).unwrap_or_default(),
         };
-        Ok(Self(Arc::new(snapshot)))
+        Ok(Self(Arc::new(snapshot), index))
     }
 }
 

@@ -129,7 +129,12 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn router_options(&self) -> ownership_router::Options {
-        self.settings.router_options().read(self.toolbox.read.clone())
+        let options = self.settings.router_options().read(self.toolbox.read.clone());
+        let options = options.source(ownership_router::SourceEvidence::On);
+        match self.toolbox.store.as_disk().filter(|_| self.toolbox.shares_tickets) {
+            Some(disk) => options.share_tickets(disk.root()),
+            None => options,
+        }
     }
 
     pub(super) fn scoring(&self, router: &Router) -> Scoring {

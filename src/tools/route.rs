@@ -11,7 +11,7 @@ use super::{Error, Result, Tool};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Route {
-    /// A question or ticket
+    /// A question or report
     pub question: Option<String>,
     /// A repo, endpoint, event or table whose dependents to list
     pub impact: Option<String>,
@@ -40,7 +40,7 @@ impl Route {
 
 impl Spec for Route {
     const DESCRIPTION: &str =
-        "Find which repo and team own something, with evidence, or what a change would affect.";
+        "Find the repo, team and files for a bug or question, or what a change would affect.";
 }
 
 impl Tool for Route {

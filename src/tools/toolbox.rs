@@ -26,6 +26,7 @@ pub struct Toolbox {
     pub(super) counter: TokenCounter,
     pub(super) read: ReadOptions,
     pub(super) clock: Arc<dyn Fn() -> ZonedDateTime + Send + Sync>,
+    pub(super) shares_tickets: bool,
     pub(super) home: Option<PathBuf>,
     pub(super) knowledge_folder: Option<PathBuf>,
     pub(super) kept: Arc<Mutex<HashMap<PathBuf, Kept>>>,
@@ -56,6 +57,7 @@ impl Toolbox {
             counter: TokenCounter::default(),
             read: ReadOptions::new(),
             clock: Arc::new(ZonedDateTime::now),
+            shares_tickets: false,
             home: None,
             knowledge_folder: None,
             kept: Arc::default(),
@@ -89,6 +91,12 @@ impl Toolbox {
     pub fn allow_roots(mut self, roots: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
         self.allowed_roots.extend(roots.into_iter().map(Into::into));
         self
+    }
+
+    /// Lets `route` read the tickets that were learned in the project's other git worktrees.
+    #[must_use]
+    pub fn share_tickets(self) -> Self {
+        Self { shares_tickets: true, ..self }
     }
 
     /// Grants the user's own folders under `home`: their knowledge folder, for a project that has

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "peers")]
 pub mod peers;
+pub mod reports;
 
 use anyhow::Result;
 use fastrand::Rng;

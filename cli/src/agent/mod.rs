@@ -41,8 +41,10 @@ pub(crate) fn toolbox(root: &Path) -> Result<Toolbox> {
 }
 
 fn toolbox_on(disk: &plaintext::Disk) -> Result<Toolbox> {
-    let mut toolbox =
-        Toolbox::on(disk.clone()).read(project::all_cores()).wording(crate::remedies::wording);
+    let mut toolbox = Toolbox::on(disk.clone())
+        .share_tickets()
+        .read(project::all_cores())
+        .wording(crate::remedies::wording);
     if let Some(now) = project::fixed_time()? {
         toolbox = toolbox.clock(move || now.clone());
     }

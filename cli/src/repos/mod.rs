@@ -7,7 +7,7 @@ mod route;
 mod scan;
 
 use anyhow::Result;
-use ownership_router::{Error, Router};
+use ownership_router::{Error, Options, Router, SourceEvidence};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -67,10 +67,8 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
             Ok(Outcome::Done)
         }
         Command::Check => {
-            let options = project
-                .settings
-                .router_options()
-                .read(out.with_progress(project::all_cores(), "Checking"));
+            let options =
+                options(project).read(out.with_progress(project::all_cores(), "Checking"));
             let router = Router::load(project.disk.clone(), &options)?;
             let mut report = router.check(project::now()?.timestamp())?;
             plaintext::Finding::word_all(&mut report.findings, crate::remedies::wording);
@@ -80,8 +78,13 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
     }
 }
 
+/// The project's settings, with its source searched and its tickets shared among its worktrees.
+pub(crate) fn options(project: &Project) -> Options {
+    project.settings.router_options().source(SourceEvidence::On).share_tickets(project.disk.root())
+}
+
 fn load(project: &Project) -> Result<Router> {
-    Ok(Router::load(project.disk.clone(), &project.settings.router_options())?)
+    Ok(Router::load(project.disk.clone(), &options(project))?)
 }
 
 fn impact(name: &str, depth: usize, project: &Project, out: &Output) -> Result<Outcome> {

@@ -148,6 +148,36 @@ fn learn_follows_a_moved_service_and_names_a_shallow_clone() {
 }
 
 #[test]
+fn worktrees_share_what_a_tracker_taught() {
+    let sandbox = two_repos("");
+    sandbox.git(&["init"]);
+    sandbox.git(&["add", "--all"]);
+    sandbox.git(&["commit", "-m", "Initial commit"]);
+    sandbox.git(&["worktree", "add", "linked"]);
+    let linked = sandbox.root().join("linked");
+    let root = linked.to_str().unwrap();
+    let csv = "Issue key,Summary,Component/s\nS-1,The damper sticks,Ovens\nS-2,Crazing,glazes";
+    let learn = ["repos", "learn", "-", "--label", "Ovens=kilns", "--json", "--root", root];
+    assert_eq!(sandbox.run_with_input(&learn, csv).json()["learned"], 2);
+    let there = sandbox.run(&["repos", "route", "--json", "--root", root, "damper"]).json();
+    assert_eq!([there["candidates"][0]["name"].clone(), first(&sandbox, "damper")], ["kilns"; 2]);
+}
+
+#[test]
+fn a_batch_of_reports_keeps_their_lines_and_names_files() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("kilns/damper.py", "def fire(): pass").write("glazes/mix.py", "def mix(): pass");
+    sandbox.run(&["repos", "scan"]).ok();
+    let report = json!({"text": "It hangs\n  File \"/app/damper.py\", line 1, in fire"});
+    let args = ["repos", "route", "--batch", "-", "--jsonl", "--json"];
+    let run = sandbox.run_with_input(&args, format!("oops\n{report}\n"));
+    let lines: Vec<Value> = run.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!([&lines[0]["verdict"], &lines[1]["basis"]], ["none", "source"]);
+    let file = json!({"path": "kilns/damper.py", "repo": "kilns", "line": 1, "why": "the failing frame", "reason": "frame"});
+    assert_eq!(lines[1]["files"][0], file);
+}
+
+#[test]
 fn learn_says_when_there_is_no_history() {
     let sandbox = two_repos("");
     sandbox.git(&["init"]);

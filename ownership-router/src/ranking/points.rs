@@ -59,6 +59,7 @@ fn points(kind: Kind) -> u32 {
         Kind::Team | Kind::EnvVar => 2,
         Kind::OwnsPartial | Kind::Language | Kind::Framework => 1,
         Kind::FeatureFlag | Kind::Table | Kind::CacheKey | Kind::Documents | Kind::Tickets => 0,
+        Kind::Source | Kind::Frame | Kind::Host => 0,
     }
 }
 

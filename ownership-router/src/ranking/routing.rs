@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use plaintext::one_line;
+use plaintext::{Warning, one_line};
 use serde::Serialize;
 
-use crate::{Error, Repo};
+use crate::{Basis, Error, Repo, SourceFile};
 
 pub(crate) const MOST_CANDIDATES: usize = 5;
 
@@ -17,7 +17,7 @@ pub(crate) const MOST_CANDIDATES: usize = 5;
 pub enum Scoring {
     /// Fixed points for matches with the registry. Its scores stay the same between releases.
     Points,
-    /// The probability of being the owner, from names, declared fields, documents and past tickets.
+    /// The probability of being the owner, from names, declared fields, documents, past tickets and source.
     /// It may improve between releases.
     Evidence,
 }
@@ -60,6 +60,12 @@ pub struct Routing {
     pub verdict: Verdict,
     /// At most five, best first.
     pub candidates: Vec<Candidate>,
+    /// The files to open: at most five, best first. There are none unless the basis is the source.
+    pub files: Vec<SourceFile>,
+    /// The evidence that was at hand.
+    pub basis: Basis,
+    #[serde(skip)]
+    pub(crate) warnings: Vec<Warning>,
 }
 
 /// A repo that may own a question.
@@ -84,7 +90,7 @@ pub struct Evidence {
     pub kind: EvidenceKind,
     /// The question's term, folded, or one that the synonym tables added.
     pub term: String,
-    /// The registry's value that it matched, as written.
+    /// The registry's value that it matched, as written, or the path of a source file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matched: Option<String>,
     /// For an added term, the question's word that added it.
@@ -133,6 +139,12 @@ pub enum EvidenceKind {
     Documents,
     /// In its past tickets.
     Tickets,
+    /// In its source. The points are those of all its files, and the best one is named.
+    Source,
+    /// Among the folders of a stack frame.
+    Frame,
+    /// Nowhere: the term is the reason of a host's [`Hint`](crate::Hint).
+    Host,
 }
 
 /// The first [`MOST_CANDIDATES`] of `all` in order, without sorting the rest.
@@ -154,6 +166,11 @@ impl Routing {
     /// The first candidate, if the verdict is [`Verdict::Owner`].
     pub fn owner(&self) -> Option<&Candidate> {
         self.candidates.first().filter(|_| self.verdict == Verdict::Owner)
+    }
+
+    /// What this routing had to do without, such as a cache that cannot be written.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 }
 
@@ -255,6 +272,9 @@ impl fmt::Display for Evidence {
             EvidenceKind::Framework => "framework",
             EvidenceKind::Documents => "documents say",
             EvidenceKind::Tickets => "past tickets say",
+            EvidenceKind::Source => return write!(f, "source matches `{term}`"),
+            EvidenceKind::Frame => "stack frame in",
+            EvidenceKind::Host => return f.write_str(&term),
         };
         write!(f, "{label} `{}`", self.matched.as_deref().map_or(term.clone(), one_line))?;
         match &self.via {

@@ -10,5 +10,6 @@ pub(crate) mod repo;
 pub(crate) mod sources;
 pub(crate) mod synonyms;
 pub(crate) mod tokens;
+pub(crate) mod worktree;
 
 pub(crate) use self::file::{read, refuse_newer_version};

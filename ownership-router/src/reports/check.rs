@@ -55,7 +55,7 @@ impl Router {
             warnings.extend(met);
         }
         warnings.extend(self.remember_files());
-        for (table, path) in self.tables().into_iter().zip([PROFILES, HISTORY]) {
+        for (table, path) in self.tables().into_iter().zip([PROFILES, HISTORY, HISTORY]) {
             findings.extend(table.err().map(|error| Finding::of_error("damaged", path, &error)));
         }
         Ok(Report { repos: repos.len(), findings, warnings })

@@ -18,6 +18,7 @@ mod plan;
 mod read;
 mod report;
 mod reuse;
+mod source_index;
 mod survey;
 mod write;
 
@@ -67,7 +68,10 @@ impl Scan {
             attempts_left -= 1;
             match store.apply(&plan.changes) {
                 Err(FileError::Conflict { .. }) if attempts_left > 0 => {}
-                applied => return Ok(applied.map(|()| Self::of(plan, store, options, true))?),
+                applied => {
+                    applied?;
+                    return Self::of(plan, store, options, true).with_source_index(store, options);
+                }
             }
         }
     }

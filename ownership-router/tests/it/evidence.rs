@@ -65,9 +65,10 @@ fn what_one_repo_alone_declares_beats_any_words() {
     declare(&files, "glazelab", "endpoints", json!(["GET /{page}/{a}/{b}"]));
     for clue in ["/batches/7/cost", "batch.costed", "the ledger service", "`ledger`"] {
         let routing = check(&files, &format!("crazing glazes recipes tiles: {clue}"), "ledger");
-        assert_eq!(routing.verdict, Verdict::Owner);
+        assert_eq!(routing.verdict, Verdict::Owner, "{routing:#?}");
     }
-    check(&files, "crazing glazes recipes tiles in ledger", "ledger");
+    // A bare name is one word among the others.
+    check(&files, "crazing glazes recipes tiles in ledger", "glazelab");
 }
 
 #[test]

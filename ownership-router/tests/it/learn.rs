@@ -1,4 +1,6 @@
-use ownership_router::{Commit, Disk, Learning, Memory, Options, Router, Scoring, Store, Ticket};
+use ownership_router::{
+    Commit, Disk, Export, ExportFormat, Learning, Memory, Options, Router, Scoring, Store, Ticket,
+};
 use serde_json::json;
 
 use crate::support::{REGISTRY, load, names, router, workspace};
@@ -108,4 +110,68 @@ fn a_monorepo_commit_belongs_to_the_one_repo_that_it_changed() {
         Commit::new("nothing", [""; 0]),
     ]);
     assert_eq!(tickets, [Ticket::new("one", "ab")]);
+}
+
+fn read(file: &str, format: &ExportFormat) -> ownership_router::Result<Export> {
+    load(&files()).read_tickets("export", file, format)
+}
+
+#[test]
+fn jiras_csv_is_read_as_people_save_it() {
+    let expected = [
+        Ticket::new("Too hot\n\nIt says \"stop\",\nthen melts", "kilns"),
+        Ticket::new("Crazing", "glazes"),
+    ];
+    let csv = "Key|Summary|Component/s|Component/s|Description\nS-1|Too hot|Backend|Kilns|\"It says \"\"stop\"\",\nthen melts\"\nS-2|Crazing|glazes||\n";
+    for delimiter in [",", ";", "\t"] {
+        let file = format!("\u{feff}{}", csv.replace('|', delimiter));
+        assert_eq!(read(&file, &ExportFormat::new()).unwrap().tickets, expected);
+    }
+    let untidy = read(
+        "Summary,Components\nBoth,\"kilns, glazes\"\nOther,Shop\nShort\nHot,kilns",
+        &ExportFormat::new(),
+    )
+    .unwrap();
+    let codes: Vec<_> = untidy.warnings.iter().map(|warning| warning.code).collect();
+    assert_eq!((untidy.tickets.len(), untidy.skipped), (1, 3));
+    assert_eq!(codes, ["bad-ticket", "several-owners", "unknown-owner"]);
+}
+
+#[test]
+fn github_issues_are_owned_by_their_labels() {
+    let issues = json!([
+        {"title": "Too hot", "body": "It melts", "labels": [{"name": "bug"}, {"name": "area/kilns"}]},
+        {"title": "Crazing", "body": null, "labels": [{"name": "Chemistry"}]},
+        {"title": "Unsorted", "body": "", "labels": []},
+    ]);
+    let export =
+        read(&issues.to_string(), &ExportFormat::new().label("chemistry", "glazes")).unwrap();
+    assert_eq!(
+        export.tickets,
+        [Ticket::new("Too hot\n\nIt melts", "kilns"), Ticket::new("Crazing", "glazes")]
+    );
+    assert_eq!(export.skipped, 1);
+    assert!(read(&issues.to_string(), &ExportFormat::new().label("bug", "nobody")).is_err());
+}
+
+#[test]
+fn columns_can_be_named_and_a_missing_one_is_an_error() {
+    let (csv, format) = ("Betreff,Team\nZu heiß,@fire", ExportFormat::new().text_column("betreff"));
+    assert_eq!(
+        read(csv, &format.clone().owner_column("Team")).unwrap().tickets,
+        [Ticket::new("Zu heiß", "kilns")]
+    );
+    let error = read(csv, &format).unwrap_err().to_string();
+    assert_eq!(error, "export has no column for the owner, only `betreff`, `team`");
+}
+
+#[test]
+fn the_first_releases_tickets_still_count() {
+    let stored = include_str!("../fixtures/v1/tickets.jsonl");
+    let ticket: serde_json::Value = serde_json::from_str(stored.lines().nth(1).unwrap()).unwrap();
+    let files = workspace(json!([{"name": "other"}, {"name": ticket["owner"]}]))
+        .with(TICKETS, stored)
+        .with(".orienteer/routing/tickets.terms", include_str!("../fixtures/v1/tickets.terms"));
+    let routing = load(&files).route_default(ticket["text"].as_str().unwrap()).unwrap();
+    assert_eq!(names(&routing), [ticket["owner"].as_str().unwrap()]);
 }

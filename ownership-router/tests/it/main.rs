@@ -12,6 +12,8 @@ mod learn;
 mod owners;
 mod points;
 mod points_property;
+#[cfg(feature = "scan")]
+mod reports;
 mod sample;
 #[cfg(feature = "scan")]
 mod scan;

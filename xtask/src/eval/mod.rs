@@ -3,7 +3,7 @@
 mod notes;
 pub(crate) mod qa;
 mod reading;
-mod routing;
+pub(crate) mod routing;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ impl Eval {
 
 impl Args {
     /// The name and folder of each set, which is a folder that holds `marker`, at most two levels down.
-    fn sets(&self, marker: &str) -> Result<Vec<(String, PathBuf)>> {
+    pub(crate) fn sets(&self, marker: &str) -> Result<Vec<(String, PathBuf)>> {
         let mut folders =
             vec![self.dir.canonicalize().with_context(|| self.dir.display().to_string())?];
         for _ in 0..2 {

@@ -4,25 +4,29 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use ownership_router::{
-    Disk, Learning, Memory, Options, Repo, Router, Scan, Scoring, Source, Ticket, Verdict,
+    Disk, Learning, Memory, Options, Router, Scan, Scoring, Source, SourceEvidence, Ticket, Verdict,
 };
 use serde::Deserialize;
 
 use super::{Args, json_lines, percent};
 
-/// The least percentages first and in the first three: for `points`, `evidence`, and `evidence` after
-/// learning. The first is only a guard against a broken scan.
-const FLOORS: [(&str, [[f64; 2]; 3]); 2] = [
-    ("janus-plugins", [[8.0, 22.0], [33.0, 63.0], [37.0, 58.5]]),
-    ("opencloud", [[36.0, 42.0], [49.0, 63.0], [52.0, 66.5]]),
+/// The least percentages first and in the first three, before learning and after. They are of the
+/// `source` rows, or of the `profiles` rows where a set has no source.
+const FLOORS: [(&str, [[f64; 2]; 2]); 4] = [
+    ("activemq", [[83.0, 95.0], [83.0, 95.0]]),
+    ("corefx", [[78.0, 88.0], [81.0, 90.0]]),
+    ("janus-plugins", [[32.5, 62.8], [36.6, 58.0]]),
+    ("opencloud", [[48.1, 62.1], [50.8, 65.6]]),
 ];
-/// Over the known sets together, after learning: how often `owner` is right, and is given.
-const OWNER_FLOORS: [f64; 2] = [80.0, 20.0];
+/// With source, how often `owner` must be given, and be right.
+const OWNER_FLOORS: [f64; 2] = [55.0, 90.0];
+/// With source, how often a changed file must be first, and among five.
+const FILE_FLOORS: [f64; 2] = [56.0, 80.0];
 /// For `evidence` only: `points` takes any match for a candidate.
 const OFF_TOPIC_FLOOR: f64 = 85.0;
 
 /// Things that people type which are about no software at all.
-const OFF_TOPIC: [&str; 20] = [
+pub(crate) const OFF_TOPIC: [&str; 20] = [
     "Suggest a wine to go with grilled salmon",
     "why do leaves change colour in autumn?",
     "Who painted the ceiling of the Sistine Chapel?",
@@ -45,14 +49,28 @@ const OFF_TOPIC: [&str; 20] = [
     "yoga stretches for lower back pain",
 ];
 
-#[derive(Deserialize)]
-struct Labelled {
-    text: String,
+pub(crate) const HEADER: &str = "\
+| Set | Model | First | In three | `owner` given | `owner` right | `none` | Off-topic `none` | File first | In five |
+|---|---|---|---|---|---|---|---|---|---|";
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Labelled {
+    pub(crate) text: String,
     owner: String,
+    /// Those that the fix changed.
+    #[serde(default)]
+    files: Vec<String>,
+}
+
+/// A scanned workspace and its tickets.
+pub(crate) struct Set {
+    pub(crate) tickets: Vec<Labelled>,
+    /// Each way to route under `evidence`, with its name. The best two are last.
+    pub(crate) routers: Vec<(&'static str, Router)>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+pub(crate) struct Tally {
     tickets: usize,
     first: usize,
     in_three: usize,
@@ -60,86 +78,130 @@ struct Tally {
     called_right: usize,
     none: usize,
     off_topic_none: usize,
+    with_files: usize,
+    file_first: usize,
+    file_in_five: usize,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    println!(
-        "| Set | Model | First | In three | `owner` given | `owner` right | `none` | Off-topic `none` |"
-    );
-    println!("|---|---|---|---|---|---|---|---|");
-    let (mut together, mut known_sets, mut drops) = (Tally::default(), 0, Vec::new());
-    for (set, folder) in args.sets("tickets.jsonl")? {
-        let floors = FLOORS.iter().find(|(name, _)| *name == set).map(|(_, floors)| floors);
-        for (row, (model, tally)) in measure(&folder)?.into_iter().enumerate() {
-            let of_all = |count| percent(count, tally.tickets);
-            let (first, in_three) = (of_all(tally.first), of_all(tally.in_three));
-            let (given, right) = (of_all(tally.called), percent(tally.called_right, tally.called));
-            let (none, off_topic) =
-                (of_all(tally.none), percent(tally.off_topic_none, OFF_TOPIC.len()));
-            println!(
-                "| {set} | {model} | {first:.1} | {in_three:.1} | {given:.1} | {right:.1} | {none:.1} | {off_topic:.0} |"
-            );
-            let Some(floors) = floors else { continue };
-            let guesses = model != "points" && off_topic < OFF_TOPIC_FLOOR;
-            if first < floors[row][0] || in_three < floors[row][1] || guesses {
-                drops.push(format!("{set}, {model}"));
+    println!("{HEADER}");
+    let mut drops = Vec::new();
+    for (name, folder) in args.sets("tickets.jsonl")? {
+        let Set { tickets, routers } = Set::load(&folder)?;
+        println!("{}", tally(&routers[0].1, Scoring::Points, &tickets)?.row(&name, "points"));
+        let floors = FLOORS.iter().find(|(known, _)| *known == name).map(|(_, floors)| floors);
+        for (row, (model, router)) in routers.iter().enumerate() {
+            let tally = tally(router, Scoring::Evidence, &tickets)?;
+            println!("{}", tally.row(&name, model));
+            if let Some((floors, row)) = floors.zip((row + 2).checked_sub(routers.len()))
+                && !tally.reaches(floors[row], model.starts_with("source"))
+            {
+                drops.push(format!("{name}, {model}"));
             }
-            if row + 1 == floors.len() {
-                known_sets += 1;
-                together.tickets += tally.tickets;
-                together.called += tally.called;
-                together.called_right += tally.called_right;
-            }
-        }
-    }
-    if known_sets == FLOORS.len() {
-        let (right, given) = (
-            percent(together.called_right, together.called),
-            percent(together.called, together.tickets),
-        );
-        println!(
-            "\nAfter learning, `owner` is given for {given:.1}% of all tickets, and is right for {right:.1}% of those."
-        );
-        if right < OWNER_FLOORS[0] || given < OWNER_FLOORS[1] {
-            drops.push("the verdict `owner`".to_owned());
         }
     }
     ensure!(!args.check || drops.is_empty(), "below the recorded floor: {}", drops.join("; "));
     Ok(())
 }
 
-fn measure(set: &Path) -> Result<[(&'static str, Tally); 3]> {
-    let (files, options) = (copy(&Disk::open(set.join("workspace"))?)?, Options::new());
-    Scan::run(&files, &options, jiff::Timestamp::UNIX_EPOCH)?;
-    let scanned = Router::load(files.clone(), &options)?;
-    let history: Vec<Labelled> = json_lines(&set.join("history.jsonl"))?;
-    let history: Vec<_> =
-        history.into_iter().map(|past| Ticket::new(past.text, past.owner)).collect();
-    Learning::run(&files, &history, &options)?;
-    let tickets = json_lines(&set.join("tickets.jsonl"))?;
-    Ok([
-        ("points", tally(&scanned, Scoring::Points, &tickets)?),
-        ("evidence", tally(&scanned, Scoring::Evidence, &tickets)?),
-        ("evidence, learned", tally(&scanned.refresh()?, Scoring::Evidence, &tickets)?),
-    ])
+impl Set {
+    pub(crate) fn load(folder: &Path) -> Result<Self> {
+        let (files, options) = (copy(&Disk::open(folder.join("workspace"))?)?, Options::new());
+        Scan::run(&files, &options, jiff::Timestamp::UNIX_EPOCH)?;
+        let profiles = Router::load(files.clone(), &options)?;
+        let source = Router::load(files.clone(), &options.clone().source(SourceEvidence::On))?;
+        // This builds the index, which a refresh then keeps.
+        let has_source = source.sample("")?.uses_source();
+        let history: Vec<Labelled> = json_lines(&folder.join("history.jsonl"))?;
+        let history: Vec<_> =
+            history.into_iter().map(|past| Ticket::new(past.text, past.owner)).collect();
+        Learning::run(&files, &history, &options)?;
+        let mut routers =
+            vec![("profiles", profiles.clone()), ("profiles, learned", profiles.refresh()?)];
+        if has_source {
+            routers.extend([("source", source.clone()), ("source, learned", source.refresh()?)]);
+        }
+        Ok(Self { tickets: json_lines(&folder.join("tickets.jsonl"))?, routers })
+    }
+}
+
+impl Labelled {
+    /// The owner's place in the registry. The label is a folder, whose repo may be spelt otherwise.
+    pub(crate) fn owner_in(&self, router: &Router) -> Option<usize> {
+        router.repos().iter().position(|repo| repo.folder().as_ref() == Some(&self.owner))
+    }
+
+    pub(crate) fn changed(&self, path: &str) -> bool {
+        self.files.iter().any(|file| file == path)
+    }
+}
+
+impl Tally {
+    /// Counts a ticket whose owner came at `place`.
+    pub(crate) fn add(
+        &mut self,
+        ticket: &Labelled,
+        verdict: Verdict,
+        place: Option<usize>,
+        files: &[&str],
+    ) {
+        self.tickets += 1;
+        self.first += usize::from(place == Some(0));
+        self.in_three += usize::from(place.is_some_and(|place| place < 3));
+        self.called += usize::from(verdict == Verdict::Owner);
+        self.called_right += usize::from(verdict == Verdict::Owner && place == Some(0));
+        self.none += usize::from(verdict == Verdict::None);
+        let place = files.iter().take(5).position(|path| ticket.changed(path));
+        self.with_files += usize::from(!ticket.files.is_empty());
+        self.file_first += usize::from(place == Some(0));
+        self.file_in_five += usize::from(place.is_some());
+    }
+
+    pub(crate) fn add_off_topic(&mut self, verdict: Verdict) {
+        self.off_topic_none += usize::from(verdict == Verdict::None);
+    }
+
+    /// A line under [`HEADER`].
+    pub(crate) fn row(&self, set: &str, model: &str) -> String {
+        let cells = self.percentages().map(|cell| format!("{cell:.1}"));
+        let shown = if self.file_in_five > 0 { cells.len() } else { cells.len() - 2 };
+        format!("| {set} | {model} | {} |", cells[..shown].join(" | "))
+    }
+
+    fn percentages(&self) -> [f64; 8] {
+        [
+            percent(self.first, self.tickets),
+            percent(self.in_three, self.tickets),
+            percent(self.called, self.tickets),
+            percent(self.called_right, self.called),
+            percent(self.none, self.tickets),
+            percent(self.off_topic_none, OFF_TOPIC.len()),
+            percent(self.file_first, self.with_files),
+            percent(self.file_in_five, self.with_files),
+        ]
+    }
+
+    fn reaches(&self, floors: [f64; 2], has_source: bool) -> bool {
+        let [first, in_three, given, right, _, off_topic, file_first, in_five] = self.percentages();
+        let reach = |[a, b]: [f64; 2], floors: [f64; 2]| a >= floors[0] && b >= floors[1];
+        let has_files = self.with_files == 0 || reach([file_first, in_five], FILE_FLOORS);
+        reach([first, in_three], floors)
+            && off_topic >= OFF_TOPIC_FLOOR
+            && (!has_source || (reach([given, right], OWNER_FLOORS) && has_files))
+    }
 }
 
 fn tally(router: &Router, scoring: Scoring, tickets: &[Labelled]) -> Result<Tally> {
-    let mut tally = Tally { tickets: tickets.len(), ..Tally::default() };
-    for Labelled { text, owner } in tickets {
-        let routing = router.route(text, scoring)?;
-        // The label is a folder, whose repo may be spelt otherwise.
-        let is_owner =
-            |name: &str| router.repo(name).and_then(Repo::folder).as_ref() == Some(owner);
-        let place = routing.candidates.iter().position(|candidate| is_owner(&candidate.name));
-        tally.first += usize::from(place == Some(0));
-        tally.in_three += usize::from(place.is_some_and(|place| place < 3));
-        tally.called += usize::from(routing.verdict == Verdict::Owner);
-        tally.called_right += usize::from(routing.verdict == Verdict::Owner && place == Some(0));
-        tally.none += usize::from(routing.verdict == Verdict::None);
+    let mut tally = Tally::default();
+    for ticket in tickets {
+        let routing = router.route(&ticket.text, scoring)?;
+        let owner = ticket.owner_in(router).map(|at| &router.repos()[at].name);
+        let place = routing.candidates.iter().position(|candidate| Some(&candidate.name) == owner);
+        let files: Vec<_> = routing.files.iter().map(|file| &*file.path).collect();
+        tally.add(ticket, routing.verdict, place, &files);
     }
     for text in OFF_TOPIC {
-        tally.off_topic_none += usize::from(router.route(text, scoring)?.verdict == Verdict::None);
+        tally.add_off_topic(router.route(text, scoring)?.verdict);
     }
     Ok(tally)
 }

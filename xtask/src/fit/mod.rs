@@ -5,6 +5,7 @@
 //! without it, and writes those that were fitted on all.
 
 mod qa;
+mod routing;
 mod softmax;
 mod weights;
 
@@ -19,12 +20,15 @@ use crate::shell;
 pub(crate) enum Fit {
     /// The vault's ranking and confidence, on labelled questions
     Qa(crate::eval::Args),
+    /// The router's weights of files and repos, on labelled tickets
+    Routing(routing::Args),
 }
 
 impl Fit {
     pub(crate) fn run(self) -> Result<()> {
         match self {
             Self::Qa(args) => qa::run(&args),
+            Self::Routing(args) => routing::run(&args),
         }
     }
 }
@@ -53,12 +57,6 @@ impl Job<'_> {
             |row: &Vec<f32>| row.len() == marks.len() && row.iter().all(|x| x.is_finite());
         ensure!(rows.all(is_sound), "a candidate lacks a finite value for each feature");
         Ok(softmax::fit(&examples, &marks, self.penalty))
-    }
-
-    /// For each of the sets, the weights that were fitted without it.
-    #[allow(dead_code)]
-    pub(crate) fn cross_validate(&self) -> Result<Vec<Vec<f64>>> {
-        self.sets.iter().map(|(name, _)| self.fit_without(Some(name))).collect()
     }
 
     /// Writes the fitted ones of `weights` to the file. With `check`, it fails if they differ instead.

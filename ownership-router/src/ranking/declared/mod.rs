@@ -191,7 +191,9 @@ fn values(repo: &Repo, kind: Kind) -> impl Iterator<Item = &str> {
         Kind::CacheKey => &repo.data_contracts.shared_cache_keys,
         Kind::Language => &repo.languages,
         Kind::Framework => &repo.frameworks,
-        Kind::Team | Kind::Documents | Kind::Tickets => &[],
+        Kind::Team | Kind::Documents | Kind::Tickets | Kind::Source | Kind::Frame | Kind::Host => {
+            &[]
+        }
     };
     let claims = (kind == Kind::Claim).then(|| auth.requires.iter().chain(&auth.scopes));
     let teams = (kind == Kind::Team).then(|| repo.teams());

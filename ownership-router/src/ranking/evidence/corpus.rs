@@ -1,4 +1,4 @@
-//! Everything that is written about each repo, as one body of weighted terms.
+//! The terms of each repo's profile (its documents and declared fields) and of its past tickets.
 
 use std::sync::Arc;
 
@@ -9,11 +9,11 @@ use super::terms::{self, MENTION};
 use crate::ranking::declared::{self, Item};
 use crate::{EvidenceKind as Kind, Repo};
 
-/// How many mentions give half of the most that a term can give. It is higher than is usual in
+/// BM25's `k1`: how many mentions give half of the most that a term can give. It is higher than is usual in
 /// search, because a repo that keeps returning to a word is far likelier to own it.
-const SATURATION: f32 = 5.0;
-/// How far a long profile is discounted, from 0 to 1.
-const LENGTH_DISCOUNT: f32 = 0.6;
+const K1: f32 = 5.0;
+/// BM25's `b`: how far a long profile is discounted, from 0 to 1.
+const B: f32 = 0.6;
 
 /// The mentions that a word of each declared value counts for.
 const DECLARED: [(Kind, u32); 14] = [
@@ -38,46 +38,50 @@ const CHOSEN_KEYWORD: u32 = 12;
 #[derive(Debug)]
 pub(super) struct Corpus {
     declared: HashMap<String, Vec<(Item, u32)>>,
-    /// Each table, with the repo of each of its columns.
-    tables: [(Kind, Arc<Table>, Vec<Option<u32>>); 2],
-    /// The weight at which each repo's terms are half saturated.
-    halfway: Vec<f32>,
-    /// Each repo's size in mentions.
-    pub(super) sizes: Vec<f32>,
+    /// The profiles, then the tables of tickets, each with the repo of each of its columns.
+    tables: Vec<(Arc<Table>, Vec<Option<u32>>)>,
+    /// The weight at which each repo's terms are half saturated, without its tickets and with them.
+    norms: [Vec<f32>; 2],
+    /// Whether a person wrote the repo's keywords.
+    pub(super) is_curated: Vec<bool>,
+    /// How many tickets each repo has, and its share of the terms of all tickets.
     pub(super) tickets: Vec<u32>,
+    pub(super) ticket_shares: Vec<f32>,
+    /// In mentions.
     pub(super) total_size: f32,
 }
 
-/// One repo's use of one term.
+/// The weight of one term in one repo.
 #[derive(Clone, Copy)]
-pub(super) struct Use {
+pub(super) struct Posting {
     pub(super) repo: u32,
-    /// Where the most of it is. `Name` stands for any declared value.
-    source: Kind,
-    heaviest: u32,
-    pub(super) weight: u32,
+    pub(super) profile: f32,
+    pub(super) tickets: f32,
 }
 
 impl Corpus {
-    pub(super) fn new(repos: &[Repo], profiles: Arc<Table>, history: Arc<Table>) -> Self {
+    pub(super) fn new(repos: &[Repo], profiles: Arc<Table>, histories: Vec<Arc<Table>>) -> Self {
         let ids: HashMap<&str, u32> = repos.iter().map(|repo| &*repo.name).zip(0..).collect();
-        let (mut sizes, mut tickets) = (vec![0.0; repos.len()], vec![0; repos.len()]);
-        let mut is_scanned = vec![false; repos.len()];
-        let tables =
-            [(Kind::Documents, profiles), (Kind::Tickets, history)].map(|(kind, table)| {
-                let columns = table.columns.iter().map(|Column(name, weight, count)| {
-                    let id = *ids.get(&**name)?;
-                    sizes[id as usize] += *weight as f32 / MENTION as f32;
-                    tickets[id as usize] = tickets[id as usize].max(*count);
-                    is_scanned[id as usize] |= kind == Kind::Documents;
-                    Some(id)
-                });
-                let columns = columns.collect();
-                (kind, table, columns)
+        let (mut sizes, mut ticket_sizes) = (vec![0.0; repos.len()], vec![0.0; repos.len()]);
+        let (mut tickets, mut is_curated) = (vec![0u32; repos.len()], vec![true; repos.len()]);
+        let mut tables = Vec::new();
+        for table in [profiles].into_iter().chain(histories) {
+            let columns = table.columns.iter().map(|Column(name, weight, count)| {
+                let (id, mentions) = (*ids.get(&**name)? as usize, *weight as f32 / MENTION as f32);
+                if tables.is_empty() {
+                    (sizes[id], is_curated[id]) = (mentions, repos[id].user_edited);
+                } else {
+                    ticket_sizes[id] += mentions;
+                    tickets[id] = tickets[id].saturating_add(*count);
+                }
+                Some(id as u32)
             });
+            let columns: Vec<_> = columns.collect();
+            tables.push((table, columns));
+        }
         let mut by_word: HashMap<String, Vec<(Item, u32)>> = HashMap::default();
         for (repo, id) in repos.iter().zip(0..) {
-            let is_chosen = repo.user_edited || !is_scanned[id as usize];
+            let is_chosen = is_curated[id as usize];
             for (kind, mentions) in DECLARED {
                 let mentions =
                     if kind == Kind::Owns && is_chosen { CHOSEN_KEYWORD } else { mentions };
@@ -99,59 +103,70 @@ impl Corpus {
                 }
             }
         }
-        let total_size: f32 = sizes.iter().sum();
-        let mean = (total_size / repos.len().max(1) as f32).max(1.0);
-        let halfway = sizes.iter().map(|size| {
-            SATURATION * MENTION as f32 * (1.0 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * size / mean)
+        let together: Vec<f32> = sizes.iter().zip(&ticket_sizes).map(|(a, b)| a + b).collect();
+        let norms = [&sizes, &together].map(|sizes| {
+            let mean = (sizes.iter().sum::<f32>() / repos.len().max(1) as f32).max(1.0);
+            sizes.iter().map(|size| K1 * MENTION as f32 * (1.0 - B + B * size / mean)).collect()
         });
-        let (halfway, declared) = (halfway.collect(), by_term(by_word));
-        Self { declared, tables, halfway, sizes, tickets, total_size }
+        let counts =
+            ticket_sizes.iter().zip(&tickets).map(|(size, &n)| size / terms::ticket_weight(n));
+        let all = counts.clone().sum::<f32>().max(f32::MIN_POSITIVE);
+        let ticket_shares = counts.map(|count| count / all).collect();
+        let (declared, total_size) = (by_term(by_word), together.iter().sum());
+        Self { declared, tables, norms, is_curated, tickets, ticket_shares, total_size }
     }
 
-    /// Appends one use for each repo that has `term`. `places` is scratch space, a slot for each repo.
-    pub(super) fn find(&self, term: &str, uses: &mut Vec<Use>, places: &mut [u32]) {
-        let start = uses.len();
-        let mut add = |repo: u32, source, weight: u32| {
-            let place = places[repo as usize] as usize;
-            match uses.get_mut(place).filter(|found| place >= start && found.repo == repo) {
-                Some(found) => {
-                    found.weight = found.weight.saturating_add(weight);
-                    if weight > found.heaviest && found.source != Kind::Name {
-                        (found.source, found.heaviest) = (source, weight);
-                    }
-                }
-                None => {
-                    places[repo as usize] = uses.len() as u32;
-                    uses.push(Use { repo, source, heaviest: weight, weight });
-                }
-            }
+    /// The repos that have `term`, in order.
+    pub(super) fn postings(&self, term: &str) -> Vec<Posting> {
+        let posting = |repo, weight: u32, is_profile| match is_profile {
+            true => Posting { repo, profile: weight as f32, tickets: 0.0 },
+            false => Posting { repo, profile: 0.0, tickets: weight as f32 },
         };
-        for &(item, weight) in self.declared.get(term).into_iter().flatten() {
-            add(item.repo, Kind::Name, weight);
+        let declared = self.declared.get(term).into_iter().flatten();
+        let mut all: Vec<_> =
+            declared.map(|&(item, weight)| posting(item.repo, weight, true)).collect();
+        for (number, (table, repos)) in self.tables.iter().enumerate() {
+            let cells = table.find(term).iter();
+            all.extend(cells.filter_map(|&(column, weight)| {
+                Some(posting(repos[column as usize]?, weight, number == 0))
+            }));
         }
-        for (kind, table, repos) in &self.tables {
-            for &(column, weight) in table.find(term) {
-                if let Some(repo) = repos[column as usize] {
-                    add(repo, *kind, weight);
-                }
+        all.sort_by_key(|posting| posting.repo);
+        all.dedup_by(|next, kept| {
+            if next.repo == kept.repo {
+                kept.profile += next.profile;
+                kept.tickets += next.tickets;
             }
-        }
+            next.repo == kept.repo
+        });
+        all
     }
 
     /// How much a repo is about a term, from 0 to 1.
-    pub(super) fn strength(&self, found: &Use) -> f32 {
-        found.weight as f32 / (found.weight as f32 + self.halfway[found.repo as usize])
+    pub(super) fn saturation(&self, posting: &Posting, with_tickets: bool) -> f32 {
+        let weight = posting.profile + if with_tickets { posting.tickets } else { 0.0 };
+        weight / (weight + self.norms[usize::from(with_tickets)][posting.repo as usize])
+    }
+
+    /// In about how many of the repo's tickets the term is.
+    pub(super) fn ticket_count(&self, posting: &Posting) -> f32 {
+        posting.tickets / terms::ticket_weight(self.tickets[posting.repo as usize])
+    }
+
+    /// The share of all repos but one whose profiles have `term`.
+    pub(super) fn share_of_others(&self, term: &str) -> f32 {
+        let users = self.postings(term).iter().filter(|posting| posting.profile > 0.0).count();
+        users.saturating_sub(1) as f32 / (self.tickets.len().max(2) - 1) as f32
     }
 
     pub(super) fn is_declared(&self, term: &str) -> bool {
         self.declared.contains_key(term)
     }
 
-    /// The declared value that holds the term, or else the kind of text that does.
-    pub(super) fn source(&self, term: &str, found: &Use) -> Result<Item, Kind> {
-        let items = self.declared.get(term).map_or(&[][..], Vec::as_slice);
-        let at = items.binary_search_by_key(&found.repo, |(item, _)| item.repo);
-        at.map(|at| items[at].0).map_err(|_| found.source)
+    /// The weightiest of a repo's declared values that holds `term`.
+    pub(super) fn declared_in(&self, term: &str, repo: u32) -> Option<Item> {
+        let items = self.declared.get(term)?;
+        Some(items[items.binary_search_by_key(&repo, |(item, _)| item.repo).ok()?].0)
     }
 }
 

@@ -11,7 +11,7 @@ const FRAMING: &str = "\
     add allow avoid belong better broken bug change clean cleanup code correct default disable \
     enable ensure error fail fix get handle implement improve instead issue live make missing \
     more move new now own owner prevent problem properly refactor remove rename replace repo \
-    repository responsible service set support team test update use work wrong";
+    repository responsible service set support team test update use version work wrong";
 
 /// Words that any text may hold, so that finding one in a README is chance.
 const EVERYDAY: &str = "\

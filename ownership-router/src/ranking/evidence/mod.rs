@@ -1,215 +1,199 @@
-//! The `evidence` model: each repo's probability of owning a text.
+//! The `evidence` model: each repo's probability of owning a report, and the files to open.
 //!
-//! A repo's log odds are the sum of a prior, of what its texts say about the question's words, of how
-//! much of its name the question says, and of its endpoints and events. A softmax over all repos turns
-//! them into probabilities. The weights were fitted by maximum likelihood to the commit subjects of
-//! nine public workspaces; `docs/measurements/routing.md` has the method.
+//! It retrieves candidates, gives each a few named features, and weighs them in two softmaxes:
+//!
+//! ```text
+//! P(file) ∝ exp(v · g(file))    over the 150 best files of the source index
+//! P(repo) ∝ exp(w · f(repo))    over all repos; one feature sums P(file) over the repo's files
+//! ```
+//!
+//! [`weights`] lists the features `f` and `g`, and holds `w` and `v`. They come from a repo's name
+//! ([`names`]), its declared values ([`contracts`]), its profile and past tickets ([`documents`]) and
+//! its [`source`]. A text that is about nothing in the workspace ([`topic`]) gets no candidate.
+//! `docs/measurements/routing.md` says how the weights were fitted.
 
-mod claims;
+mod contracts;
 mod corpus;
+mod documents;
+mod explain;
+mod features;
+pub(crate) mod fitting;
 mod lexicon;
 mod names;
-mod reading;
+mod query;
+pub(crate) mod source;
 pub(crate) mod table;
 pub(crate) mod terms;
+mod topic;
+mod weights;
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-use plaintext::words::{self, Kind};
+use plaintext::Source;
+use plaintext::index::Damaged;
 
-use self::claims::Claim;
+use self::contracts::Contracts;
 use self::corpus::Corpus;
-use self::names::{IN_A_ROW, Names, Said};
-use self::reading::Reading;
+use self::explain::Explainer;
+use self::features::{Clues, Features, Origin, Ranked};
+use self::fitting::Sample;
+use self::names::Names;
+use self::query::Term;
+use self::source::{Found, SourceIndex};
 use self::table::Table;
-use crate::ranking::declared::{Declared, Item, Match, Mention, Standing};
+use self::weights::Feature;
+use crate::ranking::bug_report::BugReport;
+use crate::ranking::declared::Declared;
 use crate::ranking::question::Question;
-use crate::ranking::routing::first_few;
-use crate::{Candidate, Evidence, EvidenceKind, Repo, Verdict};
+use crate::{Candidate, EvidenceKind, Hint, Repo, SourceFile, Verdict};
 
-/// The probability from which the first candidate is called the owner.
-const PROBABLY: f64 = 0.75;
-/// Log odds for saying all of a repo's name.
-const NAME: f32 = 2.6;
-/// Log odds for having had tickets at all. How many says little, since work moves from repo to repo.
-const ACTIVE: f32 = 0.5;
-/// Log odds against each e-fold in the words of a name: `tax-common` is asked about less than `tax`.
-const LONG_NAME: f32 = 0.36;
+/// The probability from which the first candidate is called the owner, with source and without.
+const OWNER_WITH_SOURCE: f64 = 0.8;
+const OWNER_WITHOUT_SOURCE: f64 = 0.75;
+const MOST_FILES: usize = 5;
+/// A file that is this much less likely than the first is not worth opening.
+const LEAST_FILE_SHARE: f32 = 0.002;
 
 #[derive(Debug)]
 pub(crate) struct Model {
     corpus: Corpus,
     names: Names,
-    priors: Vec<f32>,
 }
 
-/// Everything that one question gives the repos.
-struct Case<'a> {
-    reading: Reading,
-    words: Vec<String>,
-    said: Vec<Said>,
-    claims: Vec<Claim<'a>>,
+/// One report, and what it is weighed against.
+pub(crate) struct Input<'a> {
+    pub(crate) repos: &'a [Repo],
+    pub(crate) declared: &'a Declared,
+    pub(crate) report: &'a BugReport,
+    pub(crate) title: &'a Question<'a>,
+    /// The title and the body.
+    pub(crate) whole: &'a Question<'a>,
+    /// Each with the number of its repo.
+    pub(crate) hints: &'a [(usize, Hint)],
+}
+
+/// The features of a report, with what it takes to explain them.
+struct Case {
+    features: Features,
+    terms: Vec<Term>,
+    found: Option<Found>,
+    is_on_topic: bool,
 }
 
 impl Model {
-    pub(crate) fn new(repos: &[Repo], profiles: Arc<Table>, history: Arc<Table>) -> Self {
-        let (corpus, names) = (Corpus::new(repos, profiles, history), Names::new(repos));
-        let prior = |repo: usize| {
-            let tickets = corpus.tickets[repo] as f32;
-            ACTIVE * tickets / (tickets + 3.0) - LONG_NAME * (names.word_counts[repo] as f32).ln()
-        };
-        let priors: Vec<f32> = (0..repos.len()).map(prior).collect();
-
-        Self { corpus, names, priors }
+    pub(crate) fn new(repos: &[Repo], profiles: Arc<Table>, histories: Vec<Arc<Table>>) -> Self {
+        Self { corpus: Corpus::new(repos, profiles, histories), names: Names::new(repos) }
     }
 
+    /// Ranks the repos and files. `files` is read only if there is an `index`.
     pub(crate) fn rank(
         &self,
-        repos: &[Repo],
-        declared: &Declared,
-        question: &Question<'_>,
-        mentions: &[Mention<'_>],
-    ) -> (Verdict, Vec<Candidate>) {
-        let matches = declared.matches(question);
-        let text = without_parts_of_identifiers(question.text, &matches);
-        let reading = Reading::new(&self.corpus, &text, &question.added);
-        let mut claims = claims::endpoints(declared, question);
-        claims.extend(claims::identifiers(repos, &matches, question, &reading));
-        claims.extend(claims::names(&self.names, mentions, &reading));
-        if claims.is_empty() && mentions.is_empty() && !reading.is_on_topic(&self.corpus) {
-            return (Verdict::None, Vec::new());
+        input: &Input<'_>,
+        index: Option<&SourceIndex>,
+        files: &dyn Source,
+    ) -> Result<(Verdict, Vec<Candidate>, Vec<SourceFile>), Damaged> {
+        let Case { features, terms, found, is_on_topic } = self.case(input, index)?;
+        if !is_on_topic {
+            return Ok((Verdict::None, Vec::new(), Vec::new()));
         }
-        let words = names::parts(&text);
-        let mut case = Case { reading, said: self.names.said(&words), words, claims };
-        let gains = self.gains(&mut case);
-        let candidates: Vec<_> = (self.best(&declared.standings, &gains).into_iter())
-            .map(|(repo, score)| {
-                Candidate::new(&repos[repo], score, self.explain(repos, &case, repo))
-            })
-            .collect();
-        let verdict = match candidates.first() {
-            None => Verdict::None,
-            Some(first) if first.score >= PROBABLY => Verdict::Owner,
-            Some(_) => Verdict::Ambiguous,
+        let (repos, standings) = (input.repos, &input.declared.standings);
+        let uses_source = features.uses_source;
+        let weights = if uses_source { &weights::WITH_SOURCE } else { &weights::WITHOUT_SOURCE };
+        let ranked = features.rank(weights, &weights::FILES, |repo| standings[repo].by_name);
+        let source = index.zip(found.as_ref());
+
+        let mut clues = vec![Vec::new(); ranked.repos.len()];
+        for clue in features.all_clues(&weights::FILES) {
+            let place = ranked.repos.iter().position(|&(repo, _)| repo == clue.repo as usize);
+            place.into_iter().for_each(|place| clues[place].push(clue));
+        }
+        let labels = &features.clues.labels;
+        let explainer = Explainer { repos, corpus: &self.corpus, terms: &terms, labels, weights };
+        let candidate = |(&(repo, score), clues): (&(usize, f64), Vec<_>)| {
+            let mut rows = ranked.files.iter().map(|&(at, _)| &features.files[at]);
+            let own = rows.find(|row| row.repo as usize == repo).map(|row| row.doc);
+            let file = source.and_then(|(index, found)| {
+                let doc = own.unwrap_or(found.best_docs[repo]);
+                Some((found.main_term(doc, &terms)?, index.path(doc).to_owned()))
+            });
+            Candidate::new(&repos[repo], score, explainer.evidence(&clues, file))
         };
-        (verdict, candidates)
-    }
+        let candidates: Vec<_> = ranked.repos.iter().zip(clues).map(candidate).collect();
 
-    /// The log odds that the question adds to each repo's prior.
-    fn gains(&self, case: &mut Case<'_>) -> Vec<f32> {
-        let mut gains = vec![0.0f32; self.priors.len()];
-        for said in &mut case.said {
-            let gain = &mut gains[said.repo as usize];
-            let whole = if said.share == IN_A_ROW { IN_A_ROW } else { 1.0 };
-            said.share = said.share.min(whole - *gain / NAME).max(0.0);
-            *gain += NAME * said.share;
-        }
-        for (found, odds) in case.reading.uses.iter().zip(&case.reading.odds) {
-            gains[found.repo as usize] += odds;
-        }
-        case.claims.iter().for_each(|claim| gains[claim.item.repo as usize] += claim.odds);
-        self.give_leads(&mut gains, &mut case.claims);
-        gains
-    }
-
-    /// Raises each repo whose claim gives it a lead until it has that lead.
-    fn give_leads(&self, gains: &mut [f32], claims: &mut [Claim<'_>]) {
-        let Some(lead) = claims.iter().filter_map(|claim| claim.lead).reduce(f32::max) else {
-            return;
-        };
-        claims.iter_mut().for_each(|claim| claim.lead = claim.lead.filter(|&own| own == lead));
-        let mut others: Vec<f32> = gains.iter().zip(&self.priors).map(|(a, b)| a + b).collect();
-        let mut best = f32::MIN;
-        for claim in claims.iter().filter(|claim| claim.lead.is_some()) {
-            best = best.max(std::mem::replace(&mut others[claim.item.repo as usize], f32::MIN));
-        }
-        // All rise alike, so that the other words still choose among them.
-        let rise =
-            (others.iter().copied().fold(f32::MIN, f32::max) + lead - best).max(f32::EPSILON);
-        let mut risen = HashSet::default();
-        for claim in claims.iter_mut().filter(|c| c.lead.is_some() && risen.insert(c.item.repo)) {
-            claim.odds += rise;
-            gains[claim.item.repo as usize] += rise;
-        }
-    }
-
-    /// The likeliest of the repos that gained anything, with their probabilities.
-    fn best(&self, standings: &[Standing], gains: &[f32]) -> Vec<(usize, f64)> {
-        let all = gains.iter().zip(&self.priors).map(|(gain, prior)| gain + prior);
-        let gained = all.clone().enumerate().filter(|&(repo, _)| gains[repo] > 0.0);
-        let best = first_few(gained, |&(repo, odds), &(other, other_odds)| {
-            odds > other_odds
-                || (odds == other_odds && standings[repo].by_name < standings[other].by_name)
+        let mut least = None;
+        let to_open = ranked.files.iter().map_while(|&(at, probability)| {
+            let ((index, found), row) = (source?, &features.files[at]);
+            if candidates.is_empty() || least.is_some_and(|least| probability < least) {
+                return None;
+            }
+            let (path, repo) = (index.path(row.doc), &repos[row.repo as usize].name);
+            let file = found.describe(row.doc, path, repo, &terms, files);
+            least = least.or(file.as_ref().map(|_| probability * LEAST_FILE_SHARE));
+            Some(file)
         });
-        let Some(&(_, top)) = best.first() else { return Vec::new() };
-        let relative = |odds: f32| f64::from((odds - top).exp());
-        let mass: f64 = all.map(relative).sum();
-        let probability = |odds| rounded(relative(odds) / mass, 1e4).max(1e-4);
-        best.into_iter().map(|(repo, odds)| (repo, probability(odds))).collect()
+        let to_open = to_open.flatten().take(MOST_FILES).collect();
+        Ok((verdict(&ranked, uses_source), candidates, to_open))
     }
 
-    fn explain(&self, repos: &[Repo], case: &Case<'_>, repo: usize) -> Vec<Evidence> {
-        let (id, points) = (repo as u32, |odds: f32| rounded(odds.into(), 100.0));
-        let mut evidence = Vec::new();
-        // A name scores in up to three ways, and is shown once.
-        let mut name: Option<(&str, f32)> = None;
-        let mut add = |source, term, via: Option<&str>, odds| match source {
-            Ok(Item { kind: EvidenceKind::Name, .. }) if via.is_none() => {
-                name.get_or_insert((term, 0.0)).1 += odds;
-            }
-            Ok(item) => evidence.push(Item::evidence(item, repos, term, via, points(odds))),
-            Err(kind) => {
-                let (term, via) = (term.to_owned(), via.map(str::to_owned));
-                evidence.push(Evidence { kind, term, matched: None, via, points: points(odds) });
-            }
-        };
-        let name_item = Item { repo: id, kind: EvidenceKind::Name, index: 0 };
-        for claim in case.claims.iter().filter(|claim| claim.item.repo == id) {
-            add(Ok(claim.item), claim.term, None, claim.odds);
+    pub(crate) fn sample(
+        &self,
+        input: &Input<'_>,
+        index: Option<&SourceIndex>,
+    ) -> Result<Sample, Damaged> {
+        Ok(Sample::new(self.case(input, index)?, index))
+    }
+
+    fn case(&self, input: &Input<'_>, index: Option<&SourceIndex>) -> Result<Case, Damaged> {
+        let (&Input { repos, declared, report, title, whole, hints }, corpus) =
+            (input, &self.corpus);
+        let mut terms = query::terms(report, &whole.added);
+        let postings: Vec<_> = terms.iter().map(|term| corpus.postings(&term.stem)).collect();
+        query::promote_synonyms(&mut terms, |at| !postings[at].is_empty());
+
+        let mut clues = Clues::default();
+        Contracts { repos, declared, corpus, question: whole, title }.add(&mut clues);
+        for (repo, hint) in hints {
+            let origin = clues.label(EvidenceKind::Host, &hint.why, None);
+            clues.add(*repo as u32, Feature::Hint, hint.log_odds as f32, origin);
         }
-        for said in case.said.iter().filter(|said| said.repo == id) {
-            add(Ok(name_item), &case.words[said.word], None, NAME * said.share);
+        let mentions = declared.mentions(title);
+        self.names.add_explicit(&mut clues, title, &mentions);
+        let mut found = index.map(|index| index.search(report, &terms, &mut clues)).transpose()?;
+        let unmatched = found.as_ref().map_or(&report.frames, |found| &found.unmatched_frames);
+        self.names.add_frame_folders(&mut clues, unmatched);
+        let is_named = clues
+            .all
+            .iter()
+            .any(|clue| matches!(clue.origin, Origin::Label(_)) && clue.value > 0.0);
+
+        let commonness = |stem: &str| corpus.share_of_others(stem);
+        self.names.add(&mut clues, report, commonness);
+        documents::add(&mut clues, corpus, &terms, &postings);
+        if let Some(index) = index {
+            documents::add_unindexed(&mut clues, index.files_by_repo());
         }
-        let Reading { terms, uses, odds } = &case.reading;
-        for term in terms {
-            if let Some(at) = term.uses.clone().find(|&at| uses[at].repo == id) {
-                add(
-                    self.corpus.source(&term.stem, &uses[at]),
-                    &term.word,
-                    term.via.as_deref(),
-                    odds[at],
-                );
-            }
-        }
-        evidence
-            .extend(name.map(|(term, odds)| name_item.evidence(repos, term, None, points(odds))));
-        evidence
+
+        let pairs = terms.iter().zip(&postings);
+        let is_exact = found.as_ref().is_some_and(Found::has_exact_match);
+        let is_on_topic = is_named
+            || is_exact
+            || !mentions.is_empty()
+            || found.as_ref().is_some_and(|found| found.is_on_topic)
+            || topic::is_on_topic(corpus, pairs.clone().filter(|(term, _)| term.is_in_title))
+            || topic::is_on_topic(corpus, pairs);
+        // A stray script among documents is no reason to rank every repo by its source.
+        let uses_source = is_exact || index.is_some_and(SourceIndex::has_code_of_most_repos);
+        let files = found.as_mut().map(|found| std::mem::take(&mut found.rows)).unwrap_or_default();
+        let features = Features { repos: repos.len(), uses_source, clues, files };
+        Ok(Case { features, terms, found, is_on_topic })
     }
 }
 
-/// `text` with each declared identifier as one word: the claim `userId` is not about `users`.
-fn without_parts_of_identifiers(text: &str, matches: &[Match<'_>]) -> String {
-    let is_identifier =
-        |found: &&Match<'_>| found.items.iter().any(|item| claims::is_identifier(item.kind));
-    let identifiers: HashSet<&str> =
-        matches.iter().filter(is_identifier).map(|found| found.term).collect();
-    let (mut result, mut copied) = (String::new(), 0);
-    if !identifiers.is_empty() {
-        words::each(text, |word| {
-            if word.kind == Kind::Compound && identifiers.contains(word.text) {
-                result.extend([
-                    &text[copied..word.range.start],
-                    &word.text.replace(['.', '-', '_'], ""),
-                ]);
-                copied = word.range.end;
-            }
-        });
+fn verdict(ranked: &Ranked, uses_source: bool) -> Verdict {
+    let sure = if uses_source { OWNER_WITH_SOURCE } else { OWNER_WITHOUT_SOURCE };
+    match ranked.repos.first() {
+        None => Verdict::None,
+        Some(&(_, score)) if score >= sure => Verdict::Owner,
+        Some(_) => Verdict::Ambiguous,
     }
-    result + &text[copied..]
-}
-
-/// Rounding keeps the last bits of a system's `exp` and `ln` out of the results.
-fn rounded(value: f64, steps: f64) -> f64 {
-    (value * steps).round() / steps
 }

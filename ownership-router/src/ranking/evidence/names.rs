@@ -1,18 +1,21 @@
-//! How much of each repo's name a question says.
+//! The features from how much of each repo's name a report says.
 //!
-//! A name's words are weighed by their rarity among names: `backend` says little about `rbac-backend`.
+//! A name's words are weighed by their idf among names: `backend` says little about `rbac-backend`.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use plaintext::words::{self, Kind};
 
+use super::features::{Clues, Origin};
 use super::lexicon::{self, Class};
 use super::terms::stem;
-use crate::Repo;
+use super::weights::Feature;
+use crate::ranking::bug_report::{BugReport, Place};
+use crate::ranking::declared::{Item, Mention};
+use crate::ranking::question::Question;
+use crate::{EvidenceKind, Repo};
 
 /// What a word counts for when it only shares a stem with one of the name's, or starts or ends it.
 const PARTLY: f32 = 0.5;
-/// What all the words of a name count for in a row, so that `tax backend` is not taken for `tax`.
-pub(super) const IN_A_ROW: f32 = 1.5;
 const SHORTEST_PART: usize = 4;
 const LONGEST_WORD: usize = 48;
 
@@ -20,23 +23,24 @@ const LONGEST_WORD: usize = 48;
 pub(super) struct Names {
     /// For each word in the singular, the repos whose name has it and its share of that name.
     words: HashMap<String, Vec<(u32, f32)>>,
-    /// For a name of several words, those words run together.
+    /// For each name, its words run together, in the singular.
     joined: HashMap<String, Vec<u32>>,
     /// For the stem, start or end of a word, the whole words.
     wholes: HashMap<String, Vec<String>>,
-    pub(super) word_counts: Vec<usize>,
+    word_counts: Vec<usize>,
 }
 
-/// A part of a name that a question says.
-pub(super) struct Said {
-    pub(super) repo: u32,
-    pub(super) share: f32,
-    /// The first of the question's words that say it.
-    pub(super) word: usize,
+/// A part of a name that a text says.
+struct Said {
+    repo: u32,
+    /// `None` for all of a name of several words, in a row.
+    share: Option<f32>,
+    /// The first of the text's words that say it.
+    word: usize,
 }
 
 /// The words of a name or a question, with identifiers in parts.
-pub(super) fn parts(text: &str) -> Vec<String> {
+fn parts(text: &str) -> Vec<String> {
     let mut parts = Vec::new();
     words::each(text, |word| {
         if !matches!(word.kind, Kind::Compound | Kind::Pair) && word.text.len() <= LONGEST_WORD {
@@ -51,9 +55,7 @@ impl Names {
         let mut names = Self::default();
         for (repo, id) in repos.iter().zip(0..) {
             let parts = parts(&repo.name);
-            if parts.len() > 1 {
-                names.joined.entry(singular(&parts.concat()).to_owned()).or_default().push(id);
-            }
+            names.joined.entry(singular(&parts.concat()).to_owned()).or_default().push(id);
             names.word_counts.push(parts.len().max(1));
             for part in parts.iter().filter(|part| !words::is_stop_word(part)) {
                 let holders = names.words.entry(singular(part).to_owned()).or_default();
@@ -63,17 +65,17 @@ impl Names {
             }
         }
         // Whole numbers, so that the sums do not depend on the order of the map.
-        let rarity = |holders: usize| {
+        let idf = |holders: usize| {
             let odds = ((repos.len() - holders) as f32 + 0.5) / (holders as f32 + 0.5);
             (odds.ln_1p() * 1024.0).ceil() as u32
         };
         let mut totals = vec![0; repos.len()];
         for holders in names.words.values() {
-            holders.iter().for_each(|&(repo, _)| totals[repo as usize] += rarity(holders.len()));
+            holders.iter().for_each(|&(repo, _)| totals[repo as usize] += idf(holders.len()));
         }
         for (word, holders) in &mut names.words {
-            let rarity = rarity(holders.len()) as f32;
-            holders.iter_mut().for_each(|held| held.1 = rarity / totals[held.0 as usize] as f32);
+            let idf = idf(holders.len()) as f32;
+            holders.iter_mut().for_each(|held| held.1 = idf / totals[held.0 as usize] as f32);
             for end in ends(word).chain([&*stem(word)]) {
                 names.wholes.entry(end.to_owned()).or_default().push(word.clone());
             }
@@ -81,16 +83,115 @@ impl Names {
         names
     }
 
-    /// Whether `word` is in more than one name.
-    pub(super) fn is_shared(&self, word: &str) -> bool {
-        self.words.get(singular(word)).is_some_and(|holders| holders.len() > 1)
+    /// Adds the shares of the names in the title and the body. `commonness` is that of a stem, from 0 to 1.
+    pub(super) fn add(
+        &self,
+        clues: &mut Clues,
+        report: &BugReport,
+        commonness: impl Fn(&str) -> f32,
+    ) {
+        use Feature::*;
+        for (text, [rare, common, whole]) in [
+            (report.title(), [NameInTitle, CommonNameInTitle, WholeNameInTitle]),
+            (report.body(), [NameInBody, CommonNameInBody, WholeNameInBody]),
+        ] {
+            let words = parts(text);
+            // For each repo, the share of its name that is said so far, and whether it was in a row.
+            let mut so_far: HashMap<u32, (f32, bool)> = HashMap::default();
+            let mut by_word: HashMap<usize, f32> = HashMap::default();
+            for Said { repo, share, word } in self.said(&words) {
+                let (total, is_whole) = so_far.entry(repo).or_default();
+                let new = share.unwrap_or(1.0).min(1.0 - *total).max(0.0);
+                let is_newly_whole = share.is_none() && !std::mem::replace(is_whole, true);
+                if new == 0.0 && !is_newly_whole {
+                    continue;
+                }
+                *total += new;
+                let of_word = || match stem(&words[word]) {
+                    stem if lexicon::class(&words[word], &stem) == Class::Topical => {
+                        commonness(&stem)
+                    }
+                    _ => 1.0,
+                };
+                let commonness =
+                    share.map_or(0.0, |_| *by_word.entry(word).or_insert_with(of_word));
+                let origin = label(clues, repo, &words[word]);
+                clues.add(repo, rare, new * (1.0 - commonness), origin);
+                clues.add(repo, common, new * commonness, origin);
+                clues.add(repo, whole, is_newly_whole.into(), origin);
+            }
+        }
+        for (&count, repo) in self.word_counts.iter().zip(0..).filter(|(count, _)| **count > 1) {
+            clues.add(repo, NameLength, (count as f32).ln(), Origin::Unlisted);
+        }
     }
 
-    /// What the question's `words` say of each name. A repo's shares may add up to more than the whole.
-    pub(super) fn said(&self, words: &[String]) -> Vec<Said> {
+    /// Adds the names that the title plainly uses as names.
+    pub(super) fn add_explicit(
+        &self,
+        clues: &mut Clues,
+        title: &Question<'_>,
+        mentions: &[Mention<'_>],
+    ) {
+        let is_plain = |mention: &Mention<'_>| {
+            mention.is_explicit || self.word_counts[mention.item.repo as usize] > 1
+        };
+        let mut all: Vec<_> =
+            mentions.iter().map(|found| (found.item.repo, found.term, is_plain(found))).collect();
+        // Deployments glue a suffix to the name, as in `paymentservice` and `payment-svc`.
+        for word in
+            title.names.iter().filter(|word| mentions.iter().all(|found| found.term != *word))
+        {
+            let name = ["service", "svc"].iter().find_map(|suffix| word.strip_suffix(suffix));
+            all.extend(
+                name.into_iter().flat_map(|name| self.called(name)).map(|&repo| (repo, word, true)),
+            );
+        }
+        // In "checkout calls the payment service", the earlier name is one too.
+        let place = |term: &str| title.names.as_str().find(term);
+        let last = all.iter().filter(|found| found.2).filter_map(|found| place(found.1)).max();
+        all.retain(|&(_, term, is_plain)| {
+            is_plain || place(term).zip(last).is_some_and(|(own, last)| own < last)
+        });
+        all.sort_by_key(|found| found.0);
+        all.dedup_by_key(|found| found.0);
+        for (repo, term, _) in all {
+            let origin = label(clues, repo, term);
+            clues.add(repo, Feature::ExplicitName, 1.0, origin);
+        }
+    }
+
+    /// Adds the repo of the innermost frame whose path has a repo's name as a folder.
+    pub(super) fn add_frame_folders(&self, clues: &mut Clues, frames: &[Place]) {
+        let is_generic = |folder: &str| {
+            matches!(folder, "app" | "src" | "lib" | "build" | "home" | "usr" | "var" | "www")
+        };
+        let paths = frames.iter().filter(|frame| !frame.is_qualified);
+        let mut folders = paths.flat_map(|frame| match frame.in_package() {
+            Some(folders) => &folders[..folders.len().min(1)],
+            None => &frame.folders[..],
+        });
+        if let Some(folder) =
+            folders.find(|folder| !is_generic(folder) && !self.called(folder).is_empty())
+        {
+            for &repo in self.called(folder) {
+                let origin = clues.label(EvidenceKind::Frame, &words::fold(folder), None);
+                clues.add(repo, Feature::FrameFolder, 1.0, origin);
+            }
+        }
+    }
+
+    /// The repos with this name, however it is spaced.
+    fn called(&self, name: &str) -> &[u32] {
+        let joined = parts(name).concat();
+        self.joined.get(singular(&joined)).filter(|_| !joined.is_empty()).map_or(&[], Vec::as_slice)
+    }
+
+    /// What `words` say of each name. A repo's shares may add up to more than the whole.
+    fn said(&self, words: &[String]) -> Vec<Said> {
         let mut said = Vec::new();
         let mut found: Vec<(&str, f32, usize)> = Vec::new();
-        let mut run = String::new();
+        let (mut run, mut seen) = (String::new(), HashSet::default());
         for (word, first) in words.iter().enumerate() {
             run.clear();
             // `post processing` names `postprocessing`, and `authbasic` names `auth-basic`.
@@ -99,7 +200,11 @@ impl Names {
                 let term = singular(&run);
                 found.extend(self.words.get_key_value(term).map(|(key, _)| (&**key, 1.0, word)));
                 let repos = self.joined.get(term).into_iter().flatten();
-                said.extend(repos.map(|&repo| Said { repo, share: IN_A_ROW, word }));
+                let repos = repos.filter(|&&repo| self.word_counts[repo as usize] > 1);
+                said.extend(repos.map(|&repo| Said { repo, share: None, word }));
+            }
+            if !seen.insert(first) {
+                continue;
             }
             let stem = stem(first);
             if !words::is_stop_word(first) && lexicon::class(first, &stem) == Class::Topical {
@@ -117,10 +222,18 @@ impl Names {
         found.dedup_by_key(|found| found.0);
         for (key, part, word) in found {
             let holders = self.words[key].iter();
-            said.extend(holders.map(|&(repo, share)| Said { repo, share: share * part, word }));
+            said.extend(holders.map(|&(repo, share)| Said {
+                repo,
+                share: Some(share * part),
+                word,
+            }));
         }
         said
     }
+}
+
+fn label(clues: &mut Clues, repo: u32, term: &str) -> Origin {
+    clues.declared(Item { repo, kind: EvidenceKind::Name, index: 0 }, term)
 }
 
 /// A form that a noun and its plural share. Stemming would go further, and take `set` for `settings`.

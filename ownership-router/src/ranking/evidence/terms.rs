@@ -36,6 +36,19 @@ pub(crate) fn each_word(text: &str, mut visit: impl FnMut(&str, Kind, Range<usiz
     });
 }
 
+/// The same, but dots and hyphens separate words, as in code: `kiln.openDamper` has `opendamper`.
+pub(crate) fn each_code_word(text: &str, visit: impl FnMut(&str, Kind, Range<usize>)) {
+    each_word(&text.replace(['.', '-'], " "), visit);
+}
+
+/// What a term weighs in each ticket of a repo that has this many. With more tickets each weighs
+/// less, so that a busy repo does not come to own every word.
+pub(crate) fn ticket_weight(tickets: u32) -> f32 {
+    const FIRST_TICKET: f32 = 3.5;
+    const MANY_TICKETS: f32 = 10.0;
+    MENTION as f32 * FIRST_TICKET / (1.0 + tickets as f32 / MANY_TICKETS).sqrt()
+}
+
 /// The term for a folded word.
 pub(crate) fn stem(word: &str) -> Cow<'_, str> {
     Stemmer::new(Algorithm::English).stem(word)

@@ -3,29 +3,30 @@
 //! The tickets themselves are kept, so that learning one twice counts it once, and so that their table
 //! of terms can always be built again.
 
+mod export;
 mod git;
+mod owners;
 mod ticket;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use foldhash::{HashMap, HashSet};
-use plaintext::{Changes, Damage, FileError, Source, Store, Text, Warning, path, words};
+use plaintext::{Changes, Damage, Disk, FileError, Source, Store, Text, Warning};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub use self::export::{Export, ExportFormat};
 pub use self::git::{Commit, GitLog};
+use self::owners::OwnerNames;
 pub use self::ticket::Ticket;
+use crate::ranking::bug_report::BugReport;
 use crate::ranking::evidence::table::{self, Counts};
-use crate::ranking::evidence::terms::{self, MENTION};
+use crate::ranking::evidence::terms;
+use crate::registry;
 use crate::registry::layout::{HISTORY, TICKETS};
-use crate::registry::{self, discovery};
-use crate::{Error, Options, Repo, Result};
+use crate::{Error, Options, Result};
 
-/// The mentions that a term of a repo's first ticket counts for: people ask as people asked before.
-const FIRST_TICKET: f32 = 3.5;
-/// Past this many tickets each weighs less, so that a busy repo does not come to own every word.
-const MANY_TICKETS: f32 = 10.0;
 /// A long ticket's terms weigh less each, as if it had this many.
 const FULL_TICKET: f32 = 20.0;
 
@@ -61,31 +62,63 @@ pub struct Learning {
 
 impl Learning {
     /// Learns `tickets`, under the store's lock.
+    ///
+    /// # Errors
+    ///
+    /// If there is no registry, if the stored tickets are damaged, or if they cannot be written.
     pub fn run(store: &impl Store, tickets: &[Ticket], options: &Options) -> Result<Self> {
+        let Some(shared) = &options.shared_tickets else {
+            return Self::run_in(store, || Self::plan(store, tickets, options));
+        };
+        // Tickets that were learned in this worktree alone stay there, and their table is kept sound.
+        if store.exists(TICKETS)? {
+            Self::run_in(store, || Self::plan_in(store, None, &[], options))?;
+        }
+        Self::run_in(shared, || Self::plan(store, tickets, options))
+    }
+
+    /// Works out what learning `tickets` would write, and writes nothing.
+    ///
+    /// In a linked worktree with [`Options::share_tickets`], the changes are to the main worktree.
+    ///
+    /// # Errors
+    ///
+    /// If there is no registry, or the stored tickets are damaged.
+    pub fn plan(source: &impl Source, tickets: &[Ticket], options: &Options) -> Result<Self> {
+        Self::plan_in(source, options.shared_tickets.as_ref(), tickets, options)
+    }
+
+    fn run_in(store: &impl Store, plan: impl Fn() -> Result<Self>) -> Result<Self> {
         let plan = || {
-            let mut learning = Self::plan(store, tickets, options)?;
+            let mut learning = plan()?;
             let changes = std::mem::take(&mut learning.changes);
             Ok::<_, Error>((learning, changes))
         };
         store.update(plan).map(|(learning, changes)| Self { changes, ..learning })
     }
 
-    /// Works out what learning `tickets` would write, and writes nothing.
-    pub fn plan(source: &impl Source, tickets: &[Ticket], options: &Options) -> Result<Self> {
+    fn plan_in(
+        workspace: &dyn Source,
+        shared: Option<&Disk>,
+        tickets: &[Ticket],
+        options: &Options,
+    ) -> Result<Self> {
         let (limits, mut warnings) = (options.limits(), Vec::new());
-        let repos = registry::read(source, limits, &mut warnings)?.ok_or(Error::NoRegistry)?.repos;
-        let file = Text::read(source, TICKETS, limits.data_bytes, &mut warnings)?;
-        let mut stored = file.as_ref().map(read_stored).transpose()?.unwrap_or_default();
-        let (before, owners) = (stored.len(), owners(&repos));
-        let mut seen: HashSet<Ticket> = stored.iter().cloned().collect();
+        let repos =
+            registry::read(workspace, limits, &mut warnings)?.ok_or(Error::NoRegistry)?.repos;
+        let mut read = |source: &dyn Source| {
+            let file = Text::read(source, TICKETS, limits.data_bytes, &mut warnings)?;
+            let stored = file.as_ref().map(read_stored).transpose()?.unwrap_or_default();
+            Ok::<_, FileError>((file, stored))
+        };
+        let source = shared.map_or(workspace, |shared| shared as &dyn Source);
+        let (file, mut stored) = read(source)?;
+        let own = if shared.is_some() { read(workspace)?.1 } else { Vec::new() };
+        let (before, owners) = (stored.len(), OwnerNames::new(&repos));
+        let mut seen: HashSet<Ticket> = stored.iter().cloned().chain(own).collect();
         let (mut known, mut unusable, mut strangers) = (0, 0, BTreeMap::<&str, usize>::new());
         for Ticket { text, owner } in tickets {
-            let found = |name: &str| owners.get(name).copied().flatten();
-            let as_folder = || found(&path::normalize(&words::fold(owner)).ok()?);
-            let repo = found(&words::fold(owner))
-                .or_else(as_folder)
-                .or_else(|| found(&discovery::slug(owner)));
-            match repo.map(|repo| Ticket::new(text.trim(), repo)) {
+            match owners.repo(owner).map(|repo| Ticket::new(text.trim(), repo)) {
                 _ if text.trim().is_empty() || limits.check_query(text).is_err() => unusable += 1,
                 Some(ticket) if seen.insert(ticket.clone()) => stored.push(ticket),
                 Some(_) => known += 1,
@@ -117,7 +150,7 @@ impl Learning {
                 limits,
             )?);
         }
-        let (skipped, total) = (tickets.len() - learned - known, stored.len());
+        let (skipped, total) = (tickets.len() - learned - known, seen.len());
         Ok(Self { learned, known, skipped, total, changes, warnings })
     }
 
@@ -132,44 +165,30 @@ impl Learning {
     }
 }
 
-/// The repo that each name, folder and team stands for. A team with several stands for none.
-fn owners(repos: &[Repo]) -> HashMap<String, Option<&str>> {
-    let mut owners = HashMap::default();
-    for repo in repos {
-        for team in repo.teams() {
-            owners
-                .entry(words::fold(team).into_owned())
-                .and_modify(|one| *one = None)
-                .or_insert(Some(&*repo.name));
-        }
-    }
-    for repo in repos {
-        let folder = words::fold(&repo.folder().unwrap_or_default()).into_owned();
-        owners.extend(
-            [path::file_name(&folder), &folder].map(|key| (key.to_owned(), Some(&*repo.name))),
-        );
-    }
-    owners
-        .extend(repos.iter().map(|repo| (words::fold(&repo.name).into_owned(), Some(&*repo.name))));
-    owners.remove("");
-    owners
-}
-
 fn count(tickets: &[Ticket], options: &Options) -> Result<Vec<Counts>> {
     let mut by_repo: HashMap<&str, Vec<&str>> = HashMap::default();
     tickets.iter().for_each(|ticket| by_repo.entry(&ticket.owner).or_default().push(&ticket.text));
     let by_repo: Vec<_> = by_repo.into_iter().collect();
     Ok(options.read.map(&by_repo, |(repo, texts)| {
         let mut sums: HashMap<String, f32> = HashMap::default();
-        for terms in texts.iter().map(|text| terms::of(text)) {
+        for terms in texts.iter().map(|text| terms_of(text)) {
             let share = FULL_TICKET / FULL_TICKET.max(terms.len() as f32);
             terms.into_iter().for_each(|term| *sums.entry(term).or_default() += share);
         }
-        let each = MENTION as f32 * FIRST_TICKET / (1.0 + texts.len() as f32 / MANY_TICKETS).sqrt();
+        let each = terms::ticket_weight(texts.len() as u32);
         let weights =
             sums.into_iter().map(|(term, sum)| (term, (sum * each).ceil() as u32)).collect();
         Counts { repo: (*repo).to_owned(), weights, tickets: texts.len() as u32 }
     })?)
+}
+
+/// The distinct terms of a ticket, read as a report that is routed is.
+fn terms_of(text: &str) -> HashSet<String> {
+    let mut all = HashSet::default();
+    terms::each_code_word(&BugReport::read(text).text, |word, _, _| {
+        all.insert(terms::stem(word).into_owned());
+    });
+    all
 }
 
 /// Our own file, unlike one that is given to us, must be sound throughout: it is about to be replaced.

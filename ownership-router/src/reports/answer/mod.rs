@@ -45,12 +45,19 @@ impl Router {
     /// Routes `text`, then reads what the likely owners' context files and summaries say about it.
     ///
     /// `now` tells how old their entries are.
+    ///
+    /// # Errors
+    ///
+    /// As [`route`](Self::route). A file that cannot be read is only a warning.
     pub fn answer(&self, text: &str, scoring: Scoring, now: Timestamp) -> Result<Answer> {
-        let question = self.question(text)?;
-        let routing = self.rank(&question, scoring)?;
-        let (mut warnings, mut notices) = (self.warnings().to_vec(), Vec::new());
-        let named = self.named_links(&question);
-        let involved = self.involved(&question, &routing, &named);
+        self.route_then(text, scoring, |routing, question| self.complete(routing, question, now))
+    }
+
+    fn complete(&self, routing: Routing, question: &Question<'_>, now: Timestamp) -> Answer {
+        let (mut warnings, mut notices) =
+            ([self.warnings(), routing.warnings()].concat(), Vec::new());
+        let named = self.named_links(question);
+        let involved = self.involved(question, &routing, &named);
         let mut contracts: Vec<_> =
             named.iter().map(|link| link.among(self.repos(), |_| true)).collect();
         if routing.kind == QuestionKind::CrossRepo {
@@ -82,11 +89,11 @@ impl Router {
                 notices.push(finding::empty_owns(repo, "looks relevant but "));
             }
             notices.extend(self.staleness(repo, now, &mut warnings));
-            handoffs.push(self.hand_off(repo, &question, &mut notices, &mut warnings));
+            handoffs.push(self.hand_off(repo, question, &mut notices, &mut warnings));
         }
         warnings.extend(self.remember_files());
-        notices.extend(self.unregistered_mentions(&question, &mut warnings));
-        Ok(Answer { routing, handoffs, contracts, notices, warnings })
+        notices.extend(self.unregistered_mentions(question, &mut warnings));
+        Answer { routing, handoffs, contracts, notices, warnings }
     }
 
     /// The events, data and claims that the question names. A plain word may be one only by chance,
@@ -182,7 +189,7 @@ impl Answer {
     }
 
     fn write_candidates(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Routing { scoring, kind, verdict, candidates } = &self.routing;
+        let Routing { scoring, kind, verdict, candidates, files, basis, .. } = &self.routing;
         let mut listed = &candidates[..];
         match (verdict, listed) {
             (_, []) => writeln!(
@@ -207,7 +214,14 @@ impl Answer {
             _ => writeln!(f, "Ownership is ambiguous. Which of these do you mean?")?,
         }
         listed.iter().try_for_each(|candidate| writeln!(f, "  {candidate}"))?;
-        writeln!(f, "({kind} question, scored by {scoring})")
+        if !files.is_empty() {
+            writeln!(f, "Files:")?;
+        }
+        files.iter().try_for_each(|file| writeln!(f, "  {file}"))?;
+        match scoring {
+            Scoring::Points => writeln!(f, "({kind} question, scored by {scoring})"),
+            Scoring::Evidence => writeln!(f, "({kind} question, scored by {scoring} from {basis})"),
+        }
     }
 }
 

@@ -1,0 +1,246 @@
+//! Tickets from what issue trackers export: Jira's CSV, and the JSON of `gh issue list`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use plaintext::{Limits, Text, Warning, json, words};
+use serde_json::Value;
+
+use super::Ticket;
+use super::owners::OwnerNames;
+use crate::{Error, Repo, Result};
+
+const TITLES: [&str; 3] = ["text", "summary", "title"];
+const BODIES: [&str; 2] = ["description", "body"];
+/// The first of these that a file has is used.
+const OWNERS: [&str; 6] = ["owner", "component/s", "components", "component", "repo", "labels"];
+
+/// One issue's values, each with its column's folded name. A column may come several times.
+type Row = Vec<(String, String)>;
+
+/// How to read a tracker's export, for [`Router::read_tickets`](crate::Router::read_tickets).
+///
+/// By default the text is `Summary` and `Description`, or `title` and `body`. The owner is the one
+/// repo that an issue's components or labels name, as in `billing` or `area/billing`.
+#[derive(Clone, Debug, Default)]
+pub struct ExportFormat {
+    text_columns: Vec<String>,
+    owner_column: Option<String>,
+    labels: BTreeMap<String, String>,
+}
+
+/// The tickets in a file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Export {
+    /// Those that have an owner.
+    pub tickets: Vec<Ticket>,
+    /// How many entries gave none.
+    pub skipped: usize,
+    /// Why they did not.
+    pub warnings: Vec<Warning>,
+}
+
+impl ExportFormat {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a column, or a JSON key, to the text. The first is the title.
+    #[must_use]
+    pub fn text_column(mut self, name: &str) -> Self {
+        self.text_columns.push(words::fold(name).into_owned());
+        self
+    }
+
+    /// Sets the column, or JSON key, that names the owner.
+    #[must_use]
+    pub fn owner_column(mut self, name: &str) -> Self {
+        self.owner_column = Some(words::fold(name).into_owned());
+        self
+    }
+
+    /// Has a label or component stand for a repo.
+    #[must_use]
+    pub fn label(mut self, label: &str, repo: impl Into<String>) -> Self {
+        self.labels.insert(words::fold(label).into_owned(), repo.into());
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str, bytes: Vec<u8>, repos: &[Repo]) -> Result<Export> {
+        let (mut export, names) = (Export::default(), OwnerNames::new(repos));
+        if let Some((label, repo)) = self.labels.iter().find(|(_, repo)| names.repo(repo).is_none())
+        {
+            let reason = format!("cannot have `{label}` stand for `{repo}`: no repo has that name");
+            return Err(Error::invalid(name, reason));
+        }
+        let file = Text::decode(name, bytes, &mut export.warnings)?;
+        file.refuse_conflict_markers()?;
+        let Some(rows) = self.rows(&file, &mut export)? else {
+            let (mut tickets, faults) = Ticket::parse_lines(name, file.as_str())?;
+            for Ticket { owner, .. } in &mut tickets {
+                *owner = self.labels.get(&*words::fold(owner)).unwrap_or(owner).clone();
+            }
+            (export.tickets, export.skipped) = (tickets, faults.len());
+            export.warnings.extend(faults);
+            return Ok(export);
+        };
+        if rows.is_empty() {
+            return Ok(export);
+        }
+        let (text_columns, owner_column) = self.columns(name, &rows)?;
+        let (mut unowned, mut contested, mut unknown) = (0, 0, BTreeMap::<&str, usize>::new());
+        for row in &rows {
+            let labels: Vec<&str> = values(row, owner_column).collect();
+            let repo = |label: &str| {
+                let unprefixed = || label.split_once([':', '/', '-']).map(|(_, rest)| rest.trim());
+                let mapped = self.labels.get(&*words::fold(label)).map_or(label, String::as_str);
+                names.repo(mapped).or_else(|| names.repo(unprefixed()?))
+            };
+            // Some trackers put all of an issue's labels in one cell.
+            let of_cell = |cell: &str| match repo(cell) {
+                Some(repo) => vec![repo],
+                None => cell.split([',', ';']).filter_map(|label| repo(label.trim())).collect(),
+            };
+            let owners: BTreeSet<&str> = labels.iter().flat_map(|cell| of_cell(cell)).collect();
+            let text: Vec<_> = text_columns.iter().flat_map(|column| values(row, column)).collect();
+            match (owners.first(), owners.len()) {
+                (Some(owner), 1) => export.tickets.push(Ticket::new(text.join("\n\n"), *owner)),
+                (Some(_), _) => contested += 1,
+                (None, _) => {
+                    unowned += 1;
+                    labels.into_iter().for_each(|label| *unknown.entry(label).or_default() += 1);
+                }
+            }
+        }
+        if contested > 0 {
+            let message = format!(
+                "skipped {contested} of the issues: their `{owner_column}` name several repos"
+            );
+            export.warnings.push(Warning::new("several-owners", name, message));
+        }
+        if unowned > 0 {
+            let mut unknown: Vec<_> = unknown.into_iter().collect();
+            unknown.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+            let commonest: String =
+                unknown.iter().take(5).map(|(label, n)| format!(", `{label}` ({n})")).collect();
+            let message = format!(
+                "skipped {unowned} of the issues: their `{owner_column}` name no repo{commonest}"
+            );
+            let warning =
+                Warning::new("unknown-owner", name, message.replacen("repo, ", "repo, but ", 1));
+            export.warnings.push(warning.remedied_by(crate::remedy::MAP_LABELS));
+        }
+        export.skipped += unowned + contested;
+        Ok(export)
+    }
+
+    /// The issues, or `None` for our own format of `text` and `owner`, and for what is no export at all.
+    fn rows(&self, file: &Text, export: &mut Export) -> Result<Option<Vec<Row>>> {
+        let (text, is_default) = (
+            file.as_str().trim_start(),
+            self.text_columns.is_empty() && self.owner_column.is_none(),
+        );
+        if !text.starts_with(['[', '{']) {
+            let rows = csv_rows(file, export);
+            let is_table =
+                |row: &Row| row.len() > 1 && !text.lines().any(|line| line.starts_with("{\""));
+            return Ok(rows
+                .first()
+                .is_none_or(is_table)
+                .then_some(rows)
+                .filter(|_| text.contains([',', ';', '\t'])));
+        }
+        let items = match json::parse(file, &Limits::default()) {
+            Ok(Value::Array(items)) => Ok(items),
+            Ok(item) => Ok(vec![item]),
+            Err(error) => serde_json::Deserializer::from_str(text)
+                .into_iter()
+                .collect::<Result<_, _>>()
+                .map_err(|_| error),
+        };
+        let is_ours = |row: &Row| values(row, "text").next().is_some();
+        match items.map(|items| items.iter().map(json_row).collect::<Vec<_>>()) {
+            Ok(rows) => Ok((!is_default || !rows.iter().any(is_ours)).then_some(rows)),
+            Err(_) if is_default && text.starts_with('{') => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// The columns of the text and of the owner.
+    fn columns<'a>(&'a self, name: &str, rows: &[Row]) -> Result<(Vec<&'a str>, &'a str)> {
+        let present: BTreeSet<&str> = rows.iter().flatten().map(|(column, _)| &**column).collect();
+        let missing = |what: &str| {
+            let listed = present.iter().copied().take(20).collect::<Vec<_>>().join("`, `");
+            Error::NoColumn {
+                path: name.to_owned(),
+                reason: format!("has no column {what}, only `{listed}`"),
+            }
+        };
+        if let Some(named) = self
+            .text_columns
+            .iter()
+            .chain(&self.owner_column)
+            .find(|named| !present.contains(named.as_str()))
+        {
+            return Err(missing(&format!("`{named}`")));
+        }
+        let first_of =
+            |names: &[&'static str]| names.iter().copied().find(|name| present.contains(name));
+        let mut text: Vec<&str> = self.text_columns.iter().map(String::as_str).collect();
+        if text.is_empty() {
+            text.push(first_of(&TITLES).ok_or_else(|| missing("for the text"))?);
+            text.extend(first_of(&BODIES));
+        }
+        let is_filled = |column: &&str| rows.iter().any(|row| values(row, column).next().is_some());
+        let owner = self.owner_column.as_deref().or_else(|| OWNERS.into_iter().find(is_filled));
+        Ok((text, owner.or_else(|| first_of(&OWNERS)).ok_or_else(|| missing("for the owner"))?))
+    }
+}
+
+fn values<'a>(row: &'a Row, column: &'a str) -> impl Iterator<Item = &'a str> {
+    row.iter()
+        .filter(move |(name, value)| name == column && !value.is_empty())
+        .map(|(_, value)| &**value)
+}
+
+fn csv_rows(file: &Text, export: &mut Export) -> Vec<Row> {
+    let text = file.as_str().trim_start();
+    // Jira and Excel write semicolons in some locales.
+    let header = text.lines().next().unwrap_or_default();
+    let delimiter = [b'\t', b';', b',']
+        .into_iter()
+        .max_by_key(|&mark| header.matches(char::from(mark)).count());
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter.unwrap_or(b',')).flexible(true).has_headers(false);
+    let mut records = builder.from_reader(text.as_bytes()).into_records().flatten();
+    let header = records.next().unwrap_or_default();
+    let mut rows = Vec::new();
+    for record in records.filter(|record| record.iter().any(|cell| !cell.trim().is_empty())) {
+        if record.len() == header.len() {
+            let cell = |(name, value): (&str, &str)| {
+                (words::fold(name).into_owned(), value.trim().to_owned())
+            };
+            rows.push(header.iter().zip(&record).map(cell).collect());
+        } else {
+            let message =
+                format!("skipped: it has {} cells, and the header {}", record.len(), header.len());
+            let line = record.position().map_or(1, |position| position.line() as usize);
+            export.warnings.push(Warning::new("bad-ticket", file.path(), message).at_line(line));
+            export.skipped += 1;
+        }
+    }
+    rows
+}
+
+/// A list gives a value for each item, and an object such as a label gives its `name`.
+fn json_row(item: &Value) -> Row {
+    let mut row = Row::new();
+    for (key, value) in item.as_object().into_iter().flatten() {
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let texts = items.iter().filter_map(|item| json::text(item.get("name").unwrap_or(item)));
+        let texts = texts.map(|text| text.trim().to_owned()).chain([String::new()]);
+        row.extend(texts.map(|text| (words::fold(key).into_owned(), text)));
+    }
+    row
+}

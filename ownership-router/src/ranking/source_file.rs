@@ -1,0 +1,79 @@
+//! The files that a routing names, and what it was based on.
+
+use std::fmt;
+
+use plaintext::one_line;
+use serde::Serialize;
+
+/// A file to open.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SourceFile {
+    /// The file, relative to the root. It existed when the text was routed.
+    pub path: String,
+    /// The name of its repo.
+    pub repo: String,
+    /// The line, from 1, of the frame, message or identifier.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// How it was found, for a reader.
+    pub why: String,
+    /// The same, for a program.
+    pub reason: FileReason,
+}
+
+/// How a file was found. All but `Words` hold for at most three files of the workspace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FileReason {
+    /// A stack frame is in it.
+    Frame,
+    /// The text quotes one of its messages.
+    Quote,
+    /// It defines or uses an identifier of several words, such as `openDamper`.
+    Identifier,
+    /// The text gives its name: with the extension, or as an identifier of several words.
+    Name,
+    /// It has the text's words.
+    Words,
+}
+
+/// The evidence that a routing could draw on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Basis {
+    /// The registry alone, as under [`Scoring::Points`](crate::Scoring::Points).
+    Registry,
+    /// The registry, the profiles that a scan stored, and learned tickets.
+    Profiles,
+    /// Those, and the index of the repos' source.
+    Source,
+}
+
+impl SourceFile {
+    /// Whether the text points at this file, and does not merely share words with it.
+    pub fn is_exact(&self) -> bool {
+        self.reason != FileReason::Words
+    }
+}
+
+/// One line: the path, the line and the reason.
+impl fmt::Display for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&one_line(&self.path))?;
+        self.line.iter().try_for_each(|line| write!(f, ":{line}"))?;
+        write!(f, ": {}", one_line(&self.why))
+    }
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Registry => "registry",
+            Self::Profiles => "profiles",
+            Self::Source => "source",
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! Routing one text: choosing the model, and handing it what the router has loaded.
+
+use plaintext::Warning;
+use plaintext::index::Damaged;
+
+use super::Router;
+use crate::ranking::bug_report::BugReport;
+use crate::ranking::declared::Keywords;
+use crate::ranking::evidence::fitting::Sample;
+use crate::ranking::evidence::source::SourceIndex;
+use crate::ranking::evidence::{Input, Model};
+use crate::ranking::points::Points;
+use crate::ranking::question::Question;
+use crate::{Basis, Hint, Result, Routing, Scoring};
+
+/// Keeps a host's infinite odds from turning every score into NaN.
+const MOST_LOG_ODDS: f64 = 50.0;
+
+impl Router {
+    /// Ranks the repos that may own `text`, with the [default model](Self::default_scoring).
+    ///
+    /// ```
+    /// # use ownership_router::{Memory, Options, Router};
+    /// let registry = r#"{"repos": [{"name": "kiln", "owns": ["firing"]}, {"name": "shop"}]}"#;
+    /// let files = Memory::new().with(".repo-orchestrator/registry.json", registry);
+    /// let routing = Router::load(files, &Options::new())?.route_default("The firing stopped")?;
+    /// assert_eq!(routing.owner().unwrap().name, "kiln");
+    /// # Ok::<(), ownership_router::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`route`](Self::route).
+    pub fn route_default(&self, text: &str) -> Result<Routing> {
+        self.route(text, self.default_scoring())
+    }
+
+    /// Ranks the repos that may own `text`: a question, or a whole bug report with its title first.
+    ///
+    /// It reads no file, unless [`Options::source`](crate::Options::source) lets it search the repos'
+    /// source and name the files to open. [`answer`](Self::answer) goes further.
+    ///
+    /// ```
+    /// # #[cfg(feature = "scan")] {
+    /// use ownership_router::{Memory, Options, Router, Scan, Scoring, SourceEvidence};
+    ///
+    /// let files = Memory::new()
+    ///     .with("kiln/damper.py", "def open_damper(): pass")
+    ///     .with("shop/cart.py", "def add_item(): pass");
+    /// let options = Options::new().source(SourceEvidence::On);
+    /// Scan::run(&files, &options, jiff::Timestamp::UNIX_EPOCH)?;
+    ///
+    /// let routing = Router::load(files, &options)?.route("open_damper hangs", Scoring::Evidence)?;
+    /// assert_eq!(routing.owner().unwrap().name, "kiln");
+    /// assert_eq!(routing.files[0].to_string(), "kiln/damper.py:1: defines `open_damper`");
+    /// # }
+    /// # Ok::<(), ownership_router::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `text` is longer than [`Limits::query_bytes`](crate::Limits), if `evidence` needs a stored
+    /// table that is damaged, or if the progress callback cancels the building of the index.
+    pub fn route(&self, text: &str, scoring: Scoring) -> Result<Routing> {
+        self.route_then(text, scoring, |routing, _| routing)
+    }
+
+    /// Routes `text`, and calls `then` with the part of it that asks: under `evidence`, its title.
+    pub(crate) fn route_then<T>(
+        &self,
+        text: &str,
+        scoring: Scoring,
+        then: impl FnOnce(Routing, &Question<'_>) -> T,
+    ) -> Result<T> {
+        self.options().limits().check_query(text)?;
+        let (repos, declared, mut warnings) = (self.repos(), self.declared(), Vec::new());
+        let report = (scoring == Scoring::Evidence).then(|| BugReport::read(text));
+        let question = self.question(report.as_ref().map_or(text, BugReport::title));
+        let mentions = declared.mentions(&question);
+        let ((verdict, candidates, files), basis) = match &report {
+            Some(report) => {
+                self.weigh(text, report, &question, &mut warnings, |model, input, index| {
+                    model.rank(input, index, self.source())
+                })?
+            }
+            None => {
+                let keywords =
+                    self.0.registry.value.keywords.get_or_init(|| Keywords::new(declared));
+                let divide_only_owns = self.options().divide_only_owns;
+                let points = Points { repos, declared, keywords, divide_only_owns };
+                let (verdict, candidates) = points.rank(&question, &mentions);
+                ((verdict, candidates, Vec::new()), Basis::Registry)
+            }
+        };
+        let kind = question.kind(mentions.len(), verdict);
+        Ok(then(Routing { scoring, kind, verdict, candidates, files, basis, warnings }, &question))
+    }
+
+    /// The features of `text`, for `cargo xtask fit`.
+    #[doc(hidden)]
+    pub fn sample(&self, text: &str) -> Result<Sample> {
+        let report = BugReport::read(text);
+        let title = self.question(report.title());
+        Ok(self.weigh(text, &report, &title, &mut Vec::new(), Model::sample)?.0)
+    }
+
+    fn question<'a>(&'a self, text: &'a str) -> Question<'a> {
+        Question::new(text, &self.0.expansions.value)
+    }
+
+    /// Runs the `evidence` model with the best index that there is.
+    fn weigh<T>(
+        &self,
+        text: &str,
+        report: &BugReport,
+        title: &Question<'_>,
+        warnings: &mut Vec<Warning>,
+        run: impl Fn(&Model, &Input<'_>, Option<&SourceIndex>) -> Result<T, Damaged>,
+    ) -> Result<(T, Basis)> {
+        let (repos, model, hints) = (self.repos(), self.model()?, self.hints(text, warnings));
+        let whole = (!report.body().is_empty()).then(|| self.question(&report.text));
+        let whole = whole.as_ref().unwrap_or(title);
+        let input = Input { repos, declared: self.declared(), report, title, whole, hints: &hints };
+        // A damaged index is built again once. After that there is none, which cannot fail.
+        let mut failures = 0;
+        loop {
+            let (index, warning) = self.1.get(self.source(), repos, self.options(), failures)?;
+            if let Ok(result) = run(model, &input, index.as_deref()) {
+                warnings.extend(warning);
+                return Ok((result, if index.is_some() { Basis::Source } else { Basis::Profiles }));
+            }
+            failures += 1;
+        }
+    }
+
+    fn hints(&self, text: &str, warnings: &mut Vec<Warning>) -> Vec<(usize, Hint)> {
+        let mut hints = Vec::new();
+        for hint in self.options().signals.iter().flat_map(|signal| signal.hints(text)) {
+            let log_odds = hint.log_odds.clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS);
+            match self.id(&hint.repo) {
+                Some(repo) if !log_odds.is_nan() => hints.push((repo, Hint { log_odds, ..hint })),
+                found => {
+                    let cause =
+                        found.map_or("no repo has that name", |_| "its odds are not a number");
+                    let message = format!("skipped a hint for `{}`: {cause}", hint.repo);
+                    warnings.push(Warning::new("bad-hint", "", message));
+                }
+            }
+        }
+        hints
+    }
+}
