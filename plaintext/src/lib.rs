@@ -60,6 +60,9 @@ pub mod json;
 pub mod markdown;
 #[doc(hidden)]
 pub mod path;
+#[cfg(all(feature = "frontmatter", feature = "markdown"))]
+#[doc(hidden)]
+pub mod standing;
 #[doc(hidden)]
 pub mod tokens;
 #[cfg(feature = "walk")]

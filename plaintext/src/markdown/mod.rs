@@ -4,20 +4,24 @@
 //! code, in an HTML comment or in an Obsidian `%%` comment is a heading, a link or prose.
 
 mod escape;
+mod fence;
 mod inline;
+mod mdx;
 mod outline;
+mod parser;
+mod rewrite;
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Tag, TagEnd};
 
 pub use escape::{contain, escape_inline};
+pub use fence::{Fence, code_span_len};
 pub use inline::{Link, links, plain, prose};
+pub use mdx::{attribute, is_mdx, rewrite_mdx, without_mdx};
 pub use outline::{Block, BlockKind, Heading, blocks, first_heading, headings};
-
-fn parser(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS).into_offset_iter()
-}
+use parser::parser;
+pub use rewrite::{Line, Lines, Rewriter, SourceMap};
 
 /// The ranges of `%%` comments and of HTML comments within a block, markers included. A marker
 /// without a partner is text.
