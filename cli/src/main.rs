@@ -3,6 +3,7 @@
 mod agent;
 mod arguments;
 mod cache;
+mod http;
 mod notes;
 mod output;
 mod project;

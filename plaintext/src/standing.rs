@@ -54,6 +54,24 @@ pub fn predecessors(frontmatter: &Frontmatter<'_>) -> Vec<String> {
     frontmatter.list("supersedes").iter().filter_map(|item| target(item)).collect()
 }
 
+impl Standing {
+    /// The standing of a page that `successor` says it supersedes.
+    pub fn superseded_by(successor: &str) -> Self {
+        Self { kind: Retired::Superseded, successor: Some(successor.to_owned()) }
+    }
+}
+
+/// `archived`, `superseded by 0009.md` or `deprecated, see 0009.md`.
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MAX_BYTES: usize = 120;
+        write!(f, "{}", self.kind)?;
+        let Some(successor) = self.successor.as_deref().map(crate::one_line) else { return Ok(()) };
+        let link = if self.kind == Retired::Superseded { " by" } else { ", see" };
+        write!(f, "{link} {}", &successor[..successor.floor_char_boundary(MAX_BYTES)])
+    }
+}
+
 impl fmt::Display for Retired {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -110,7 +128,7 @@ fn target(text: &str) -> Option<String> {
 /// A `Status: …` line above the second heading, or a line at the top of the Status section.
 fn in_text(body: &str) -> Option<Standing> {
     const SECTION_LINES: usize = 4;
-    let mention = |word: &str| memmem::rfind(body.as_bytes(), word);
+    let mention = |word: &str| memmem::find(body.as_bytes(), word.as_bytes());
     mention("tatus").or_else(|| mention("TATUS"))?;
     let (mut headings, mut section_lines, mut code) = (0, 0, None::<Fence<'_>>);
     for line in body.lines().map(str::trim).filter(|line| !line.is_empty()) {

@@ -180,6 +180,7 @@ impl Settings {
         let budget = self.vault_pages.into_iter().fold(budget, vault_qa::Budget::pages);
         let options = vault_qa::Options::new().read(self.scoped(ReadOptions::new()));
         let options = self.synonyms.iter().fold(options, vault_qa::Options::synonyms);
+        let options = self.knowledge.iter().fold(options, vault_qa::Options::knowledge_folder);
         options.leads(self.leads.unwrap_or_default()).budget(budget)
     }
 

@@ -1,7 +1,9 @@
 use plaintext::{Finding, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vault_qa::{Answer, Insight, NoteReport, Question, QuestionNote, QuestionNotes, Verdict};
+use vault_qa::{
+    Answer, Insight, NoteReport, Question, QuestionNote, QuestionNotes, Vault, Verdict,
+};
 
 use super::call::Call;
 use super::dispatch::sealed::Spec;
@@ -107,7 +109,7 @@ impl Tool for AskVault {
                 format!("Question: {}\n{}", note.question().text(), note.question().context());
             call.cap.of(call.cap.tokens / 3).fit(&asked, Self::MORE) + "\n\n"
         });
-        let warnings = call.with_warnings("", answer.warnings());
+        let warnings = call.with_warnings("", answer.all_warnings());
         let room = call
             .cap
             .tokens
@@ -173,23 +175,15 @@ impl Tool for WriteAnswer {
 
 /// The brief's passage. No judge stops the reading: the text of a task is seldom a question.
 pub(super) fn best_passage(topic: &str, call: &Call<'_>) -> Result<String> {
-    if !has_vault(call) {
-        return Ok(String::new());
-    }
     let found = match call.vault()?.passages_about(topic, 1) {
         Err(vault_qa::Error::EmptyQuestion) => return Ok(String::new()),
         found => found?,
     };
-    Ok(found.results.first().map(|best| best.passage.to_string()).unwrap_or_default())
+    // Warnings come first, since a tight cap cuts the end.
+    let best = found.results.first().map(|best| best.passage.to_string()).unwrap_or_default();
+    Ok(format!("{}\n{best}", call.with_warnings("", found.warnings())).trim().to_owned())
 }
 
 pub(super) fn check(call: &Call<'_>) -> Option<Result<Vec<Finding>>> {
-    has_vault(call).then(|| Ok(call.vault()?.check()?))
-}
-
-/// Any folder of Markdown can be asked, but a README does not make a project's vault.
-fn has_vault(call: &Call<'_>) -> bool {
-    ["memory/session-bridge.md", "wiki/hot.md", "wiki/index.md"]
-        .iter()
-        .any(|path| call.store().exists(path).unwrap_or(false))
+    Vault::exists_in(&call.store()).then(|| Ok(call.vault()?.findings(call.now.timestamp())?))
 }

@@ -31,6 +31,13 @@ pub enum Error {
         /// The file, as it was cited.
         path: String,
     },
+    /// A chat model's reply cannot be read as a verdict.
+    #[error("the model's reply {problem}")]
+    #[non_exhaustive]
+    BadReply {
+        /// What is wrong with it.
+        problem: &'static str,
+    },
     /// A verdict claims to answer, but has no text or cites nothing.
     #[error("an answer needs text and at least one citation; without them, stop instead")]
     Unsupported,

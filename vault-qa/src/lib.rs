@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod chat;
 mod error;
 mod inquiry;
 mod notes;
@@ -16,6 +17,7 @@ mod vault;
 pub mod fit;
 pub mod remedy;
 
+pub use chat::ChatPrompt;
 pub use error::{Error, JudgeError, Result};
 pub use inquiry::{Answer, Extractive, Inquiry, Insight, Judge, Passage, Read, Status, Verdict};
 pub use notes::{

@@ -19,6 +19,7 @@ pub struct Options {
     pub(crate) synonyms: Synonyms,
     pub(crate) retriever: Option<Arc<dyn Retriever>>,
     pub(crate) folders: Vec<String>,
+    pub(crate) knowledge: String,
     pub(crate) active_changes: Option<Vec<(String, String)>>,
 }
 
@@ -54,6 +55,7 @@ impl Default for Options {
             synonyms: Synonyms::default(),
             retriever: None,
             folders: Vec::new(),
+            knowledge: "knowledge".to_owned(),
             active_changes: None,
         }
     }
@@ -143,10 +145,18 @@ impl Options {
         self
     }
 
-    /// Searches this folder of the project too, as docs. `""` is the whole project.
+    /// Searches this folder of the project too, even if it is hidden or git ignores it.
     #[must_use]
     pub fn folder(mut self, folder: impl Into<String>) -> Self {
         self.folders.push(folder.into());
+        self
+    }
+
+    /// Names the project's knowledge folder, which is searched even if git ignores it. The default is
+    /// `knowledge`. Nothing outside the project is ever searched.
+    #[must_use]
+    pub fn knowledge_folder(mut self, folder: impl Into<String>) -> Self {
+        self.knowledge = folder.into();
         self
     }
 

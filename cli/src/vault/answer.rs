@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use jiff::civil::Date;
-use plaintext::{Changes, Warning};
+use plaintext::Changes;
 use serde::Serialize;
 use serde_json::json;
 use vault_qa::{Error, Judge, QuestionNotes, Vault};
@@ -44,10 +44,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
 }
 
 pub(super) fn init(project: &Project, out: &Output) -> Result<Outcome> {
-    let narrowed = "from now on a question reads only memory/, wiki/, docs/ and specs/; name other folders with --include";
-    let warning =
-        (!Vault::exists_in(&project.disk)).then(|| Warning::new("narrower-scope", "", narrowed));
-    out.show(&vault_qa::Init::run(&project.disk, project::now()?.date())?, warning.as_slice())?;
+    out.show(&vault_qa::Init::run(&project.disk, project::now()?.date())?, &[])?;
     Ok(Outcome::Done)
 }
 

@@ -51,7 +51,7 @@ pub(crate) struct Retrieval {
     /// Rank all pages, or follow only the index and its hubs [default: ranked]
     #[arg(long, value_name = "ranked|links")]
     leads: Option<Leads>,
-    /// Search this folder of the project too; `.` is all of it
+    /// Search this folder of the project too, even if it is hidden or ignored
     #[arg(long, value_name = "DIR")]
     include: Vec<String>,
 }

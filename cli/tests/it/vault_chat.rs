@@ -1,7 +1,7 @@
 //! The chat judge, against a scripted server of our own on loopback.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::{Value, json};
@@ -40,36 +40,43 @@ fn fails(status: &'static str) -> Reply {
 
 /// Answers the note through a server that follows `script`, and then repeats its last line.
 fn answer(sandbox: &Sandbox, script: &[Reply]) -> (Run, Vec<Request>) {
+    let timeout = if matches!(script, [Reply::Stall]) { "1" } else { "60" };
+    answer_with(sandbox, script, &["--timeout", timeout])
+}
+
+fn answer_with(sandbox: &Sandbox, script: &[Reply], flags: &[&str]) -> (Run, Vec<Request>) {
+    let mut replies = script.iter().chain(std::iter::repeat(script.last().unwrap()));
+    listen(
+        |stream| serve(stream, replies.next().unwrap()),
+        |address| {
+            let endpoint = format!("http://{address}/v1/");
+            let args = ["vault", "answer", NOTE, "--endpoint", &endpoint, "--model", "m"];
+            Run::of(sandbox.command(&args).args(flags).env("ORIENTEER_API_KEY", KEY), "")
+        },
+    )
+}
+
+/// Hands each connection to `server` for as long as `client` runs.
+fn listen<T: Send>(
+    server: impl FnMut(TcpStream) -> T + Send,
+    client: impl FnOnce(SocketAddr) -> Run,
+) -> (Run, Vec<T>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let (address, finished) = (listener.local_addr().unwrap(), AtomicBool::new(false));
-    let timeout = if matches!(script, [Reply::Stall]) { "1" } else { "60" };
     std::thread::scope(|scope| {
         let server = scope.spawn(|| {
             let streams = listener.incoming().take_while(|_| !finished.load(Relaxed));
-            let replies = script.iter().chain(std::iter::repeat(script.last().unwrap()));
-            streams.zip(replies).map(|(stream, reply)| serve(&stream.unwrap(), reply)).collect()
+            streams.map(Result::unwrap).map(server).collect()
         });
-        let endpoint = format!("http://{address}/v1/");
-        let args = [
-            "vault",
-            "answer",
-            NOTE,
-            "--endpoint",
-            &endpoint,
-            "--model",
-            "m",
-            "--timeout",
-            timeout,
-        ];
-        let run = Run::of(sandbox.command(&args).env("ORIENTEER_API_KEY", KEY), "");
+        let run = client(address);
         finished.store(true, Relaxed);
         TcpStream::connect(address).unwrap();
         (run, server.join().unwrap())
     })
 }
 
-fn serve(mut stream: &TcpStream, reply: &Reply) -> Request {
-    let (mut reader, mut head) = (BufReader::new(stream), String::new());
+fn serve(mut stream: impl Read + Write, reply: &Reply) -> Request {
+    let (mut reader, mut head) = (BufReader::new(&mut stream), String::new());
     while reader.read_line(&mut head).unwrap() > 2 {}
     let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
     let body = serde_json::from_reader(reader.take(length.unwrap().parse().unwrap())).unwrap();
@@ -138,6 +145,68 @@ fn passing_trouble_is_retried_and_a_refused_schema_is_dropped() {
 }
 
 #[test]
+fn a_refused_parameter_is_renamed_or_dropped_and_the_rest_stay() {
+    let refuses = |error: Value| Reply::Http("400 Bad", json!({"error": error}).to_string());
+    let script = [
+        refuses(json!({"message": "Not 'max_tokens'. Use 'max_completion_tokens' instead."})),
+        refuses(json!({"message": "Only the default is supported.", "param": "temperature"})),
+        refuses(json!("unknown field max_completion_tokens")),
+        says(answers("wiki/kiln.md")),
+    ];
+    let (run, requests) = answer_with(&vault(), &script, &["--reply-tokens", "9000"]);
+    run.ok();
+    let sent = |Request { body, .. }: &Request| {
+        assert!(body["response_format"].is_object());
+        json!([body["max_tokens"], body["max_completion_tokens"], body["temperature"]])
+    };
+    assert_eq!(
+        Value::from_iter(requests.iter().map(sent)),
+        json!([[9000, null, 0], [null, 9000, 0], [null, 9000, null], [null, null, null]])
+    );
+}
+
+#[test]
+fn a_private_authority_is_trusted_once_it_is_named() {
+    use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+
+    let mut authority = CertificateParams::default();
+    authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    authority.distinguished_name.push(DnType::CommonName, "The studio's authority");
+    let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
+    let key = KeyPair::generate().unwrap();
+    let server = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
+    let chain = vec![server.signed_by(&key, &authority).unwrap().der().clone()];
+    #[allow(deprecated, reason = "the provider with post-quantum key exchange needs cmake")]
+    let provider = rustls::crypto::ring::default_provider().into();
+    let tls = rustls::ServerConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .and_then(|tls| tls.with_no_client_auth().with_single_cert(chain, key.into()))
+        .map(std::sync::Arc::new)
+        .unwrap();
+
+    let (sandbox, folder) = (vault(), tempfile::tempdir().unwrap());
+    std::fs::write(folder.path().join("ours.pem"), authority.pem()).unwrap();
+    let ask = |file: Option<&str>| {
+        let server = |mut stream: TcpStream| {
+            let mut connection = rustls::ServerConnection::new(tls.clone()).unwrap();
+            if connection.complete_io(&mut stream).is_ok() {
+                serve(rustls::StreamOwned::new(connection, stream), &says(answers("wiki/kiln.md")));
+            }
+        };
+        let client = |address| {
+            let endpoint = format!("https://{address}");
+            let mut command = sandbox.command(&["vault", "ask", "kiln", "--endpoint", &endpoint]);
+            command.env_remove("SSL_CERT_DIR").env_remove("SSL_CERT_FILE");
+            Run::of(command.envs(file.map(|file| ("SSL_CERT_FILE", folder.path().join(file)))), "")
+        };
+        listen(server, client).0
+    };
+    assert!(ask(Some("ours.pem")).ok().contains("Fourteen hours."));
+    assert!(ask(None).error().contains("name its PEM file in SSL_CERT_FILE"));
+    assert!(ask(Some("missing.pem")).error().contains("no certificate was read from"));
+}
+
+#[test]
 fn any_failure_leaves_the_question_pending_and_the_key_unsaid() {
     let sandbox = vault();
     let cut_off = json!({"choices": [{"finish_reason": "length", "message": {"content": "{"}}]});
@@ -146,11 +215,16 @@ fn any_failure_leaves_the_question_pending_and_the_key_unsaid() {
         (fails("429 Slow\r\nretry-after: 18446744073709551615"), 1, "run again later"),
         (fails("401 No"), 1, "(not with [key]); check ORIENTEER_API_KEY"),
         (fails("307 Moved\r\nlocation: /elsewhere"), 1, "answered 307"),
+        (fails("400 Bad"), 2, "answered 400"),
         (Reply::Hangup, 3, "no reply"),
         (Reply::Stall, 1, "no reply within 1 s"),
         (Reply::Http("200 OK", " ".repeat(2 << 20)), 1, "larger than 1 MiB"),
         (Reply::Http("200 OK", "<html>".into()), 1, "not a chat completion"),
-        (Reply::Http("200 OK", cut_off.to_string()), 1, "ran out of tokens"),
+        (
+            Reply::Http("200 OK", cut_off.to_string()),
+            1,
+            "ran out of tokens at 2048; raise --reply-tokens",
+        ),
         (says("Fourteen hours."), 1, "not JSON"),
         (says(json!({"answer": "x"})), 1, "no decision"),
         (says(json!({"decision": "answered", "answer": "x"})), 1, "at least one citation"),

@@ -40,6 +40,9 @@ pub struct Answer {
     pub coverage: Option<f32>,
     #[serde(skip)]
     pub(crate) warnings: Vec<Warning>,
+    /// How many of them, at the start, the vault has too.
+    #[serde(skip)]
+    pub(crate) from_load: usize,
 }
 
 /// Whether the vault answered.
@@ -84,6 +87,9 @@ pub struct Passage {
     pub text: String,
     /// Whether its first or last line has more text than is here.
     pub cut: bool,
+    /// Why its page may not say how things are: `superseded by 0009.md`, `archived`, `unverified research`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<String>,
     #[serde(skip)]
     pub(crate) score: f32,
 }
@@ -91,6 +97,11 @@ pub struct Passage {
 impl Answer {
     /// Trouble with files that this inquiry opened. See also [`Vault::warnings`](crate::Vault::warnings).
     pub fn warnings(&self) -> &[Warning] {
+        &self.warnings[self.from_load..]
+    }
+
+    /// Those, after the pages that were skipped when the vault was loaded. Show these with an answer.
+    pub fn all_warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
@@ -187,6 +198,7 @@ impl fmt::Display for Passage {
         if !self.heading.is_empty() {
             write!(f, " ({})", self.heading)?;
         }
+        self.mark.iter().try_for_each(|mark| write!(f, " [{}]", one_line(mark)))?;
         write!(f, "{}\n{}", if self.cut { " [cut]" } else { "" }, self.text)
     }
 }

@@ -8,6 +8,7 @@ mod needs;
 pub(crate) mod passages;
 mod trail;
 pub(crate) mod unit;
+pub(crate) mod unsearched;
 
 use std::sync::Arc;
 
@@ -103,7 +104,7 @@ impl Inquiry {
         models: &Models,
     ) -> Result<Self> {
         question.check(store.options().read.get_limits())?;
-        let mut warnings = Vec::new();
+        let mut warnings = unsearched::skipped(&store);
         let (ranking, trail) = match store.options().leads {
             Leads::Ranked => (
                 Ranking::new(&store, &question, &Shortlist::FOR_ANSWER, models, &mut warnings)?,
@@ -154,6 +155,11 @@ impl Inquiry {
     /// What was asked.
     pub fn question(&self) -> &Question {
         &self.question
+    }
+
+    /// The pages that could not be searched, and other trouble with the files so far.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The reads so far, in order.
@@ -274,6 +280,7 @@ impl Inquiry {
             ranked_by: self.ranked_by.clone(),
             coverage: self.coverage,
             warnings: self.warnings.clone(),
+            from_load: unsearched::skipped(&self.store).len(),
         })
     }
 }

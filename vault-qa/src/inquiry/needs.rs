@@ -1,8 +1,7 @@
 //! What would help where an inquiry found no answer.
 
-use super::{Inquiry, Promise};
+use super::{Inquiry, Promise, unsearched};
 
-const WORDS_SHOWN: usize = 8;
 const FILES_SHOWN: usize = 3;
 
 /// `leads` are the best paths, each with whether it is worth reading. There is always some need.
@@ -17,9 +16,7 @@ pub(super) fn of(inquiry: &Inquiry, leads: &[(String, Promise)]) -> Vec<String> 
     let likely = needs.len();
     let lacking = inquiry.query.words(|term| inquiry.stats.is_missing[term]);
     if !lacking.is_empty() {
-        let words: Vec<_> =
-            lacking.iter().take(WORDS_SHOWN).map(|word| format!("\"{word}\"")).collect();
-        needs.push(format!("A source on {}, which no page mentions", words.join(", ")));
+        needs.extend(unsearched::needs(inquiry, &lacking));
     }
     let is_partly_read = |path: &str| {
         inquiry

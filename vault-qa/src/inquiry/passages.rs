@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use plaintext::TokenCounter;
+use plaintext::{TokenCounter, one_line};
 
 use super::{Step, unit};
 use crate::pages::{Form, Page};
@@ -73,8 +73,8 @@ pub(super) fn read(
     let (passages, tokens) = loop {
         let mut passages = join(page, &chosen, step.lead.score);
         if let ([only], [(sentence, _)]) = (&mut passages[..], &chosen[..]) {
-            let start = page.layout().sentences[*sentence].range().start;
-            cut_at = shorten(only, allowance, counter).map(|len| start + len);
+            let range = page.layout().sentences[*sentence].range();
+            cut_at = shorten(only, allowance, counter).map(|len| page.end_within(range, len));
         }
         let tokens = passages.iter().map(tokens_of).fold(0, usize::saturating_add);
         if passages.first()?.text.is_empty() {
@@ -101,6 +101,7 @@ pub(super) fn read(
         words if words.is_empty() => stage.to_string(),
         words => format!("{stage}, on {words}"),
     };
+    let why = page.mark().iter().fold(why, |why, mark| format!("{why}; {}", one_line(mark)));
     let read = Read { path: page.path().to_owned(), stage, tokens, why, passages };
     Some((Reading { step, chosen, unit, in_unit, cut_at, cover, on_page }, read))
 }
@@ -181,30 +182,32 @@ fn choose(page: &Page, scores: &[f32], allowance: usize) -> Vec<(usize, f32)> {
 
 /// Neighbouring sentences as passages, best first.
 fn join(page: &Page, chosen: &[(usize, f32)], page_score: f32) -> Vec<Passage> {
-    let (body, layout) = (page.body(), page.layout());
+    let (body, layout) = (page.written(), page.layout());
     let range = |sentence: usize| layout.sentences[sentence].range();
     let mut in_order = chosen.to_vec();
     in_order.sort_unstable_by_key(|(sentence, _)| *sentence);
     let are_joined = |a: &(usize, f32), b: &(usize, f32)| {
         b.0 == a.0 + 1 && {
-            let gap = &body[range(a.0).end..range(b.0).start];
-            gap.len() <= 80 && !gap.contains(['%', '<', '`', '~'])
+            let gap = page.written_between(range(a.0), range(b.0));
+            gap.len() <= 80 && !gap.contains(|c: char| c.is_alphanumeric() || "%<`~".contains(c))
         }
     };
     // Counting on from the last passage keeps many passages of a large page linear.
-    let (mut counted, mut line) = (0, page.lines(0..0)[0]);
+    let (mut counted, mut line) = (0, 1);
     let mut line_at = |at: usize| {
         line += plaintext::line_of(&body[counted..], at - counted) - 1;
         counted = at;
         line
     };
     let passage = |run: &[(usize, f32)]| {
-        let span = range(run[0].0).start..range(run[run.len() - 1].0).end;
+        let span = page.written_range(range(run[0].0).start..range(run[run.len() - 1].0).end);
+        let (first, text) = (line_at(span.start), &body[span.clone()]);
         Passage {
             path: page.path().to_owned(),
-            lines: [line_at(span.start), line_at(span.end)],
+            lines: [first, first + text.matches('\n').count()],
             heading: layout.heading_of(run[0].0).to_owned(),
-            text: body[span.clone()].to_owned(),
+            text: text.to_owned(),
+            mark: page.mark(),
             cut: is_part_of_lines(body, span),
             score: page_score
                 * run.iter().map(|(_, score)| score / chosen[0].1).fold(0.0, f32::max),

@@ -1,6 +1,7 @@
 //! Leads from the index, its hubs and file names alone.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use plaintext::{Warning, path};
 
@@ -8,7 +9,7 @@ use super::{Promise, Step, has_own_content};
 use crate::pages::files::ENTRY_FILES;
 use crate::pages::{Page, name_of};
 use crate::question::Query;
-use crate::ranking::{Lead, Margins, Scratch, TermStats};
+use crate::ranking::{Follower, Lead, Margins, Scratch, TermStats};
 use crate::store::PageStore;
 use crate::terms::{Count, Matcher};
 use crate::{Budget, Stage};
@@ -83,8 +84,19 @@ impl Trail {
             if !has_own_content(stage) {
                 self.learn_links(store, &page, &matcher, query, stats);
             }
-            let hits = matcher.hits(page.body(), page.label());
-            let lead = Lead::new(page, hits, 0.0, query, stats, &mut Scratch::default());
+            let lead_of = |page: Arc<Page>| {
+                let hits = matcher.hits(page.body(), page.label());
+                Lead::new(page, hits, 0.0, query, stats, &mut Scratch::default())
+            };
+            let mut lead = lead_of(page);
+            if matches!(stage, Stage::Wiki | Stage::Doc | Stage::Spec) {
+                let score = &mut |_: &Lead, page| lead_of(page);
+                let mut follower = Follower { store, opens_left: self.opens_left, score, warnings };
+                lead = follower.better_than(&lead).unwrap_or(lead);
+                self.opens_left = follower.opens_left;
+                self.opened
+                    .extend(store.files().position(lead.page.path()).filter(|at| *at != file));
+            }
             let (floor, part) = match stage {
                 Stage::Bridge | Stage::Hot => (MENTION, 0.12),
                 Stage::Index | Stage::Hub => (0.0, 0.08),

@@ -8,8 +8,24 @@ use crate::pages::links::Resolver;
 use crate::{Result, Vault};
 
 impl Vault {
+    /// What is wrong with the vault, in the shape that all Orienteer engines share.
+    ///
+    /// It is [`check`](Self::check), except that a plain folder of pages is not asked for a vault's
+    /// files. None of these findings depends on the time.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File) if the folder cannot be listed, or is past a limit.
+    pub fn findings(&self, _now: jiff::Timestamp) -> Result<Vec<Finding>> {
+        let mut findings = self.check()?;
+        if !Self::exists_in(self.store().source()) {
+            findings.retain(|finding| finding.code != "missing-file");
+        }
+        Ok(findings)
+    }
+
     /// Looks for missing files (`missing-file`), dead links in `memory/` and `wiki/` (`dead-link`),
-    /// questions that wait (`pending-question`) and files that cannot be read.
+    /// questions that wait (`pending-question`), credentials there (`credential`) and files that cannot be read.
     ///
     /// It reads the files as they are now.
     pub fn check(&self) -> Result<Vec<Finding>> {
@@ -50,6 +66,7 @@ impl Vault {
             };
             let mut findings = dead_links(file, text, frontmatter.body_start(), is_live);
             findings.extend(pending(file, &frontmatter));
+            warnings.extend(plaintext::credentials::report(file, text));
             findings
         })?;
         findings.extend(found.into_iter().flatten().flatten());

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use plaintext::{markdown, words};
+use plaintext::{credentials, markdown, words};
 
 use super::draft::{Draft, inline};
 use super::{NoteReport, QuestionNote, Writeback, WritebackKind};
@@ -24,10 +24,11 @@ pub(super) fn link(
     {
         return Ok(());
     }
-    let entry = format!("- {} — {}", link_to(note.path()), inline(note.title()));
+    let title = credentials::redact(note.title());
+    let entry = format!("- {} — {}", link_to(note.path()), inline(&title));
     index.append(SECTION, &entry, |outline, content| outline.placeholder(content))?;
     if index.outline().text.lines().count() <= MOST_LINES {
-        let (path, text) = (INDEX.to_owned(), note.title().to_owned());
+        let (path, text) = (INDEX.to_owned(), title.into_owned());
         report.writeback.push(Writeback { kind: WritebackKind::IndexLink, path, text });
         index.finish(&mut report.changes);
     }

@@ -10,11 +10,15 @@ mod outline;
 mod overlay;
 mod reply;
 mod report;
+mod secrets;
 
 use std::path::Path;
 
 use jiff::civil::Date;
-use plaintext::{Changes, Disk, FileError, Limits, Source, Store, Text, path, read_each, walk};
+use plaintext::{
+    Changes, Disk, FileError, Limits, Source, Store, Text, Warning, credentials, path, read_each,
+    walk,
+};
 
 pub use init::Init;
 pub use note::QuestionNote;
@@ -112,7 +116,14 @@ impl<S: Source> QuestionNotes<S> {
         if source.read(note.path(), limits.note_bytes)?.as_deref() != Some(note.text.bytes()) {
             return Err(FileError::Conflict { path: note.path().to_owned() }.into());
         }
+        let (given, answer) = (answer, &secrets::redacted(answer, &self.vault));
         let mut report = NoteReport::new(note, answer);
+        if (&given.text, &given.insights) != (&answer.text, &answer.insights) {
+            let message =
+                "a credential in the answer was not copied here; remove it from its source";
+            report.warnings.push(Warning::new("credential-removed", note.path(), message));
+        }
+        report.warnings.extend(credentials::report(note.path(), note.text.as_str()));
         if answer.status == Status::Answered {
             insights::write_back(source, &self.vault, note, today, &mut report)?;
         }
@@ -163,11 +174,16 @@ impl<S: Source> QuestionNotes<S> {
                 Status::NeedsDeepSession
             }
         };
+        let store = self.vault.store();
+        let mark = |file: &str| store.page(store.files().position(file)?)?.mark();
         let read = |file: &String| Read {
             path: file.clone(),
             stage: Stage::of(file),
             tokens: 0,
-            why: "cited in the answer".to_owned(),
+            why: match mark(file) {
+                Some(mark) => format!("cited in the answer; {mark}"),
+                None => "cited in the answer".to_owned(),
+            },
             passages: Vec::new(),
         };
         let reads = citations.iter().map(read).collect();
@@ -187,6 +203,7 @@ impl<S: Source> QuestionNotes<S> {
             passages,
             insights,
             warnings,
+            from_load: 0,
         })
     }
 

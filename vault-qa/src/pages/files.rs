@@ -1,10 +1,14 @@
 //! Which files are a vault's sources, and where each stands in the chain.
 
 use std::fmt;
+use std::iter::repeat;
+use std::sync::OnceLock;
 
-use plaintext::{Source, Warning, path, walk};
+use plaintext::walk::Scope;
+use plaintext::{FileError, Source, Warning, path};
 use serde::Serialize;
 
+use super::editions::{self, Editions};
 use super::worktrees;
 use crate::{Options, Result};
 
@@ -14,6 +18,7 @@ pub(crate) const INDEX: &str = "wiki/index.md";
 pub(crate) const PITFALLS: &str = "memory/pitfalls.md";
 pub(crate) const CONTRACTS: &str = "wiki/architecture/implicit-contracts.md";
 pub(crate) const QUESTIONS: &str = "wiki/questions";
+pub(crate) const RESEARCH: &str = "wiki/research";
 
 /// Any one of these makes a folder a vault, and question notes need all three.
 pub(crate) const ENTRY_FILES: [&str; 3] = [BRIDGE, HOT, INDEX];
@@ -23,7 +28,10 @@ pub(crate) fn is_vault(source: &(impl Source + ?Sized)) -> bool {
     ENTRY_FILES.iter().any(|file| source.exists(file).unwrap_or(true))
 }
 
-const FOLDERS: [&str; 5] = ["memory", "wiki", "docs", "specs", "openspec/specs"];
+/// A vault's own folders, which are read even if git ignores them.
+const STATE: [&str; 2] = ["memory", "wiki"];
+const DOCS: &str = "docs";
+const SPECS: [&str; 3] = ["specs", "openspec/specs", "rfcs"];
 
 /// A file's place in the chain. The variants are in the order of reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -44,7 +52,7 @@ pub enum Stage {
     Wiki,
     /// A page in `docs/`, or anywhere else.
     Doc,
-    /// A file in `specs/` or `openspec/specs/`, or of an active change.
+    /// A file in `specs/`, `openspec/specs/` or `rfcs/`, or of an active change.
     Spec,
 }
 
@@ -57,7 +65,7 @@ impl Stage {
             _ if file.starts_with("memory/") => Self::Memory,
             _ if file.starts_with("wiki/") && path::stem(file) == "_index" => Self::Hub,
             _ if file.starts_with("wiki/") => Self::Wiki,
-            _ if file.starts_with("specs/") || file.starts_with("openspec/specs/") => Self::Spec,
+            _ if SPECS.iter().any(|folder| path::is_within(file, folder)) => Self::Spec,
             _ if file.contains("/openspec/changes/") => Self::Spec,
             _ => Self::Doc,
         }
@@ -84,6 +92,9 @@ impl fmt::Display for Stage {
 pub(crate) struct Files {
     paths: Vec<String>,
     specs: Vec<usize>,
+    /// The documents in scope that are of a kind that is not read, such as PDF.
+    unread: Vec<String>,
+    editions: OnceLock<Editions>,
 }
 
 impl Files {
@@ -92,50 +103,17 @@ impl Files {
         options: &Options,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
-        let walk = |folder: &str, warnings: &mut Vec<Warning>| {
-            let is_source = |file: &str| path::is_note(file) && !path::is_within(file, QUESTIONS);
-            walk::files(source, folder, &options.read, is_source, warnings)
-        };
-        let mut paths = Vec::new();
-        let mut folders = options.folders.clone();
-        for folder in
-            folders.iter().filter(|folder| source.list(folder).is_ok_and(|all| all.is_empty()))
-        {
-            warnings.push(Warning::new(
-                "missing-folder",
-                folder,
-                "this included folder is missing or empty",
-            ));
-        }
-        if is_vault(source) {
-            for folder in FOLDERS {
-                match walk(folder, warnings) {
-                    Ok(found) => paths.extend(found),
-                    // One folder that links out of the project does not cost the others.
-                    Err(error @ plaintext::FileError::OutsideRoot { .. }) => {
-                        warnings.push(Warning::skipped(folder, &error));
-                    }
-                    Err(error) => return Err(error.into()),
-                }
-            }
-        } else {
-            folders.push(String::new());
-        }
-        folders.extend(worktrees::change_folders(source, options, warnings));
-        for folder in folders {
-            paths.extend(walk(&folder, warnings)?);
-        }
+        let mut paths = in_scope(source, options, warnings)?;
         paths.sort();
         paths.dedup();
+        let unread = paths.extract_if(.., |file| is_unread(file)).collect();
         let limit = options.read.get_limits().files.min(u32::MAX as usize);
         if paths.len() > limit {
-            return Err(
-                plaintext::FileError::LoadTooLarge { limit: limit as u64, unit: "files" }.into()
-            );
+            return Err(FileError::LoadTooLarge { limit: limit as u64, unit: "files" }.into());
         }
         let specs =
             (0..paths.len()).filter(|&file| Stage::of(&paths[file]) == Stage::Spec).collect();
-        Ok(Self { paths, specs })
+        Ok(Self { paths, specs, unread, editions: OnceLock::new() })
     }
 
     pub(crate) fn paths(&self) -> &[String] {
@@ -154,6 +132,15 @@ impl Files {
         &self.specs
     }
 
+    pub(crate) fn unread(&self) -> &[String] {
+        &self.unread
+    }
+
+    /// The old versions and translations.
+    pub(crate) fn editions(&self) -> &Editions {
+        self.editions.get_or_init(|| editions::find(&self.paths))
+    }
+
     /// The files in `folder` and below it.
     pub(crate) fn below(&self, folder: &str) -> std::ops::Range<usize> {
         let from = |end: char| {
@@ -163,4 +150,71 @@ impl Files {
         // `0` is the character after `/`.
         from('/')..from('0')
     }
+}
+
+/// The pages and other documents of the project, some more than once.
+fn in_scope(
+    source: &dyn Source,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<String>> {
+    let keep =
+        |file: &str| (path::is_page(file) || is_unread(file)) && !path::is_within(file, QUESTIONS);
+    let mut scope = Scope::new(source, &options.read);
+    let project = scope.list("", keep)?;
+    let mut paths = project.files;
+
+    // A worktree is a copy of the project, but for its change.
+    for (worktree, change) in worktrees::active(source, options, warnings) {
+        paths.retain(|file| worktree.is_empty() || !path::is_within(file, &worktree));
+        paths.extend(scope.list(&change, keep)?.files);
+    }
+
+    let is_vault = is_vault(source);
+    let state = STATE.into_iter().filter(|_| is_vault).chain([&*options.knowledge]);
+    let others = SPECS.into_iter().chain([DOCS]).filter(|_| is_vault);
+    for (folder, is_state) in state.zip(repeat(true)).chain(others.zip(repeat(false))) {
+        let touches =
+            |other: &str| path::is_within(other, folder) || path::is_within(folder, other);
+        if project.left_out.iter().any(|left_out| touches(&left_out.path)) {
+            match if is_state { scope.list_state(folder, keep) } else { scope.list(folder, keep) } {
+                Ok(listing) => paths.extend(listing.files),
+                // One folder that links out of the project does not cost the others.
+                Err(error @ FileError::OutsideRoot { .. }) => {
+                    warnings.push(Warning::skipped(folder, &error))
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+    warnings.extend(scope.into_warnings());
+
+    for folder in &options.folders {
+        if source.list(folder).is_ok_and(|all| all.is_empty()) {
+            let message = "this included folder is missing or empty";
+            warnings.push(Warning::new("missing-folder", folder, message));
+        }
+        paths.extend(plaintext::walk::files(
+            source,
+            folder,
+            &options.read.without_include(),
+            keep,
+            warnings,
+        )?);
+    }
+    warnings.sort();
+    warnings.dedup();
+    Ok(paths)
+}
+
+/// Whether a file is a document that might hold an answer, in a format that is not read.
+fn is_unread(file: &str) -> bool {
+    const KINDS: [&str; 17] = [
+        "pdf", "doc", "docx", "odt", "rtf", "pptx", "xlsx", "epub", "txt", "org", "tex", "textile",
+        "ipynb", "qmd", "rmd", "canvas", "html",
+    ];
+    const FOR_TOOLS: [&str; 5] = ["requirements", "constraints", "cmakelists", "license", "robots"];
+    let Some((name, extension)) = path::file_name(file).rsplit_once('.') else { return false };
+    KINDS.iter().any(|kind| kind.eq_ignore_ascii_case(extension))
+        && !FOR_TOOLS.iter().any(|start| name.to_ascii_lowercase().starts_with(start))
 }

@@ -2,16 +2,20 @@
 
 use std::ops::Range;
 
-use plaintext::markdown::{self, BlockKind};
+use plaintext::markdown::{self, BlockKind, Lines};
 
+use super::markup::Document;
 use super::sentences;
 
+#[derive(Clone, Default)]
 pub(crate) struct Layout {
     pub(crate) sentences: Vec<Sentence>,
     /// The text of each heading, by its sentence.
     headings: Vec<(u32, Box<str>)>,
     /// For each stretch of the body, the first sentence that ends after its start.
     shortcuts: Vec<u32>,
+    /// The sentence of each include, and its place among the document's.
+    pub(super) includes: Vec<(usize, usize)>,
 }
 
 /// A sentence, heading, table row or line of code.
@@ -36,71 +40,155 @@ pub(crate) enum Form {
     TableHead,
     TableRow,
     Code,
+    /// A fact from the frontmatter.
+    Field,
     /// Little more than a link: it names a topic and says nothing about it.
     Pointer,
 }
 
 const STRETCH: usize = 64;
 
+/// How deep blocks lie: headings at their level, then tabs and admonitions, then all other text.
+const ASIDE: usize = 7;
+const TEXT: usize = 20;
+const LEAF: usize = 300;
+
+/// A block that those after it stand under.
+struct Open {
+    depth: usize,
+    sentence: u32,
+    last_line: usize,
+    /// The place in `headings` of a heading or label.
+    heading: Option<usize>,
+}
+
 impl Layout {
-    pub(super) fn new(body: &str) -> Self {
-        let mut sentences: Vec<Sentence> = Vec::new();
-        let mut headings = Vec::new();
-        // What is open above the next block: headings by level, then introductions by depth.
-        let mut open: Vec<(usize, u32)> = Vec::new();
-        for block in markdown::blocks(body) {
-            let text = &body[block.range.clone()];
+    /// An included page has a heading, which stands above all of it, in place of its fields.
+    pub(super) fn new(document: &Document, is_included: bool) -> Self {
+        let (body, start) = (document.markdown(), document.fields_end);
+        let fields = Lines::new(&body[..start], 0).filter(|line| !line.is_blank()).map(|line| {
+            match is_included {
+                true => (Form::Heading, 0, line.range()),
+                false => (Form::Field, TEXT, line.range()),
+            }
+        });
+        let blocks = markdown::blocks(document.body()).into_iter().map(|block| {
             let (form, depth) = match block.kind {
                 BlockKind::Heading(level) => (Form::Heading, usize::from(level)),
-                BlockKind::Item(depth) => (Form::Item, 10 + usize::from(depth)),
-                BlockKind::TableHead => (Form::TableHead, 300),
-                BlockKind::TableRow => (Form::TableRow, 301),
-                BlockKind::Code | BlockKind::Html => (Form::Code, 300),
-                _ => (Form::Prose, 10),
+                BlockKind::Item(depth) => (Form::Item, TEXT + usize::from(depth)),
+                BlockKind::TableHead => (Form::TableHead, LEAF),
+                BlockKind::TableRow => (Form::TableRow, LEAF + 1),
+                BlockKind::Code | BlockKind::Html => (Form::Code, LEAF),
+                _ => (Form::Prose, TEXT),
             };
-            while open.pop_if(|(above, _)| *above >= depth).is_some() {}
-            let parent = open.last().map_or(u32::MAX, |(_, parent)| *parent);
-            let first = sentences.len();
-            let mut add = |range: Range<usize>| {
-                let piece = &text[range.clone()];
-                let is_fence =
-                    form == Form::Code && (piece.starts_with("```") || piece.starts_with("~~~"));
-                if !is_fence && (form == Form::Code || piece.contains(char::is_alphanumeric)) {
-                    let starts_block = sentences.len() == first;
-                    let start = block.range.start + range.start;
-                    sentences.push(Sentence {
-                        parent,
-                        starts_block,
-                        ..Sentence::new(piece, start, form)
-                    });
-                }
-            };
-            match form {
-                Form::Prose | Form::Item => sentences::of_prose(text).for_each(&mut add),
-                Form::Code => sentences::of_lines(text).for_each(&mut add),
-                _ => sentences::of_whole(text).for_each(&mut add),
+            (form, depth, start + block.range.start..start + block.range.end)
+        });
+
+        let (mut layout, mut open) = (Self::default(), Vec::<Open>::new());
+        let asides = &document.structure.asides;
+        let (mut line, mut counted) = (1, 0);
+        for (mut form, mut depth, range) in fields.chain(blocks) {
+            if !asides.is_empty() {
+                line += plaintext::line_of(&body[counted..], range.start - counted) - 1;
+                counted = range.start;
+                layout.close_asides(&mut open, line);
             }
-            if sentences.len() == first {
+            let aside = asides.binary_search_by_key(&line, |lines| *lines.start()).ok();
+            let outer_asides = open.iter().filter(|above| (ASIDE..TEXT).contains(&above.depth));
+            if aside.is_some() {
+                (form, depth) = (Form::Heading, (ASIDE + outer_asides.count()).min(TEXT - 1));
+            }
+            while open.pop_if(|above| above.depth >= depth).is_some() {}
+            let (first, text) = (layout.sentences.len(), &body[range.clone()]);
+            layout.add(
+                text,
+                range.start,
+                form,
+                open.last().map_or(u32::MAX, |above| above.sentence),
+            );
+            if layout.sentences.len() == first {
                 continue;
             }
-            let last = sentences.len() as u32 - 1;
-            match form {
-                Form::Heading => {
-                    headings.push((last, heading_text(&body[sentences[first].range()])));
-                    open.push((depth, last));
+            let (sentence, mut heading) = (layout.sentences.len() as u32 - 1, None);
+            if form == Form::Heading {
+                let mut words = heading_text(&body[layout.sentences[first].range()]);
+                if let Some(above) =
+                    aside.and_then(|_| open.iter().rev().find_map(|above| above.heading))
+                {
+                    words = format!("{} > {words}", layout.headings[above].1).into();
                 }
-                Form::TableHead | Form::Item => open.push((depth, last)),
-                Form::Prose if text.ends_with([':', '：']) || text.ends_with("**") => {
-                    open.push((depth, last))
-                }
-                _ => {}
+                heading = Some(layout.headings.len());
+                layout.headings.push((sentence, words));
+            }
+            let introduces =
+                form == Form::Prose && (text.ends_with([':', '：']) || text.ends_with("**"));
+            if introduces || matches!(form, Form::Heading | Form::TableHead | Form::Item) {
+                let last_line = aside.map_or(usize::MAX, |aside| *asides[aside].end());
+                open.push(Open { depth, sentence, last_line, heading });
             }
         }
-        sentences.shrink_to_fit();
-        let first_after =
-            |stretch| sentences.partition_point(|s| s.end as usize <= stretch * STRETCH) as u32;
-        let shortcuts = (0..=body.len() / STRETCH).map(first_after).collect();
-        Self { sentences, headings, shortcuts }
+        layout.sentences.shrink_to_fit();
+        let first_after = |stretch| {
+            layout.sentences.partition_point(|s| s.end as usize <= stretch * STRETCH) as u32
+        };
+        layout.shortcuts = (0..=body.len() / STRETCH).map(first_after).collect();
+        layout.place_includes(document);
+        layout
+    }
+
+    /// Adds the sentences of a block's `text`, which starts at `start`.
+    fn add(&mut self, text: &str, start: usize, form: Form, parent: u32) {
+        let first = self.sentences.len();
+        let mut add = |range: Range<usize>| {
+            let piece = &text[range.clone()];
+            let is_fence =
+                form == Form::Code && (piece.starts_with("```") || piece.starts_with("~~~"));
+            if !is_fence && (form == Form::Code || piece.contains(char::is_alphanumeric)) {
+                let starts_block = self.sentences.len() == first;
+                let sentence = Sentence::new(piece, start + range.start, form);
+                self.sentences.push(Sentence { parent, starts_block, ..sentence });
+            }
+        };
+        match form {
+            Form::Prose | Form::Item => sentences::of_prose(text).for_each(&mut add),
+            Form::Code => sentences::of_lines(text).for_each(&mut add),
+            _ => sentences::of_whole(text).for_each(&mut add),
+        }
+    }
+
+    /// Ends the tabs and admonitions that are over at `line`. The heading above them counts again.
+    fn close_asides(&mut self, open: &mut Vec<Open>, line: usize) {
+        if let Some(ended) = open.iter().position(|above| above.last_line < line) {
+            open.truncate(ended);
+            let above = open.iter().rev().find_map(|above| above.heading);
+            let words = above.map(|at| self.headings[at].1.clone()).unwrap_or_default();
+            self.headings.push((self.sentences.len() as u32, words));
+        }
+    }
+
+    /// Finds the sentence of each include. It only points to the text, so it is no answer.
+    fn place_includes(&mut self, document: &Document) {
+        let mut lines = Lines::new(document.markdown(), 0);
+        let mut line = lines.next();
+        for (at, include) in document.structure.includes.iter().enumerate() {
+            line = line.into_iter().chain(&mut lines).find(|line| line.number >= include.line);
+            let embed = line.and_then(|line| Some(line.start + line.text.find("![[")?));
+            let sentence = embed.and_then(|at| self.sentence_at(at as u32)).map(|at| at as usize);
+            if let Some(sentence) = sentence.filter(|&at| self.sentences[at].form != Form::Code) {
+                let Sentence { form, start, end, .. } = &mut self.sentences[sentence];
+                if *form != Form::Heading
+                    && document.markdown()[*start as usize..*end as usize].ends_with("]]")
+                {
+                    *form = Form::Pointer;
+                }
+                self.includes.push((sentence, at));
+            }
+        }
+    }
+
+    /// A sentence, then what introduces it, up to the highest heading.
+    pub(crate) fn with_parents(&self, sentence: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(sentence), |&at| self.sentences[at].parent())
     }
 
     /// The sentence that holds an offset. Comments and fences are in none.
@@ -120,7 +208,9 @@ impl Layout {
 
 impl Sentence {
     fn new(text: &str, start: usize, block: Form) -> Self {
-        let is_pointer = matches!(block, Form::Prose | Form::Item) && is_pointer(text);
+        let is_pointer = matches!(block, Form::Prose | Form::Item) && is_pointer(text)
+            // It tells what the page is about, in the words that a question has too.
+            || block == Form::Field && text.starts_with("description: ");
         Self {
             start: start as u32,
             end: (start + text.len()) as u32,

@@ -34,7 +34,7 @@ pub fn link_to(path: &str) -> String {
         return format!("[{label}]({})", utf8_percent_encode(path, ESCAPED));
     }
     let bare =
-        path.strip_suffix(".md").filter(|bare| !path::is_note(bare) && !bare.ends_with([' ', '/']));
+        path.strip_suffix(".md").filter(|bare| !path::is_page(bare) && !bare.ends_with([' ', '/']));
     format!("[[{}]]", bare.unwrap_or(path))
 }
 
@@ -61,12 +61,34 @@ impl Resolver {
         decoded.and_then(|decoded| self.resolve_spelling(paths, from, &decoded)).or_else(as_written)
     }
 
+    /// The page that a decision in `from` names: by a link, or by its number, as in `ADR-9`.
+    pub(crate) fn resolve_decision(
+        &self,
+        paths: &[String],
+        from: &str,
+        name: &str,
+    ) -> Option<usize> {
+        let number = |text: &str| {
+            let text = text.trim_start_matches(|c: char| !c.is_ascii_digit());
+            text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()
+        };
+        let by_number = || {
+            let (wanted, folder) = (number(name)?, path::parent(from));
+            paths.iter().position(|file| {
+                path::parent(file) == folder && number(path::stem(file)) == Some(wanted)
+            })
+        };
+        let by_link = |name: &str| self.resolve(paths, from, name);
+        let found = by_link(&format!("./{name}")).or_else(|| by_link(name)).or_else(by_number);
+        found.filter(|file| paths[*file] != from)
+    }
+
     fn resolve_spelling(&self, paths: &[String], from: &str, target: &str) -> Option<usize> {
         let exact = |path: String| paths.binary_search(&path).ok();
         let ending = |path: &str| self.endings.get_or_init(|| endings(paths)).get(&name_key(path));
         let at = |path: String| {
             let with_extension = || exact(format!("{path}.md"));
-            let found = if path::is_note(&path) {
+            let found = if path::is_page(&path) {
                 exact(path.clone()).or_else(with_extension)
             } else {
                 with_extension()
@@ -89,7 +111,7 @@ impl Resolver {
 }
 
 fn name_key(path: &str) -> String {
-    let bare = path.rsplit_once('.').filter(|_| path::is_note(path)).map_or(path, |(bare, _)| bare);
+    let bare = path.rsplit_once('.').filter(|_| path::is_page(path)).map_or(path, |(bare, _)| bare);
     words::fold(bare).into_owned()
 }
 

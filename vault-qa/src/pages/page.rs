@@ -5,20 +5,34 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use plaintext::frontmatter::Frontmatter;
+use plaintext::standing::{self, Standing};
 use plaintext::{FileError, Limits, Text, Warning, markdown, path, words};
 
-use super::files::Stage;
+use super::excerpt;
+use super::files::{RESEARCH, Stage};
 use super::layout::Layout;
+use super::markup::{self, Document, Include};
 
+#[derive(Clone)]
 pub(crate) struct Page {
     path: String,
     stage: Stage,
-    text: String,
-    body_start: usize,
+    document: Document,
     /// What the page is called: its title on a line of its own, then its path, tags and aliases.
     label: String,
+    /// Whether it is shown in another page, and has that page's headings in place of its own fields.
+    is_included: bool,
+    limits: Limits,
+    succession: OnceLock<Succession>,
     layout: OnceLock<Layout>,
     title_keys: OnceLock<Vec<String>>,
+}
+
+/// What took the place of a page, and whose place it took.
+#[derive(Clone)]
+struct Succession {
+    standing: Option<Standing>,
+    predecessors: Vec<String>,
 }
 
 /// A link to another page, with the text that describes it.
@@ -28,8 +42,8 @@ pub(crate) struct LinkEntry {
     pub(crate) text: Range<usize>,
 }
 
-/// Offsets are kept in 32 bits, whatever limit the caller sets.
-const MAX_BYTES: usize = 1 << 30;
+/// Offsets are kept in 32 bits, whatever limit the caller sets. Rewriting may add to a page.
+const MAX_BYTES: usize = 1 << 28;
 
 impl Page {
     /// `None` for a note that may not be a source.
@@ -44,19 +58,44 @@ impl Page {
         }
         let text = text.into_string();
         let frontmatter = Frontmatter::parse(&path, &text, limits, warnings);
-        if frontmatter.string("type").is_some_and(|kind| words::fold(&kind) == "question") {
+        let is_question =
+            frontmatter.string("type").is_some_and(|kind| words::fold(&kind) == "question");
+        if is_question || is_tag_index(&text) {
             return None;
         }
-        let (body_start, label) = (frontmatter.body_start(), label(&path, &frontmatter));
-        Some(Self {
-            stage: Stage::of(&path),
-            path,
-            text,
-            body_start,
-            label,
-            layout: OnceLock::new(),
-            title_keys: OnceLock::new(),
-        })
+        let (title, names) =
+            (frontmatter.string("title").map(String::from), names(&path, &frontmatter));
+        let (fields, body_len) =
+            (markup::as_facts(&path, &text, &frontmatter), frontmatter.body().len());
+        let document = Document::new(&path, text, fields, body_len);
+        let title = title.as_deref().or_else(|| first_line_heading(document.body()));
+        let title =
+            title.map_or(path::stem(&path), |title| title.split("<a ").next().unwrap_or(title));
+        let label = [title, "\n", &names].concat();
+        Some(Self::of(path, document, label, *limits))
+    }
+
+    fn of(path: String, document: Document, label: String, limits: Limits) -> Self {
+        let (succession, layout, title_keys) = Default::default();
+        let (stage, is_included) = (Stage::of(&path), false);
+        Self { path, stage, document, label, is_included, limits, succession, layout, title_keys }
+    }
+
+    /// The part of this page that `host` includes at one of its sentences, under the title and headings
+    /// that it has there. `None` if there is no such part.
+    pub(crate) fn shown_in(&self, host: &Self, sentence: usize, include: &Include) -> Option<Self> {
+        let mut above: Vec<_> =
+            host.layout().with_parents(sentence).map(|at| host.text_of(at)).collect();
+        above[0] = above[0].split("![[").next().unwrap_or("");
+        let words =
+            above.iter().rev().map(|text| markdown::plain(text)).filter(|text| !text.is_empty());
+        let heading = words.collect::<Vec<_>>().join(" > ");
+        let lines = excerpt::lines_of(&self.document, &include.part)?;
+        let document = self.document.excerpt(&lines, &heading)?;
+        // What an old page shows is as old as that page.
+        let succession = if self.is_superseded() { self.succession() } else { host.succession() };
+        let page = Self::of(self.path.clone(), document, host.label.clone(), self.limits);
+        Some(Self { is_included: true, succession: succession.clone().into(), ..page })
     }
 
     pub(crate) fn path(&self) -> &str {
@@ -67,9 +106,34 @@ impl Page {
         self.stage
     }
 
-    /// The text after the frontmatter. All offsets count from its start.
+    /// The page as plain Markdown, after the facts of its frontmatter. All offsets count in this, and
+    /// its lines are those of the file.
     pub(crate) fn body(&self) -> &str {
-        &self.text[self.body_start..]
+        self.document.markdown()
+    }
+
+    /// The file's own text.
+    pub(crate) fn written(&self) -> &str {
+        self.document.written()
+    }
+
+    /// Where a range of the body stands in the [`written`](Self::written) text.
+    pub(crate) fn written_range(&self, range: Range<usize>) -> Range<usize> {
+        self.document.written_range(range)
+    }
+
+    /// How far a range of the body goes within its first `len` written bytes.
+    pub(crate) fn end_within(&self, range: Range<usize>, len: usize) -> usize {
+        let fits = |end: &usize| {
+            self.body().is_char_boundary(*end) && self.written_range(range.start..*end).len() <= len
+        };
+        (range.start..=range.end).rfind(fits).unwrap_or(range.start)
+    }
+
+    /// What the file has between two ranges of the body.
+    pub(crate) fn written_between(&self, first: Range<usize>, second: Range<usize>) -> &str {
+        let gap = self.written_range(first).end..self.written_range(second).start;
+        self.written().get(gap).unwrap_or("")
     }
 
     pub(crate) fn label(&self) -> &str {
@@ -82,7 +146,61 @@ impl Page {
     }
 
     pub(crate) fn layout(&self) -> &Layout {
-        self.layout.get_or_init(|| Layout::new(self.body()))
+        self.layout.get_or_init(|| Layout::new(&self.document, self.is_included))
+    }
+
+    /// Its embeds and includes, each with its sentence.
+    pub(crate) fn includes(&self) -> impl Iterator<Item = (usize, &Include)> {
+        let includes = &self.document.structure.includes;
+        self.layout().includes.iter().map(|&(sentence, at)| (sentence, &includes[at]))
+    }
+
+    /// Whether it is superseded, deprecated or archived.
+    pub(crate) fn is_superseded(&self) -> bool {
+        self.succession().standing.is_some()
+    }
+
+    /// The page that took its place, as it is written here.
+    pub(crate) fn successor(&self) -> Option<&str> {
+        self.succession().standing.as_ref()?.successor.as_deref()
+    }
+
+    /// The pages whose place it says it took, as they are written here.
+    pub(crate) fn predecessors(&self) -> &[String] {
+        &self.succession().predecessors
+    }
+
+    /// This page, once `successor` is known to have taken its place.
+    pub(crate) fn superseded_by(&self, successor: &str) -> Self {
+        let standing = Some(Standing::superseded_by(successor));
+        Self {
+            succession: Succession { standing, ..self.succession().clone() }.into(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether it is research, which CorgiSpec does not let stand for how things are.
+    fn is_unverified(&self) -> bool {
+        path::is_within(&self.path, RESEARCH)
+    }
+
+    /// What a reader must be told wherever its text is shown.
+    pub(crate) fn mark(&self) -> Option<String> {
+        let retired = self.succession().standing.as_ref().map(ToString::to_string);
+        let unverified = self.is_unverified().then(|| "unverified research".to_owned());
+        [retired, unverified].into_iter().flatten().reduce(|a, b| format!("{a}; {b}"))
+    }
+
+    /// Few pages are ever asked for this, so the frontmatter is read again then.
+    fn succession(&self) -> &Succession {
+        self.succession.get_or_init(|| {
+            let frontmatter =
+                Frontmatter::parse(&self.path, self.written(), &self.limits, &mut Vec::new());
+            Succession {
+                standing: standing::of(&self.path, &frontmatter, self.document.body()),
+                predecessors: standing::predecessors(&frontmatter),
+            }
+        })
     }
 
     /// The keys of the words of its title.
@@ -97,8 +215,9 @@ impl Page {
 
     /// The first and last line of a range of the body.
     pub(crate) fn lines(&self, range: Range<usize>) -> [usize; 2] {
-        let first = plaintext::line_of(&self.text, self.body_start + range.start);
-        [first, first - 1 + plaintext::line_of(&self.body()[range.start..], range.len())]
+        let Range { start, end } = self.written_range(range);
+        let first = plaintext::line_of(self.written(), start);
+        [first, first - 1 + plaintext::line_of(&self.written()[start..], end - start)]
     }
 
     /// The links that lead to pages, in order. Each has its line, up to any other link.
@@ -120,15 +239,19 @@ impl Page {
     }
 }
 
-fn label(file: &str, frontmatter: &Frontmatter<'_>) -> String {
-    let title = frontmatter.string("title");
-    let title = title.as_deref().or_else(|| first_line_heading(frontmatter.body()));
-    let title = title.map_or(path::stem(file), |title| title.split("<a ").next().unwrap_or(title));
-    let mut label = [title, "\n", name_of(file)].concat();
+/// The index of a knowledge folder repeats every note's title and tags, and answers nothing.
+fn is_tag_index(text: &str) -> bool {
+    text.starts_with("# Knowledge Index") && text.contains("\n## Tag Index")
+}
+
+/// What a page is called apart from its title.
+fn names(file: &str, frontmatter: &Frontmatter<'_>) -> String {
+    let mut label = name_of(file).to_owned();
     let mut add = |text: &str| label.extend([" ", text]);
     let (tags, aliases) = (frontmatter.tags(), frontmatter.list("aliases"));
     tags.iter()
         .chain(&aliases)
+        .chain(&frontmatter.list("keywords"))
         .chain(&frontmatter.string("description"))
         .for_each(|text| add(text));
     // What these two are for goes without saying in them, but not in a question.

@@ -6,12 +6,12 @@ use crate::Options;
 
 const CONFIG: &str = "openspec/config.yaml";
 
-/// The folder of each active change. A configuration that cannot be used costs a warning.
-pub(crate) fn change_folders(
+/// The worktree and the folder of each active change. A configuration that cannot be used costs a warning.
+pub(crate) fn active(
     source: &dyn Source,
     options: &Options,
     warnings: &mut Vec<Warning>,
-) -> Vec<String> {
+) -> Vec<(String, String)> {
     let changes = options.active_changes.clone().unwrap_or_else(|| {
         discover(source, options, warnings).unwrap_or_else(|error| {
             warnings.push(Warning::skipped(CONFIG, &error));
@@ -20,7 +20,9 @@ pub(crate) fn change_folders(
     });
     changes
         .iter()
-        .map(|(name, worktree)| path::join(worktree, &format!("openspec/changes/{name}")))
+        .map(|(name, worktree)| {
+            (worktree.clone(), path::join(worktree, &format!("openspec/changes/{name}")))
+        })
         .collect()
 }
 

@@ -36,6 +36,19 @@ impl Language {
         }
     }
 
+    /// The ISO 639 code of the language that `question` is in.
+    pub(crate) fn code_of(question: &str) -> Option<&'static str> {
+        const CODES: [&str; GRAMMAR.len()] =
+            ["de", "es", "fr", "pt", "it", "nl", "ro", "pl", "tr", "vi", "ru", "el", "ar", "hi"];
+        let mut found = Vec::new();
+        words::each(question, |word| found.push(word.text.to_owned()));
+        match Self::of(found.iter().map(String::as_str)) {
+            Self::English => Some("en"),
+            Self::Listed(language) => Some(CODES[language]),
+            Self::Unknown => None,
+        }
+    }
+
     pub(crate) fn is_grammar(self, word: &str) -> bool {
         let Self::Listed(language) = self else { return false };
         LANGUAGES_OF.get(word).is_some_and(|languages| languages >> language & 1 == 1)

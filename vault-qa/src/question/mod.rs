@@ -7,7 +7,7 @@ mod retriever;
 mod synonyms;
 
 pub use asked::Question;
-pub(crate) use language::Expects;
+pub(crate) use language::{Expects, Language};
 pub(crate) use query::Query;
 pub use retriever::{Chunk, Corpus, Hit, Hits, Retriever, RetrieverError};
 pub(crate) use synonyms::Synonyms;

@@ -23,12 +23,12 @@ pub(crate) struct Lead {
     pub(crate) best_sentence: usize,
     /// The score of that sentence.
     pub(crate) best: f32,
-    /// The weighted sum of the features, once the leads are ranked.
-    pub(crate) logit: f32,
-    /// How it compares with the other leads, above 0. Until they are ranked it is `best`.
+    /// How it compares with the other leads, above 0. Until it is weighed this is `best`.
     pub(crate) score: f32,
 }
 
+/// Flattens the odds between leads into scores, so that a long list keeps distinct ones.
+const TEMPERATURE: f32 = 6.0;
 /// BM25's parameters for the `frequency` feature.
 const K1: f32 = 6.0;
 const B: f32 = 0.9;
@@ -69,14 +69,26 @@ impl Lead {
             ..PageFeatures::default()
         };
         let retrieved = Vec::new();
-        Self { page, hits, retrieved, features, best_sentence, best, logit: 0.0, score: best }
+        Self { page, hits, retrieved, features, best_sentence, best, score: best }
+    }
+
+    pub(super) fn weigh(&mut self, weights: &PageFeatures) {
+        self.score = (self.features.dot(weights) / TEMPERATURE).exp();
+    }
+
+    /// How much likelier it is to be the right page than `other`.
+    pub(super) fn odds_against(&self, other: &Self) -> f32 {
+        (self.score / other.score).powf(TEMPERATURE)
     }
 
     /// Adds what a retriever says of the page.
     pub(super) fn add_retrieved(&mut self, found: &Found) {
         self.retrieved = found.sentences(&self.page);
         let all = &self.page.layout().sentences;
-        let opening = all.iter().position(|sentence| sentence.form != Form::Heading).unwrap_or(0);
+        let opening = all
+            .iter()
+            .position(|sentence| !matches!(sentence.form, Form::Heading | Form::Field))
+            .unwrap_or(0);
         let on_opening = self.retrieved.iter().filter(|(range, _)| range.contains(&opening));
         self.features.retrieved_opening = on_opening.map(|hit| hit.1).fold(0.0, f32::max);
         self.features.retrieved = found.score;

@@ -43,12 +43,13 @@ impl Margins {
         let lead = &leads[at];
         let own = Claim::of(lead, query);
         let (mut support, mut is_disputed, mut rivals) = (1.0, false, Vec::new());
-        let odds = |other: &Lead| (other.logit - lead.logit).clamp(-30.0, 30.0).exp();
-        // These repeat what other pages say, which casts no doubt on those.
-        let repeats = |lead: &Lead| {
+        let odds = |other: &Lead| other.odds_against(lead).min(1e9);
+        // These repeat what other pages say or have no authority, so they cast no doubt on those.
+        let is_aside = |lead: &Lead| {
             matches!(lead.page.stage(), Stage::Bridge | Stage::Hot | Stage::Index | Stage::Hub)
+                || lead.page.is_superseded()
         };
-        for other in leads[..at].iter().chain(&leads[at + 1..]).filter(|other| !repeats(other)) {
+        for other in leads[..at].iter().chain(&leads[at + 1..]).filter(|other| !is_aside(other)) {
             let is_as_good = lead.best > 0.0 && other.best >= AS_GOOD * lead.best;
             match is_as_good.then(|| Claim::of(other, query)) {
                 Some(claim) if own.agrees_with(&claim) => support += odds(other),

@@ -18,7 +18,7 @@ pub(crate) fn carry_over(sentence: &Sentence) -> f32 {
         _ if !sentence.starts_block => 1.0,
         Form::Heading => 0.0,
         Form::Item => ITEM_CARRY_OVER,
-        Form::TableRow => ROW_CARRY_OVER,
+        Form::TableRow | Form::Field => ROW_CARRY_OVER,
         _ => PARAGRAPH_CARRY_OVER,
     }
 }
@@ -32,7 +32,7 @@ pub(super) fn decay(sentence: &Sentence) -> f32 {
 pub(super) fn prior(sentence: &Sentence) -> f32 {
     let prior = match sentence.form {
         Form::Heading => 0.0,
-        Form::Code | Form::TableHead => CODE_PRIOR,
+        Form::Code | Form::TableHead | Form::Field => CODE_PRIOR,
         _ => context_weight(sentence),
     };
     prior / (1.0 + LONG_SENTENCE * sentence.range().len() as f32 / HALF_LIFE)

@@ -7,6 +7,7 @@ use plaintext::Warning;
 use serde::Serialize;
 
 use super::units;
+use crate::inquiry::unsearched;
 use crate::ranking::weights::MODELS;
 use crate::ranking::{Lead, Ranking, Shortlist};
 use crate::{Correction, Error, Passage, Question, Result, Stage, Vault};
@@ -104,7 +105,7 @@ impl Vault {
     /// [`Error::EmptyQuestion`], [`Error::BadGlob`], or [`Error::File`] if a limit is passed.
     pub fn search(&self, search: impl Into<Search>) -> Result<SearchResults> {
         let Search { question, limit, path } = search.into();
-        let (store, mut warnings) = (self.store(), Vec::new());
+        let (store, mut warnings) = (self.store(), unsearched::skipped(self.store()));
         question.check(store.options().read.get_limits())?;
         let only = path.as_deref().map(|glob| matching(glob, self.paths())).transpose()?;
         if let Some(glob) = path.filter(|_| only.iter().flatten().all(|is_in| !is_in)) {
@@ -137,7 +138,8 @@ impl Vault {
     ///
     /// Those of [`ask`](Self::ask).
     pub fn passages_about(&self, text: impl Into<Question>, limit: usize) -> Result<SearchResults> {
-        let (question, store, mut warnings) = (text.into(), self.store(), Vec::new());
+        let (question, store, mut warnings) =
+            (text.into(), self.store(), unsearched::skipped(self.store()));
         question.check(store.options().read.get_limits())?;
         let Ranking { query, stats, mut leads, corrections, ranked_by, coverage, .. } =
             Ranking::new(store, &question, &Shortlist::FOR_ANSWER, &MODELS, &mut warnings)?;
@@ -180,7 +182,8 @@ fn matching(glob: &str, paths: &[String]) -> Result<Vec<bool>> {
 }
 
 impl SearchResults {
-    /// Trouble with files that this search opened. See also [`Vault::warnings`].
+    /// The pages that could not be searched, and trouble with those that were opened.
+    /// See also [`Vault::warnings`].
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }

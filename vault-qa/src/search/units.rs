@@ -35,19 +35,19 @@ pub(super) fn of<'a>(
     }
     best.sort_by(|a, b| b.1.total_cmp(&a.1));
     best.into_iter().map(move |(best, score)| {
-        let (body, range) = (page.body(), |at: usize| layout.sentences[at].range());
-        // What stands between two sentences may be a comment, which is never handed out.
+        let (body, range) = (page.written(), |at: usize| layout.sentences[at].range());
+        // What stands between two sentences may be a comment or struck-out text, which is never handed out.
         let is_open = |at: &usize| {
-            let gap = &body[range(*at - 1).end..range(*at).start];
-            !gap.contains("<!--") && !gap.contains("%%")
+            let gap = page.written_between(range(*at - 1), range(*at));
+            let is_markup = |line: &str| is_fence(&line) || !line.contains(char::is_alphabetic);
+            gap.lines().all(is_markup)
         };
         let unit = unit::around(page, best, query.expects);
         let first =
             (unit.start() + 1..=best).rev().take_while(is_open).last().map_or(best, |at| at - 1);
         let last = (best + 1..=*unit.end()).take_while(is_open).last().unwrap_or(best);
-        let mut span = range(first).start..range(last).end;
-        let is_fence =
-            |line: &&str| ["```", "~~~"].iter().any(|mark| line.trim().starts_with(mark));
+        let lines = page.lines(range(first).start..range(last).end);
+        let mut span = page.written_range(range(first).start..range(last).end);
         if body[span.clone()].lines().filter(is_fence).count() % 2 == 1 {
             let closing = body[span.end..].split('\n').nth(1).filter(is_fence);
             span.end +=
@@ -55,11 +55,16 @@ pub(super) fn of<'a>(
         }
         Passage {
             path: page.path().to_owned(),
-            lines: page.lines(span.clone()),
+            lines: [lines[0], lines[0] + body[span.clone()].matches('\n').count()],
             heading: layout.heading_of(first).to_owned(),
             text: body[span.clone()].to_owned(),
+            mark: page.mark(),
             cut: is_part_of_lines(body, span),
             score: score / top,
         }
     })
+}
+
+fn is_fence(line: &&str) -> bool {
+    ["```", "~~~"].iter().any(|mark| line.trim().starts_with(mark))
 }

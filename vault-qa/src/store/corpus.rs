@@ -48,7 +48,7 @@ fn chunks(page: &Page) -> Vec<Chunk> {
         let text =
             if sentence.form == Form::Code { written.into() } else { markdown::plain(written) };
         match chunks.last_mut() {
-            _ if sentence.form == Form::Heading => is_open = false,
+            _ if matches!(sentence.form, Form::Heading | Form::Field) => is_open = false,
             Some(chunk) if is_open && chunk.text.len() + text.len() < CHUNK_BYTES => {
                 chunk.text.extend([" ", &text]);
                 chunk.lines[1] = last;

@@ -81,6 +81,18 @@ impl PageStore {
         self.resolver.resolve(self.paths(), from, target)
     }
 
+    /// The file that took the place of `page`.
+    pub(crate) fn successor_of(&self, page: &Page) -> Option<usize> {
+        self.resolver.resolve_decision(self.paths(), page.path(), page.successor()?)
+    }
+
+    /// The files whose place `page` says it took.
+    pub(crate) fn predecessors_of(&self, page: &Page) -> Vec<usize> {
+        let resolve =
+            |name: &String| self.resolver.resolve_decision(self.paths(), page.path(), name);
+        page.predecessors().iter().take(16).filter_map(resolve).collect()
+    }
+
     /// Reads one page from the source.
     pub(crate) fn read_page(&self, file: usize, warnings: &mut Vec<Warning>) -> Option<Arc<Page>> {
         let read = self.options().read.nested();

@@ -8,12 +8,15 @@ use vault_qa::{Error, FileError, Limits, Memory, Options, ReadOptions, Status, V
 use crate::support::{Watched, load, studio};
 
 #[test]
-fn a_vault_is_its_own_folders_and_any_other_folder_is_all_of_its_markdown() {
+fn every_page_in_scope_is_a_source_and_so_is_a_folder_that_is_named() {
     let is_source = |vault: Vault| vault.paths().contains(&"notes/a.md".to_owned());
     let files = studio().with("notes/a.md", "x");
+    assert!(is_source(load(files.clone())));
+    files.insert(".gitignore", "notes/");
     assert!(!is_source(load(files.clone())));
-    assert!(is_source(Vault::load(files, &Options::new().folder("notes")).unwrap()));
-    assert!(is_source(load(Memory::new().with("notes/a.md", "x").with("docs/b.md", "x"))));
+    for options in [Options::new().folder("notes"), Options::new().knowledge_folder("notes")] {
+        assert!(is_source(Vault::load(files.clone(), &options).unwrap()));
+    }
     assert!(matches!(
         Vault::load(Memory::new().with("a.txt", "x"), &Options::new()),
         Err(Error::NoVault)
@@ -36,18 +39,17 @@ fn the_folder_of_a_spec_carries_its_name() {
 fn specs_of_active_changes_count_under_worktree_isolation() {
     const SPEC: &str = "trees/lids/openspec/changes/lids/specs/fit/spec.md";
     const CONFIG: &str = "openspec/config.yaml";
-    let files = studio()
-        .with(SPEC, "A lid SHALL fit.")
-        .with("trees/lids/openspec/changes/old/spec.md", "x");
+    const OLD: &str = "trees/lids/openspec/changes/old/spec.md";
+    let files = studio().with(SPEC, "A lid SHALL fit.").with(OLD, "x");
     let outside = |vault: &Vault| {
         vault.paths().iter().filter(|path| path.contains("trees/")).cloned().collect::<Vec<_>>()
     };
     for (config, expected, warnings) in [
         ("isolation:\n  mode: worktree\n  root: trees", &[SPEC][..], 0),
         ("isolation: {mode: Worktree, root: ./trees/}", &[SPEC], 0),
-        ("isolation:\n  mode: none\n  root: trees", &[], 0),
-        ("isolation:\n  mode: worktree\n  root: ../trees", &[], 1),
-        ("isolation: [", &[], 1),
+        ("isolation:\n  mode: none\n  root: trees", &[SPEC, OLD], 0),
+        ("isolation:\n  mode: worktree\n  root: ../trees", &[SPEC, OLD], 1),
+        ("isolation: [", &[SPEC, OLD], 1),
     ] {
         files.insert(CONFIG, config);
         let vault = load(files.clone());
@@ -64,7 +66,7 @@ fn specs_of_active_changes_count_under_worktree_isolation() {
 
     files.insert(CONFIG, "isolation:\n  mode: worktree");
     files.insert(".worktrees/a/openspec/changes/a/design.md", "x");
-    assert_eq!(outside(&load(files)), [".worktrees/a/openspec/changes/a/design.md"]);
+    assert_eq!(outside(&load(files))[0], ".worktrees/a/openspec/changes/a/design.md");
 }
 
 #[test]

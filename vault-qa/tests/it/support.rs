@@ -31,6 +31,12 @@ pub(crate) fn ask_page(text: impl AsRef<[u8]>, question: &str) -> Answer {
     load(Memory::new().with("page.md", text.as_ref())).ask(question).unwrap()
 }
 
+/// The answer from a folder of these files.
+pub(crate) fn ask(files: &[(&str, &str)], question: &str) -> Answer {
+    let files = files.iter().fold(Memory::new(), |files, (path, text)| files.with(*path, *text));
+    load(files).ask(question).unwrap()
+}
+
 pub(crate) fn paths_read(answer: &Answer) -> Vec<&str> {
     answer.reads.iter().map(|read| read.path.as_str()).collect()
 }

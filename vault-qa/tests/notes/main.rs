@@ -3,5 +3,6 @@
 mod answers;
 mod batches;
 mod properties;
+mod secrets;
 mod support;
 mod writeback;

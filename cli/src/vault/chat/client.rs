@@ -1,6 +1,5 @@
 //! One chat completion, within a bounded time, number of tries and size.
 
-use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -8,19 +7,25 @@ use plaintext::one_line;
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::Uri;
-use ureq::tls::TlsConfig;
+
+use crate::http;
 
 const TRIES: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const REPLY_BYTES: u64 = 1 << 20;
+
+/// The parameters that a request can do without. A server that wants `max_completion_tokens` names
+/// both caps, so the older comes first.
+const OPTIONAL: [&str; 4] =
+    ["max_tokens", "max_completion_tokens", "temperature", "response_format"];
 
 pub(super) struct Client {
     agent: Agent,
     url: String,
     key: Option<String>,
     timeout: Duration,
-    /// Whether the server has refused `response_format`, as some do.
-    is_plain: bool,
+    /// The parameters that the server has refused, which later requests leave out.
+    refused: Vec<&'static str>,
 }
 
 struct Reply {
@@ -41,44 +46,35 @@ impl Client {
         };
         let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
 
-        #[allow(deprecated, reason = "the provider with post-quantum key exchange needs cmake")]
-        let provider = rustls::crypto::ring::default_provider().into();
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build();
         // A redirect would send the vault's text to an address that the user did not name.
-        let mut config =
-            Agent::config_builder().tls_config(tls).http_status_as_error(false).max_redirects(0);
-        let host = authority.host().trim_matches(['[', ']']);
-        if host == "localhost" || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback()) {
-            config = config.proxy(None);
-        }
+        let config = http::config(&uri)?.http_status_as_error(false).max_redirects(0);
         let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
         ensure!(
             key.iter().flat_map(|key| key.bytes()).all(|byte| byte.is_ascii_graphic()),
             "ORIENTEER_API_KEY has a character that no key has; set it again"
         );
         let url = format!("{scheme}://{authority}{path}/chat/completions{query}");
-        Ok(Self { agent: config.build().into(), url, key, timeout, is_plain: false })
+        Ok(Self { agent: config.build().into(), url, key, timeout, refused: Vec::new() })
     }
 
     /// The text of the model's reply. Neither it nor an error has the key in it, even if echoed.
-    pub(super) fn complete(&mut self, request: Value) -> Result<String> {
+    pub(super) fn complete(&mut self, request: &Value) -> Result<String> {
         match self.try_to_complete(request) {
             Ok(text) => Ok(self.without_key(&text)),
             Err(error) => Err(anyhow!(self.without_key(&format!("{error:#}")))),
         }
     }
 
-    fn try_to_complete(&mut self, mut request: Value) -> Result<String> {
+    fn try_to_complete(&mut self, request: &Value) -> Result<String> {
         let deadline = Instant::now() + self.timeout;
         let mut tries = 0;
         loop {
-            if let Some(request) = request.as_object_mut().filter(|_| self.is_plain) {
-                request.shift_remove("response_format");
-            }
-            let (error, asked_pause) = match self.post(&request, deadline) {
-                Ok(Reply { status: 200..300, body, .. }) => return content(&body),
-                Ok(Reply { status: 400 | 422, .. }) if !self.is_plain => {
-                    self.is_plain = true;
+            let sent = self.accepted(request);
+            let (error, asked_pause) = match self.post(&sent, deadline) {
+                Ok(Reply { status: 200..300, body, .. }) => return content(&body, &sent),
+                Ok(reply @ Reply { status: 400 | 422, .. }) => {
+                    let blamed = blamed(&reply.body, &sent).ok_or_else(|| self.refusal(&reply))?;
+                    self.refused.push(blamed);
                     continue;
                 }
                 Ok(reply @ Reply { status: 408 | 429 | 500.., .. }) => {
@@ -91,6 +87,9 @@ impl Client {
                 Err(ureq::Error::BodyExceedsLimit(_)) => {
                     bail!("the reply is larger than {} MiB; check --endpoint", REPLY_BYTES >> 20)
                 }
+                Err(error) if http::is_untrusted(&error) => {
+                    bail!("the endpoint is not trusted ({error}); {}", http::TRUST_REMEDY)
+                }
                 Err(error) => {
                     (anyhow!("no reply ({error}); check --endpoint, and that it is running"), None)
                 }
@@ -102,6 +101,17 @@ impl Client {
             }
             std::thread::sleep(pause);
         }
+    }
+
+    /// `request` without what the server has refused.
+    fn accepted(&self, request: &Value) -> Value {
+        let mut request = request.as_object().cloned().unwrap_or_default();
+        for &name in &self.refused {
+            if let Some(cap) = request.shift_remove(name).filter(|_| name == "max_tokens") {
+                request.insert("max_completion_tokens".into(), cap);
+            }
+        }
+        request.into()
     }
 
     fn post(&self, request: &Value, deadline: Instant) -> Result<Reply, ureq::Error> {
@@ -143,9 +153,25 @@ impl Client {
     }
 }
 
-fn content(body: &Value) -> Result<String> {
+/// The parameter of `request` that a refusal names. Servers word a refusal of the schema in many
+/// ways, so one that names nothing is put down to that.
+fn blamed(refusal: &Value, request: &Value) -> Option<&'static str> {
+    let sent = || OPTIONAL.into_iter().filter(|name| request.get(name).is_some());
+    let text = refusal.to_string().to_lowercase();
+    sent()
+        .find(|name| refusal["error"]["param"] == *name)
+        .or_else(|| sent().find(|name| text.contains(name)))
+        .or_else(|| sent().find(|name| *name == "response_format"))
+}
+
+fn content(body: &Value, request: &Value) -> Result<String> {
     let choice = &body["choices"][0];
-    ensure!(choice["finish_reason"] != "length", "the model ran out of tokens; try another model");
+    if choice["finish_reason"] == "length" {
+        match request.get("max_tokens").or(request.get("max_completion_tokens")) {
+            Some(cap) => bail!("the model ran out of tokens at {cap}; raise --reply-tokens"),
+            None => bail!("the model ran out of tokens at the server's limit; try another model"),
+        }
+    }
     let text = choice["message"]["content"].as_str();
     Ok(text.context("the reply is not a chat completion; check --endpoint")?.to_owned())
 }

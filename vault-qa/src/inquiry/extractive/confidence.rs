@@ -70,6 +70,7 @@ fn cannot_answer(reading: &Reading, inquiry: &Inquiry) -> bool {
     });
     match page.stage() {
         _ if sentence.form == Form::Pointer || reading.cut_at.is_some() || lacks_literal => true,
+        _ if page.is_superseded() => true,
         Stage::Index => true,
         Stage::Hub => page.text_of(best).contains('['),
         Stage::Bridge | Stage::Hot if query.expects == Expects::Amount && !sentence.has_number => {

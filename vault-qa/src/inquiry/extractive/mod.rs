@@ -64,10 +64,14 @@ impl Judge for Extractive {
             [first, last] if first == last => format!("line {first}"),
             [first, last] => format!("lines {first}-{last}"),
         };
-        let text = format!("{}\n\nQuoted from {}, {lines}.", quote.markdown, link_to(path));
+        let mark = reading.step.lead.page.mark();
+        let caution = mark.as_ref().map_or(String::new(), |mark| format!(" That page is {mark}."));
+        let text =
+            format!("{}\n\nQuoted from {}, {lines}.{caution}", quote.markdown, link_to(path));
         let verdict = if confidence >= self.threshold {
             insight::marked_in(reading, &quote)
                 .into_iter()
+                .filter(|_| mark.is_none())
                 .fold(Verdict::answered(text), Verdict::insight)
         } else {
             Verdict::read_on(format!("No confident answer. The closest text is:\n\n{text}"))

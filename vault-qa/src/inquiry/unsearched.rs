@@ -1,0 +1,59 @@
+//! What a question did not search, and so cannot say that the project lacks.
+
+use plaintext::{Warning, path, words};
+
+use super::Inquiry;
+use crate::store::PageStore;
+
+/// Whether a warning says that a page or a folder was left out.
+fn is_skip(warning: &Warning) -> bool {
+    warning.message.starts_with("skipped")
+}
+
+/// The warnings of the load that every result repeats.
+pub(crate) fn skipped(store: &PageStore) -> Vec<Warning> {
+    store.warnings.iter().filter(|warning| is_skip(warning)).cloned().collect()
+}
+
+/// What is needed for `missing` words, which none of the searched pages has.
+pub(super) fn needs(inquiry: &Inquiry, missing: &[&str]) -> Vec<String> {
+    const WORDS_SHOWN: usize = 8;
+    let files = inquiry.store.files();
+    let skipped =
+        inquiry.warnings.iter().filter(|warning| is_skip(warning)).map(|warning| &*warning.path);
+    let unread = files.unread().iter().map(String::as_str);
+    let copies = files
+        .editions()
+        .values()
+        .flat_map(|edition| &edition.copies)
+        .map(|&file| &*files.paths()[file]);
+    let others = [
+        likeliest(skipped, missing).map(|files| format!("Reading of what was skipped: {files}")),
+        likeliest(unread, missing).map(|files| format!("Reading of documents in other formats: {files}")),
+        likeliest(copies, missing).map(|files| {
+            format!("For an old version or a translation, a question that names it or is in its language: {files}")
+        }),
+    ];
+    let others: Vec<_> = others.into_iter().flatten().collect();
+    let words: Vec<_> =
+        missing.iter().take(WORDS_SHOWN).map(|word| format!("\"{word}\"")).collect();
+    let absence =
+        if others.is_empty() { "no page mentions" } else { "the pages that were searched lack" };
+    std::iter::once(format!("A source on {}, which {absence}", words.join(", ")))
+        .chain(others)
+        .collect()
+}
+
+/// The file whose name has most of the words, and how many others there are.
+fn likeliest<'a>(files: impl Iterator<Item = &'a str> + Clone, words: &[&str]) -> Option<String> {
+    let words: Vec<_> = words.iter().map(|word| words::fold(word)).collect();
+    let lacks = |file: &&str| {
+        let name = words::fold(path::file_name(file));
+        words.iter().filter(|word| !name.contains(&***word)).count()
+    };
+    let file = files.clone().min_by_key(lacks)?;
+    Some(match files.count() - 1 {
+        0 => format!("`{file}`"),
+        others => format!("`{file}` and {others} more"),
+    })
+}
