@@ -15,6 +15,7 @@ pages! {
     files: "../docs/files.md",
     knowledge_index: "../docs/knowledge-index.md",
     ownership_router: "../docs/ownership-router.md",
+    pages: "../docs/pages.md",
     question_notes: "../docs/question-notes.md",
     scanning: "../docs/scanning.md",
     scope: "../docs/scope.md",

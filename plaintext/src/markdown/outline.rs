@@ -51,18 +51,8 @@ pub fn headings(text: &str) -> Vec<Heading> {
     each_heading(text).collect()
 }
 
-/// The first heading. When the text starts with it, the rest is not parsed.
+/// The first heading.
 pub fn first_heading(text: &str) -> Option<Heading> {
-    let start = text.len() - text.trim_start().len();
-    let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at + 1);
-    let line = &text[start..line_end];
-    // A bracket may be a reference to a link that is defined further down.
-    if line.starts_with('#')
-        && !line.contains(['[', '%'])
-        && let Some(heading) = each_heading(&text[..line_end]).next()
-    {
-        return Some(heading);
-    }
     each_heading(text).next()
 }
 
@@ -201,15 +191,6 @@ mod tests {
             found.iter().map(|h| (h.level, &*h.text, &text[h.range.clone()])).collect();
         let first = "  ## The *big* `kiln` %%x%%<a name=\"k\"></a>\r\n";
         assert_eq!(found, [(2, "The big kiln", first), (1, "Glaze", "Glaze\n===\n")]);
-    }
-
-    #[test]
-    fn the_first_heading_is_the_same_by_either_path() {
-        for text in
-            ["\n# Kiln #\ntext", "#tag\n\n# Kiln", "    # code\n# Kiln", "#a\n=", "none", ""]
-        {
-            assert_eq!(first_heading(text), headings(text).into_iter().next(), "{text:?}");
-        }
     }
 
     #[test]
