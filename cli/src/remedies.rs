@@ -15,6 +15,7 @@ pub(crate) fn wording(remedy: Remedy) -> Option<&'static str> {
         notes::INDEX_NEW_FILES => {
             "Run `orienteer notes index` to rebuild if you've recently added files."
         }
+        notes::GRANT_FOLDER => "name its folder with --allow-root to load it",
         notes::RENAME_INDEX => "give the index another name, as with --index-file tag-index.md",
 
         repos::FIRST_SCAN => "Run `orienteer repos scan` first.",

@@ -78,6 +78,22 @@ pub enum Error {
         /// The name.
         name: String,
     },
+    /// A new note cannot be saved as it is.
+    #[error("the note was not saved: {}", one_line(problem))]
+    #[non_exhaustive]
+    BadNote {
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A new note holds something shaped like a password, key or token.
+    #[error(
+        "the note was not saved: there is a credential in its {part}; say where the secret is kept, not what it is"
+    )]
+    #[non_exhaustive]
+    Credential {
+        /// `title`, `text`, `tags`, `paths` or `hints`.
+        part: &'static str,
+    },
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] FileError),

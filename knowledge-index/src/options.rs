@@ -1,7 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use plaintext::{Limits, ReadOptions, TokenCounter};
+use plaintext::{Limits, ReadOptions, Source, TokenCounter};
 use serde::Serialize;
 
 use crate::{Config, Error};
@@ -17,6 +18,8 @@ pub struct Options {
     pub(crate) inline_tags: bool,
     pub(crate) config: Option<Config>,
     pub(crate) tokens: TokenCounter,
+    pub(crate) project: Option<Arc<dyn Source>>,
+    pub(crate) grants: Vec<(String, Arc<dyn Source>)>,
     index_file: Option<String>,
 }
 
@@ -40,7 +43,8 @@ pub enum Origin {
 pub enum Scope {
     /// Every note.
     All,
-    /// `approaches/`, `decisions/`, `guides/`, `references/` and `projects/KEY/`, less README stubs.
+    /// `approaches/`, `decisions/`, `guides/`, `references/`, `projects/KEY/`, `logs/prospect/` and
+    /// `logs/retrospect/`, less README stubs.
     Promoted,
 }
 
@@ -98,6 +102,20 @@ impl Options {
     #[must_use]
     pub fn config(self, config: Config) -> Self {
         Self { config: Some(config), ..self }
+    }
+
+    /// Gives the files that the notes' `paths` are about, so that checks can tell which are gone.
+    #[must_use]
+    pub fn project(self, project: impl Source + 'static) -> Self {
+        Self { project: Some(Arc::new(project)), ..self }
+    }
+
+    /// Lets the team-shared notes that the index lists below `folder`, such as `~/Projects/shop`, be
+    /// loaded from `source`. Without a grant they are listed and never read.
+    #[must_use]
+    pub fn grant(mut self, folder: impl Into<String>, source: impl Source + 'static) -> Self {
+        self.grants.push((folder.into(), Arc::new(source)));
+        self
     }
 
     /// Sets how the tokens of loaded notes are counted.

@@ -21,3 +21,6 @@ pub const INDEX_NEW_FILES: Remedy =
 
 /// Set [`Options::index_file`](crate::Options::index_file).
 pub const RENAME_INDEX: Remedy = Remedy::new("notes-rename-index", "give the index another name");
+
+/// Pass a team-shared note's folder to [`Options::grant`](crate::Options::grant).
+pub const GRANT_FOLDER: Remedy = Remedy::new("notes-grant-folder", "grant its folder to load it");

@@ -53,6 +53,21 @@ impl SharedStore {
         Ok(Self::new(Subfolder { store: self.clone(), dir }))
     }
 
+    /// The same, making the folder if it is not there. The one above it must be.
+    pub fn make_subfolder(&self, dir: &str) -> Result<Self, FileError> {
+        let dir = path::normalize(dir)?;
+        let Some(disk) = self.as_disk() else {
+            return Ok(Self::new(Subfolder { store: self.clone(), dir }));
+        };
+        let folder = disk.subfolder(path::parent(&dir))?.root().join(path::file_name(&dir));
+        match std::fs::create_dir(folder) {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                Err(FileError::io(dir, error))
+            }
+            _ => self.subfolder(&dir),
+        }
+    }
+
     /// A folder on disk, anywhere, with what this store was granted.
     pub fn open_folder(&self, folder: &Path) -> Result<Self, FileError> {
         let open = |disk: &Disk| disk.open_folder(folder);

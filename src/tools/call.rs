@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use jiff::ZonedDateTime;
-use knowledge_index::{Config, Index, Origin};
+use knowledge_index::{Index, Origin};
 use ownership_router::{Router, Scoring};
 use plaintext::{Remedy, SharedStore, Warning};
 use task_context::Tracker;
 use vault_qa::Vault;
 
 use super::cap::Cap;
-use super::{Error, Result, Settings, Toolbox};
+use super::{Error, KnowledgeFinder, Result, Settings, Toolbox};
 
 #[derive(Debug)]
 pub struct Call<'a> {
@@ -84,29 +84,17 @@ impl<'a> Call<'a> {
         std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// The host's folder, else the project's, else the user's.
+    pub(super) fn knowledge_finder(&self) -> KnowledgeFinder {
+        let Toolbox { home, knowledge_folder, allowed_roots, read, .. } = self.toolbox;
+        let finder = KnowledgeFinder::on(self.store(), &self.settings).read(read.clone());
+        let finder =
+            home.iter().fold(finder.allow_roots(allowed_roots), KnowledgeFinder::user_folders);
+        knowledge_folder.iter().fold(finder, KnowledgeFinder::named)
+    }
+
     pub(super) fn knowledge(&self) -> Result<(SharedStore, knowledge_index::Options)> {
-        let with_options = |folder: SharedStore| {
-            let options = self.settings.notes_options_for(&folder).read(self.toolbox.read.clone());
-            (folder, options.token_counter(self.cap.counter.clone()))
-        };
-        if let Some(folder) = &self.toolbox.knowledge_folder {
-            return Ok(with_options(self.toolbox.store.open_folder(folder)?));
-        }
-        if let Some(folder) = self.settings.knowledge_path(&self.toolbox.store) {
-            let folder = self.toolbox.store.subfolder(folder);
-            return Ok(with_options(folder.map_err(Error::BadKnowledgeFolder)?));
-        }
-        match self.toolbox.home.as_deref().map(Config::discover) {
-            None | Some(Err(knowledge_index::Error::NotConfigured { .. })) => {
-                Err(Error::NoKnowledgeFolder)
-            }
-            Some(found) => {
-                let (folder, config) = found?;
-                let (folder, options) = with_options(self.toolbox.store.open_folder(&folder)?);
-                Ok((folder, options.config(config)))
-            }
-        }
+        let folder = self.knowledge_finder().find()?;
+        Ok((folder.store, folder.options.token_counter(self.cap.counter.clone())))
     }
 
     /// Live, so that a new note shows without a rebuild of the index file.

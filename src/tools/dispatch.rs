@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::call::Call;
 use super::{
-    AskVault, Brief, Error, FindNotes, LoadNotes, ReadTask, Result, Route, Search, Settings,
-    Toolbox, UpdateTask, WriteAnswer, schema, structured,
+    AskVault, Brief, Error, FindNotes, LoadNotes, ReadTask, Remember, Result, Route, Search,
+    Settings, Toolbox, UpdateTask, WriteAnswer, schema, structured,
 };
 
 /// The typed input of a tool, for [`Toolbox::run`]. Only this crate implements it.
@@ -112,6 +112,7 @@ pub(super) fn built_in() -> Vec<Entry> {
         entry::<Brief>(),
         entry::<FindNotes>(),
         entry::<LoadNotes>(),
+        entry::<Remember>(),
         entry::<Route>(),
         entry::<AskVault>(),
         entry::<Search>(),

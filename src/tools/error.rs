@@ -45,6 +45,14 @@ pub enum Error {
         "cannot open the knowledge folder: {0}; set `knowledge` in orienteer.toml to a folder inside the project"
     )]
     BadKnowledgeFolder(FileError),
+    /// The knowledge folder that the caller named is missing.
+    #[error("cannot open the knowledge folder: {0}")]
+    BadNamedFolder(FileError),
+    /// The knowledge folder that the user's config names is missing.
+    #[error(
+        "cannot open the knowledge folder: {0}; correct `knowledge_folder` in aria-config.md or aria-knowledge.local.md"
+    )]
+    BadUserFolder(FileError),
     /// The host has granted no folder for feedback.
     #[error("feedback cannot be filed here; put it in a note instead")]
     NoFeedbackFolder,

@@ -35,6 +35,7 @@ mod doctor;
 mod error;
 mod host;
 mod instructions;
+mod knowledge;
 mod notes;
 mod remedies;
 mod root;
@@ -52,7 +53,8 @@ pub use coverage::{Coverage, Omission};
 pub use dispatch::{Definition, Reply, Tool};
 pub use doctor::{Checked, Checkup};
 pub use error::{Error, Result};
-pub use notes::{FindNotes, LoadNotes};
+pub use knowledge::{KnowledgeFinder, KnowledgeFolder, Remembered};
+pub use notes::{FindNotes, LoadNotes, Remember};
 pub use plaintext::{
     Cache, CacheUsage, Disk, FileError, Finding, Progress, ReadOptions, Remedy, Store,
     TokenCounter, Warning, Wording,

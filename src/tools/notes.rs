@@ -1,18 +1,26 @@
-use knowledge_index::{Loaded, Matches, Query};
+use std::path::Path;
+
+use knowledge_index::{Loaded, Matches, NewNote, Query};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::call::Call;
 use super::dispatch::sealed::Spec;
-use super::{Error, Result, Tool};
+use super::{Error, Remembered, Result, Tool};
 
-/// The `find_notes` tool: notes by tag, alias or hint.
+/// The `find_notes` tool: notes by tag, alias, hint or file.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FindNotes {
-    /// Tags, any of which may match. Also: AND, NOT tag, "two words", parent/*
+    /// Any of these tags. Also AND, NOT tag, "two words", parent/*
+    #[serde(default)]
     pub query: String,
-    /// Default 20
+    /// Files or folders, for the notes about them.
+    #[schemars(description = "")]
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// How many notes to list. The default is 20.
+    #[schemars(description = "")]
     pub limit: Option<usize>,
 }
 
@@ -20,14 +28,55 @@ pub struct FindNotes {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LoadNotes {
-    /// As listed by find_notes or brief
+    /// As listed by `find_notes` or `brief`.
+    #[schemars(description = "")]
     pub paths: Vec<String>,
+}
+
+/// The `remember` tool: saving a note.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Remember {
+    /// The lesson in a few words.
+    #[schemars(description = "")]
+    pub title: String,
+    /// The note, in Markdown.
+    #[schemars(description = "")]
+    pub text: String,
+    /// Tags, or their aliases.
+    #[schemars(description = "")]
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// The files, folders or globs that it is about.
+    #[schemars(description = "")]
+    #[serde(default)]
+    pub paths: Vec<String>,
+    /// Phrases that should bring it back.
+    #[schemars(description = "")]
+    #[serde(default)]
+    pub hints: Vec<String>,
+    /// The note that it replaces.
+    #[schemars(description = "")]
+    pub supersedes: Option<String>,
+}
+
+impl Remember {
+    /// A note with a title and a text alone.
+    pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
+        let (tags, paths, hints, supersedes) = Default::default();
+        Self { title: title.into(), text: text.into(), tags, paths, hints, supersedes }
+    }
 }
 
 impl FindNotes {
     /// The first 20 notes that match `query`.
     pub fn new(query: impl Into<String>) -> Self {
-        Self { query: query.into(), limit: None }
+        Self { query: query.into(), paths: Vec::new(), limit: None }
+    }
+
+    /// The first 20 notes about these files or folders.
+    pub fn about(paths: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { paths: paths.into_iter().map(Into::into).collect(), ..Self::new("") }
     }
 }
 
@@ -39,8 +88,7 @@ impl LoadNotes {
 }
 
 impl Spec for FindNotes {
-    const DESCRIPTION: &str =
-        "List the team's notes by tag or hint, without opening them. A miss lists the known tags.";
+    const DESCRIPTION: &str = "List the team's notes by tag, or about file paths.";
     const MORE: &str = "narrow the query or raise `tokens`";
 }
 
@@ -49,7 +97,11 @@ impl Tool for FindNotes {
     type Output = Matches;
 
     fn run(self, call: &Call<'_>) -> Result<Matches> {
-        Ok(call.notes()?.find(Query::new(self.query).limit(self.limit.unwrap_or(20)))?)
+        if self.query.trim().is_empty() && self.paths.is_empty() {
+            return Err(Error::Arguments("`query` is required, unless `paths` is given".into()));
+        }
+        let query = Query::new(self.query).paths(from_root(&self.paths, call));
+        Ok(call.notes()?.find(query.limit(self.limit.unwrap_or(20)))?)
     }
 
     fn text(matches: &Matches, call: &Call<'_>) -> String {
@@ -84,4 +136,41 @@ impl Tool for LoadNotes {
         }
         text
     }
+}
+
+impl Spec for Remember {
+    const DESCRIPTION: &str = "Save a lesson as a note about file paths.";
+    const WRITES: bool = true;
+}
+
+impl Tool for Remember {
+    const NAME: &str = "remember";
+    type Output = Remembered;
+
+    fn run(self, call: &Call<'_>) -> Result<Remembered> {
+        let note = NewNote::new(&self.title, &self.text)
+            .tags(&self.tags)
+            .paths(from_root(&self.paths, call))
+            .hints(&self.hints)
+            .supersedes(&self.supersedes.unwrap_or_default());
+        call.knowledge_finder().remember(&note, call.now.date())
+    }
+
+    fn text(remembered: &Remembered, call: &Call<'_>) -> String {
+        call.with_warnings(remembered, remembered.warnings())
+    }
+}
+
+/// Agents often name a file by its absolute path.
+fn from_root(paths: &[String], call: &Call<'_>) -> Vec<String> {
+    let root = call.store().place("");
+    let relative = |path: &String| {
+        let inside = Path::new(path).strip_prefix(&root).ok().and_then(Path::to_str);
+        match inside.map(plaintext::path::normalize) {
+            Some(Ok(inside)) if inside.is_empty() => ".".to_owned(),
+            Some(Ok(inside)) => inside,
+            _ => path.clone(),
+        }
+    };
+    paths.iter().map(relative).collect()
 }

@@ -129,7 +129,12 @@ impl Settings {
     }
 
     pub(super) fn knowledge_path(&self, project: &SharedStore) -> Option<&str> {
-        self.knowledge.as_deref().or_else(|| project.is_dir("knowledge").then_some("knowledge"))
+        Some(self.knowledge_name()).filter(|name| self.knowledge.is_some() || project.is_dir(name))
+    }
+
+    /// Where the project's own knowledge folder is, or would be made.
+    pub(super) fn knowledge_name(&self) -> &str {
+        self.knowledge.as_deref().unwrap_or("knowledge")
     }
 
     /// `read` with the project's `include` and `exclude`.

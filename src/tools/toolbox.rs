@@ -32,7 +32,7 @@ pub struct Toolbox {
     pub(super) kept: Arc<Mutex<HashMap<PathBuf, Kept>>>,
     /// Whether the host builds the indexes, so that no call need wait for one.
     pub(super) indexes_ahead: Arc<AtomicBool>,
-    allowed_roots: Vec<PathBuf>,
+    pub(super) allowed_roots: Vec<PathBuf>,
     only: Option<Vec<&'static str>>,
     read_only: bool,
 }
@@ -106,7 +106,7 @@ impl Toolbox {
         Self { home: Some(home.into()), ..self }
     }
 
-    /// Reads notes from this folder, whatever the project says.
+    /// Reads and saves notes in this folder, whatever the project says.
     #[must_use]
     pub fn knowledge_folder(self, folder: impl Into<PathBuf>) -> Self {
         Self { knowledge_folder: Some(folder.into()), ..self }

@@ -35,7 +35,7 @@ fn a_failure_says_how_to_correct_the_call() {
     for (tool, arguments, message) in [
         ("notes", json!({}), "the tools are brief, find_notes"),
         ("find_notes", json!({}), "`query` is required"),
-        ("find_notes", json!({"tag": "api"}), "the arguments are query, limit"),
+        ("find_notes", json!({"tag": "api"}), "the arguments are query, paths, limit"),
         ("find_notes", json!({"query": "api", "limit": "many"}), "`limit` must be a whole number"),
         ("find_notes", json!([1]), "must be an object"),
         ("load_notes", json!({"paths": ["nowhere.md"]}), "as find_notes lists them"),

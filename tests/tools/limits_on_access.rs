@@ -10,7 +10,7 @@ fn read_only_mode_writes_nothing() {
     for (tool, arguments) in every_call("retry payment webhooks") {
         assert_eq!(
             project.toolbox.call(tool, arguments).is_error,
-            ["write_answer", "update_task"].contains(&tool),
+            ["remember", "write_answer", "update_task"].contains(&tool),
             "{tool}"
         );
     }
@@ -90,7 +90,8 @@ fn an_allowed_root_is_written_and_named() {
 #[test]
 fn an_empty_folder_stays_empty_until_a_task_starts() {
     let project = Project::empty();
-    for (tool, arguments) in every_call("kiln") {
+    for (tool, arguments) in every_call("kiln").into_iter().filter(|(tool, _)| *tool != "remember")
+    {
         assert_eq!(project.toolbox.call(tool, arguments).is_error, tool != "brief", "{tool}");
     }
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 0);

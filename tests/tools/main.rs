@@ -9,6 +9,7 @@ mod definitions;
 mod freshness;
 mod hosts;
 mod limits_on_access;
+mod remember;
 mod search;
 mod settings;
 mod work;
@@ -93,6 +94,7 @@ fn every_call(text: &str) -> Vec<(&'static str, Value)> {
         ("brief", json!({"text": text})),
         ("find_notes", json!({"query": text})),
         ("load_notes", json!({"paths": ["approaches/webhook-retries.md", text]})),
+        ("remember", json!({"title": "A lesson", "text": text})),
         ("route", json!({"question": text, "impact": "auth", "paths": ["services/auth/x"]})),
         ("ask_vault", json!({"question": text})),
         ("search", json!({"text": text})),

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
 use knowledge_index::{Index, Loaded, Matches, Query, Selection, Warning};
 use serde::Serialize;
@@ -23,6 +25,9 @@ pub(crate) struct Args {
     /// Load at most this many tokens
     #[arg(long, value_name = "N")]
     tokens: Option<usize>,
+    /// Let team-shared notes be loaded from this folder, besides the project
+    #[arg(long, value_name = "DIR")]
+    allow_root: Vec<PathBuf>,
     #[command(flatten)]
     index: IndexArgs,
 }
@@ -35,13 +40,14 @@ struct Found<'a> {
     loaded: Option<&'a Loaded>,
 }
 
-pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
+pub(super) fn run(mut args: Args, project: &Project, out: &Output) -> Result<Outcome> {
     let lists_all = out.is_json() || args.load.is_some();
     let query = Query::new(args.query.join(" ")).limit(args.limit.unwrap_or(if lists_all {
         0
     } else {
         PLAIN_LIMIT
     }));
+    args.index.folder.granted = args.allow_root;
     let folder = args.index.open(project, out)?;
     let matches = Index::find_once(folder.disk, &folder.options, query)?.mark_missing();
     let is_found = matches.total() > 0;

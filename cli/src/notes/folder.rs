@@ -1,10 +1,10 @@
-//! Which knowledge folder a command means, and how it is read.
+//! The flags that say which knowledge folder a command means, and how it is read.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use knowledge_index::{Config, Disk, Options, Scope};
-use orienteer::tools;
+use anyhow::{Context, Result, anyhow};
+use knowledge_index::{Disk, Options, Scope};
+use orienteer::tools::{Error, KnowledgeFinder};
 
 use crate::project::{self, Project};
 
@@ -22,6 +22,9 @@ pub(crate) struct FolderArgs {
     /// Count a #tag in a note's text too
     #[arg(long)]
     inline_tags: bool,
+    /// The folders that team-shared notes may be loaded from, besides the project.
+    #[arg(skip)]
+    pub(super) granted: Vec<PathBuf>,
 }
 
 pub(crate) struct Folder {
@@ -30,32 +33,30 @@ pub(crate) struct Folder {
 }
 
 impl FolderArgs {
-    /// The folder that the flags, the project or the user's config name, in that order.
+    pub(super) fn finder(&self, project: &Project) -> KnowledgeFinder {
+        let mut settings = project.settings.clone();
+        settings.inline_tags |= self.inline_tags;
+        settings.index_file = self.index_file.clone().or(settings.index_file);
+        settings.scope = self.scope.or(settings.scope);
+        let finder = KnowledgeFinder::new(&project.disk, &settings).allow_roots(&self.granted);
+        let finder = project::home().into_iter().fold(finder, KnowledgeFinder::user_folders);
+        self.folder.iter().fold(finder, KnowledgeFinder::named)
+    }
+
     pub(crate) fn open(&self, project: &Project) -> Result<Folder> {
-        let settings = &project.settings;
-        let open = |folder: &Path, remedy: &str| {
-            let disk = project.disk.open_folder(folder);
-            disk.with_context(|| format!("cannot open the knowledge folder; {remedy}"))
-        };
-        let own =
-            || settings.knowledge_folder(&project.disk).map_err(tools::Error::BadKnowledgeFolder);
-        let (disk, config) = match &self.folder {
-            Some(folder) => (open(folder, "name one that exists with --folder")?, None),
-            None if let Some(disk) = own()? => (disk, None),
-            None => {
-                let home = project::home()
-                    .context("there is no home folder; name a folder with --folder")?;
-                let (folder, config) = Config::discover(&home)?;
-                (open(&folder, "correct `knowledge_folder` in aria-config.md")?, Some(config))
-            }
-        };
-        let mut options =
-            config.into_iter().fold(settings.notes_options_for(&disk), Options::config);
-        if self.inline_tags {
-            options = options.inline_tags(true);
-        }
-        options = self.index_file.iter().fold(options, Options::index_file);
-        options = self.scope.into_iter().fold(options, Options::scope);
-        Ok(Folder { disk, options })
+        let folder = self.finder(project).find().map_err(naming_flags)?;
+        let disk = folder.disk().context("the knowledge folder is not on disk")?.clone();
+        Ok(Folder { disk, options: folder.options })
+    }
+}
+
+pub(super) fn naming_flags(error: Error) -> anyhow::Error {
+    match error {
+        Error::BadNamedFolder(_) => anyhow!("{error}; name one that exists with --folder"),
+        Error::NoKnowledgeFolder => anyhow!(
+            "no knowledge folder is configured: the project has no knowledge/, and there is no \
+             ~/Projects/knowledge/aria-config.md; start one with `orienteer notes add`, or name one with --folder"
+        ),
+        _ => error.into(),
     }
 }

@@ -1,17 +1,22 @@
 //! `orienteer notes`.
 
+mod add;
 mod find;
 mod folder;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 pub(crate) use folder::{Folder, FolderArgs};
-use knowledge_index::{Finding, Freshness, Index, Notes, Origin, Rebuild};
+use knowledge_index::{Finding, Freshness, Index, Notes, Origin, Query, Rebuild};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Save a note, and list it in index.md
+    Add(add::Args),
     /// Build or update index.md, keeping the sections that people wrote
     Index {
         /// Write nothing, and exit 1 if the index is out of date
@@ -22,6 +27,17 @@ pub(crate) enum Command {
     },
     /// Find notes by tag, alias or hint
     Find(find::Args),
+    /// List the notes about files or folders: those whose `paths` match, or that mention them
+    For {
+        /// Files or folders of the project; they need not exist
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Changes nothing, as this command always reads the notes
+        #[arg(long, hide = true)]
+        live: bool,
+        #[command(flatten)]
+        folder: FolderArgs,
+    },
     /// Name the notes worth mentioning for some text, such as a prompt
     Surface {
         /// The text, or - for standard input
@@ -32,7 +48,7 @@ pub(crate) enum Command {
     },
     /// List every note in scope with its tags, read from the notes
     List(FolderArgs),
-    /// Report untagged and stale notes, dead entries, and tags to merge or promote
+    /// Report untagged and stale notes, dead entries and paths, and tags to merge or promote
     Check(FolderArgs),
 }
 
@@ -75,6 +91,14 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
             Ok(Outcome::done_if(freshness.up_to_date))
         }
         Command::Find(args) => find::run(args, project, out),
+        Command::Add(args) => add::run(args, project, out),
+        Command::For { paths, folder, live: _ } => {
+            let Folder { disk, options } = open_notes(&folder, project, out)?;
+            let index = Index::load(disk, &options.origin(Origin::Live))?;
+            let matches = index.find(Query::about(from_root(&paths, project)?))?;
+            out.show(&matches, matches.warnings())?;
+            Ok(Outcome::done_if(matches.total() > 0))
+        }
         Command::Surface { text, index } => {
             let Folder { disk, options } = index.open(project, out)?;
             let index = Index::load(disk, &options)?;
@@ -108,4 +132,10 @@ fn open_notes(args: &FolderArgs, project: &Project, out: &Output) -> Result<Fold
     let folder = args.open(project)?;
     let read = out.with_progress(project::all_cores(), "Reading notes");
     Ok(Folder { options: folder.options.read(read), ..folder })
+}
+
+/// Paths and globs as the notes have them: from the project's root.
+fn from_root(paths: &[PathBuf], project: &Project) -> Result<Vec<String>> {
+    let or_dot = |path: String| if path.is_empty() { ".".to_owned() } else { path };
+    paths.iter().map(|path| project.relative(path).map(or_dot)).collect()
 }

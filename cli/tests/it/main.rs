@@ -6,6 +6,7 @@ mod hook;
 mod manual;
 mod mcp;
 mod notes;
+mod notes_add;
 mod repos;
 mod repos_scan;
 mod sandbox;

@@ -57,7 +57,10 @@ fn a_hook_written_as_a_command_and_arguments_is_not_added_again() {
     sandbox.write(".claude/settings.json", settings).run(&["setup", "claude"]).ok();
     let hooks = &read_json(&sandbox, ".claude/settings.json")["hooks"];
     assert_eq!(hooks["UserPromptSubmit"], theirs);
-    assert_eq!(hooks["PostToolUse"][0]["matcher"], "Read|Edit|Write|MultiEdit|NotebookEdit");
+    assert_eq!(
+        hooks["PostToolUse"][0]["matcher"],
+        "Read|Edit|Write|MultiEdit|NotebookEdit|Bash|mcp__.*__update_task"
+    );
 }
 
 #[test]

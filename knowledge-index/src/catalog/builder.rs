@@ -4,7 +4,7 @@ use plaintext::words::fold;
 
 use super::{Catalog, Id, Interner, Lists, NoteSet, Strings};
 use crate::Note;
-use crate::model::Vocabulary;
+use crate::model::{Details, Vocabulary};
 
 /// Takes notes, tags and hints in any order. Its note numbers hold only until `finish`.
 #[derive(Default)]
@@ -19,6 +19,7 @@ pub(crate) struct Builder {
     /// A note and one of its tags.
     tagged: Vec<(Id, Id)>,
     hinted: Vec<(Id, Id)>,
+    pub(crate) details: foldhash::HashMap<String, Details>,
 }
 
 impl Builder {
@@ -95,24 +96,31 @@ impl Builder {
             notes_by_hint,
             tags_by_note,
             hints_by_note,
+            has_successors: self.details.values().any(|details| details.successor().is_some()),
+            details: self.details,
         }
     }
 
     /// Takes `notes`, with their tags and hints in the order in which they are met.
     pub(crate) fn of_notes(notes: &[&Note]) -> Self {
         let mut builder = Self::default();
-        for note in notes {
-            let id = builder.note(note.path(), || note.description());
-            for name in note.tags() {
-                let tag = builder.tag(name);
-                builder.add_tag(id, tag);
-            }
-            for phrase in note.hints() {
-                let hint = builder.hint(phrase);
-                builder.add_hint(id, hint);
-            }
-        }
+        notes.iter().for_each(|note| builder.add(note));
         builder
+    }
+
+    pub(crate) fn add(&mut self, note: &Note) {
+        let id = self.note(note.path(), || note.description());
+        for name in note.tags() {
+            let tag = self.tag(name);
+            self.add_tag(id, tag);
+        }
+        for phrase in note.hints() {
+            let hint = self.hint(phrase);
+            self.add_hint(id, hint);
+        }
+        if note.details != *Details::NONE {
+            self.details.insert(note.path().to_owned(), note.details.clone());
+        }
     }
 
     /// The tags that at least `count` notes have, sorted.

@@ -9,7 +9,10 @@ pub(crate) use builder::Builder;
 pub(crate) use set::{Id, NoteSet, ones};
 pub(crate) use tables::{Interner, Lists, Strings};
 
-use crate::Note;
+use crate::model::{Details, Link, Note};
+
+/// Ends a chain of successors that loops.
+const MOST_SUCCESSORS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(crate) struct Catalog {
@@ -23,6 +26,9 @@ pub(crate) struct Catalog {
     pub(crate) notes_by_hint: Lists,
     pub(crate) tags_by_note: Lists,
     pub(crate) hints_by_note: Lists,
+    /// By path, for the notes that have any.
+    details: foldhash::HashMap<String, Details>,
+    pub(crate) has_successors: bool,
 }
 
 impl Catalog {
@@ -37,6 +43,45 @@ impl Catalog {
         }
     }
 
+    pub(crate) fn details(&self, note: Id) -> &Details {
+        self.details.get(self.paths.get(note)).unwrap_or(Details::NONE)
+    }
+
+    pub(crate) fn find(&self, path: &str) -> Option<Id> {
+        self.paths.find_sorted(path)
+    }
+
+    /// The note that replaced the one at `path`, the note that replaced that one, and so on.
+    pub(crate) fn successors<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let next = move |path: &str| self.details.get(path).and_then(Details::successor);
+        std::iter::successors(next(path), move |path| next(path)).take(MOST_SUCCESSORS)
+    }
+
+    /// The last of a note's successors, or else the note.
+    pub(crate) fn current(&self, note: Id) -> Id {
+        self.successors(self.paths.get(note))
+            .filter_map(|path| self.find(path))
+            .last()
+            .unwrap_or(note)
+    }
+
+    /// The path of each note that is about one of `paths`, with the reason.
+    pub(crate) fn linked<'a>(
+        &'a self,
+        paths: &'a [String],
+    ) -> impl Iterator<Item = (&'a str, Link)> {
+        let details = self.details.iter().filter(|_| !paths.is_empty());
+        details.filter_map(|(note, details)| Some((note.as_str(), Link::between(details, paths)?)))
+    }
+
+    /// The notes about one of `paths`, the closest first.
+    pub(crate) fn about(&self, paths: &[String]) -> Vec<(Id, Link)> {
+        let linked = self.linked(paths).filter_map(|(note, link)| Some((self.find(note)?, link)));
+        let mut notes = Vec::from_iter(linked);
+        notes.sort_by_key(|(note, link)| (link.rank(), *note));
+        notes
+    }
+
     pub(crate) fn tags_of(&self, note: Id) -> impl Iterator<Item = &str> + Clone {
         self.tags_by_note.get(note).iter().map(|&tag| self.tag_names.get(tag))
     }
@@ -49,7 +94,9 @@ impl Catalog {
         self.paths.ids().map(|note| {
             let hints = self.hints_by_note.get(note).iter().map(|&hint| self.hints.get(hint));
             let plain = Note::new(self.paths.get(note), self.description(note));
-            plain.with_tags(self.tags_of(note)).with_hints(hints)
+            let mut whole = plain.with_tags(self.tags_of(note)).with_hints(hints);
+            whole.details = self.details(note).clone();
+            whole
         })
     }
 }

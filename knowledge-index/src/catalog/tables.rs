@@ -1,5 +1,6 @@
 //! Many small strings and lists, each kind in one allocation.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -57,6 +58,20 @@ impl Strings {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Id, &str)> {
         self.ids().map(|id| (id, self.get(id)))
+    }
+
+    /// The number of `text`, among strings that are sorted.
+    pub(crate) fn find_sorted(&self, text: &str) -> Option<Id> {
+        let mut range = self.ids();
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            match self.bytes(middle).cmp(text.as_bytes()) {
+                Ordering::Less => range.start = middle + 1,
+                Ordering::Greater => range.end = middle,
+                Ordering::Equal => return Some(middle),
+            }
+        }
+        None
     }
 
     /// The strings that contain `needle`, found in one vectorised pass over all of them.

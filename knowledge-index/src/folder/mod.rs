@@ -1,16 +1,21 @@
 //! A knowledge folder as it is on disk: its config, aliases and notes.
 
 mod aliases;
+pub(crate) mod mentions;
 mod note_file;
 mod scan;
+mod scope;
+mod successors;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use note_file::inline_tags;
 use plaintext::{Disk, Source, Warning};
 pub(crate) use scan::{Purpose, Scan};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
+pub(crate) use successors::Finder;
 
 use crate::{Note, Options, Result, Scope};
 

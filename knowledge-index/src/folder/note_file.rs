@@ -5,32 +5,84 @@ use std::borrow::Cow;
 use jiff::civil::Date;
 use memchr::memmem;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::{Warning, dates, markdown};
+use plaintext::{Text, Warning, credentials, dates, markdown, standing};
 
+use super::mentions;
+use crate::model::{Retired, shortened};
 use crate::{Note, Options};
 
-/// `project` is the tag that the note's folder implies.
+/// The note, and the names in its `supersedes`. `project` is the tag that its folder implies.
 pub(super) fn read(
-    path: &str,
-    text: &str,
+    file: &Text,
     project: Option<&str>,
     options: &Options,
     warnings: &mut Vec<Warning>,
-) -> Note {
-    let fields = Frontmatter::parse(path, text, options.limits(), warnings);
-    let body = fields.body();
+) -> (Note, Vec<String>) {
+    let (path, limits) = (file.path(), options.limits());
+    let mut fields = Frontmatter::parse(path, file.as_str(), limits, warnings);
+    // What is taken from the note goes into the index file, which is committed.
+    let is_redacted = credentials::contains(&file.as_str()[..fields.body_start()]);
+    let redacted = is_redacted.then(|| credentials::redact(file.as_str()));
+    if let Some(text) = &redacted {
+        fields = Frontmatter::parse(path, text, limits, &mut Vec::new());
+    }
+    let body = match plaintext::path::is_note(path) {
+        true => fields.body().into(),
+        false => markdown::without_mdx(fields.body()),
+    };
+
     let mut tags = fields.tags();
     if options.inline_tags {
-        tags.extend(inline_tags(body).map(Cow::Borrowed));
+        tags.extend(
+            inline_tags(&body)
+                .map(|(_, tag)| tag)
+                .filter(|tag| !credentials::contains(tag))
+                .map(Cow::Borrowed),
+        );
     }
+    tags.retain(|tag| !is_redacted || !tag.contains(credentials::MARK.trim_matches(['[', ']'])));
     tags.extend(project.map(Cow::Borrowed));
     let hints = fields.list("semantic-hints");
     let hints = hints.iter().map(|hint| hint.strip_prefix('#').unwrap_or(hint));
-    let description = top_heading(body).or_else(|| fields.string("title"));
-    let mut note =
-        Note::new(path, &description.unwrap_or_default()).with_tags(tags).with_hints(hints);
+    let description = top_heading(&body).or_else(|| fields.string("title")).unwrap_or_default();
+    let shown = credentials::redact(&description);
+    if is_redacted || shown != description {
+        warnings.extend(credentials::report(path, file.as_str()));
+    }
+    let mut note = Note::new(path, &shown)
+        .with_tags(tags)
+        .with_hints(hints)
+        .with_paths(list(&fields, "paths"));
+
     note.updated = updated(path, &fields, warnings);
-    note
+    note.details.mentions = mentions::find(&body);
+    note.details.aliases = [list(&fields, "aliases"), list(&fields, "alias")].concat();
+    // Hugo's aliases are old addresses, not names.
+    note.details.aliases.retain(|alias| !alias.starts_with(['/', '.']));
+    note.details.summary = fields.string("description").map(|text| shortened(&text).into_owned());
+    note.details.retired = standing::of(path, &fields, &body).map(|standing| Retired {
+        status: standing.kind.to_string(),
+        successor: standing
+            .successor
+            .map(|name| shortened(&credentials::redact(&name)).into_owned()),
+    });
+    (note, standing::predecessors(&fields))
+}
+
+/// The items of `key`. One string is split on its commas, except those in a glob's braces.
+fn list(fields: &Frontmatter<'_>, key: &str) -> Vec<String> {
+    let is_one_string = fields.node(key).is_some_and(|node| node.as_str().is_some());
+    let mut items = Vec::new();
+    for item in fields.list(key) {
+        let mut in_braces = false;
+        let parts = item.split(|c| {
+            in_braces = c == '{' || (in_braces && c != '}');
+            is_one_string && c == ',' && !in_braces
+        });
+        items.extend(parts.map(|part| shortened(part.trim()).into_owned()));
+    }
+    items.retain(|item| !item.is_empty());
+    items
 }
 
 fn updated(path: &str, fields: &Frontmatter<'_>, warnings: &mut Vec<Warning>) -> Option<Date> {
@@ -76,8 +128,8 @@ fn top_heading(body: &str) -> Option<Cow<'_, str>> {
     Some(heading.text.into())
 }
 
-/// Each `#tag` of the prose that starts a word and is not just a number.
-fn inline_tags(body: &str) -> impl Iterator<Item = &str> {
+/// Each `#tag` of the prose that starts a word and is not just a number, with the offset of its `#`.
+pub(crate) fn inline_tags(body: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_in_tag = |c: char| match c {
         '-' | '_' | '/' => true,
         '\u{2000}'..='\u{200b}'
@@ -99,7 +151,7 @@ fn inline_tags(body: &str) -> impl Iterator<Item = &str> {
             };
             let tag = text[at + 1..].split(|c| !is_in_tag(c)).next()?.trim_end_matches('/');
             (starts_word && tag.contains(|c: char| !c.is_numeric() && !"-_/".contains(c)))
-                .then_some(tag)
+                .then_some((range.start + at, tag))
         })
     })
 }

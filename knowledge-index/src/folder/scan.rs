@@ -1,18 +1,20 @@
-//! Choosing the notes in scope, and reading those that changed.
+//! Reading the notes in scope, or only those that changed.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use plaintext::{Source, Text, Version, Warning, path, read_each, walk};
+use foldhash::HashMap;
+use plaintext::frontmatter::Frontmatter;
+use plaintext::{Source, Text, Version, Warning, read_each, walk};
 
-use super::{aliases, note_file};
+use super::scope::{has_promoted_folders, is_ours, is_promoted, is_stub, project_of};
+use super::{aliases, note_file, successors};
 use crate::catalog::{Builder, Catalog};
 use crate::format::{self, Kind, Outline};
-use crate::model::{Alias, Vocabulary, is_stamp};
-use crate::options::DEFAULT_INDEX_FILE;
+use crate::model::{Alias, Analyzer, TermCounts, Vocabulary, is_note, is_stamp};
 use crate::{Config, Note, Options, Result, Scope};
 
-const PROMOTED_FOLDERS: [&str; 4] = ["approaches", "decisions", "guides", "references"];
-const STUB_LINES: usize = 5;
+/// Notes that share one thread's memory of stems.
+const TEXTS_AT_ONCE: usize = 128;
 
 #[derive(Debug)]
 pub(crate) struct Scan {
@@ -24,6 +26,8 @@ pub(crate) struct Scan {
     aliases: Option<Vec<Alias>>,
     /// Sorted by path.
     files: Vec<Arc<File>>,
+    /// The notes that have a successor, marked with its path, by their position in `files`.
+    superseded: HashMap<usize, Note>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +41,10 @@ pub(crate) enum Purpose<'a> {
 #[derive(Debug)]
 struct File {
     note: Note,
+    supersedes: Vec<String>,
     is_stub: bool,
+    /// The terms of its text, which only `recall` needs.
+    terms: OnceLock<TermCounts>,
     version: Option<Version>,
     warnings: Vec<Warning>,
 }
@@ -48,7 +55,8 @@ impl Scan {
         options: &Options,
         purpose: Purpose<'_>,
     ) -> Result<Self> {
-        let config = Config::read(source, options.limits())?.or_else(|| options.config.clone());
+        let config = Config::read(source, Config::FILE, options.limits())?
+            .or_else(|| options.config.clone());
         let scope = match options.scope {
             Some(scope) => scope,
             None if config.is_some() || has_promoted_folders(source)? => Scope::Promoted,
@@ -58,8 +66,10 @@ impl Scan {
         let mut warnings = config.warnings.clone();
         let aliases = aliases::read(source, options.limits(), &mut warnings)?;
 
-        let mut paths = walk::files(source, "", &options.read, path::is_note, &mut warnings)?;
-        paths.retain(|path| !is_ours(source, options, path, purpose));
+        let mut walk = walk::Scope::new(source, &options.read);
+        let mut paths = walk.list_state("", is_note)?.files;
+        warnings.extend(walk.into_warnings());
+        paths.retain(|path| !is_ours(source, options, path, matches!(purpose, Purpose::Rebuild)));
         let all = paths.len();
         paths.retain(|path| scope == Scope::All || is_promoted(path));
         let mut outside = all - paths.len();
@@ -69,11 +79,57 @@ impl Scan {
         warnings.extend(files.iter().flat_map(|file| &file.warnings).cloned());
         warnings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
         let files = files.into_iter().filter(|file| !file.is_stub).collect();
-        Ok(Self { config, scope, outside, warnings, aliases, files })
+        let superseded = HashMap::default();
+        let mut scan = Self { config, scope, outside, warnings, aliases, files, superseded };
+        scan.link_successors();
+        Ok(scan)
+    }
+
+    /// Adds a note that is about to be written.
+    pub(crate) fn insert(&mut self, text: &Text, options: &Options) {
+        let at = self.files.partition_point(|file| file.note.path() < text.path());
+        self.files.insert(at, File::new(text, self.scope, None, options, Vec::new()).into());
+        self.link_successors();
+    }
+
+    fn link_successors(&mut self) {
+        let notes = Vec::from_iter(self.files.iter().map(|file| &file.note));
+        let marks = successors::resolve(&notes, |at| &self.files[at].supersedes);
+        let marked = marks.into_iter().map(|(at, retired)| {
+            let mut note = notes[at].clone();
+            note.details.retired = Some(retired);
+            (at, note)
+        });
+        self.superseded = marked.collect();
+    }
+
+    /// Each note's path, and the terms of its text and `paths`. A note is read for them only once.
+    pub(crate) fn texts(
+        &self,
+        source: &dyn Source,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = (&str, &TermCounts)> + use<'_>> {
+        let unread = Vec::from_iter(self.files.iter().filter(|file| file.terms.get().is_none()));
+        options.read.map(&Vec::from_iter(unread.chunks(TEXTS_AT_ONCE)), |files| {
+            let (mut analyzer, limits) = (Analyzer::default(), options.limits());
+            for file in *files {
+                let (path, warnings) = (file.note.path(), &mut Vec::new());
+                let Ok(Some(text)) = Text::read(source, path, limits.note_bytes, warnings) else {
+                    continue;
+                };
+                let body = Frontmatter::parse(path, text.as_str(), limits, warnings).body();
+                let paths = file.note.paths().iter().map(String::as_str);
+                _ = file.terms.set(analyzer.count(paths.chain([body])));
+            }
+        })?;
+        Ok(self.files.iter().filter_map(|file| Some((file.note.path(), file.terms.get()?))))
     }
 
     pub(crate) fn notes(&self) -> impl ExactSizeIterator<Item = &Note> {
-        self.files.iter().map(|file| &file.note)
+        self.files
+            .iter()
+            .enumerate()
+            .map(|(at, file)| self.superseded.get(&at).unwrap_or(&file.note))
     }
 
     /// Whether an index built from `other` would be the same.
@@ -81,13 +137,18 @@ impl Scan {
         let is_same = |(a, b): (&Arc<File>, &Arc<File>)| Arc::ptr_eq(a, b) || a.note == b.note;
         (&self.config, &self.aliases, &self.warnings, self.files.len())
             == (&other.config, &other.aliases, &other.warnings, other.files.len())
+            && self.superseded == other.superseded
             && self.files.iter().zip(&other.files).all(is_same)
     }
 
-    /// The index of these notes, with what people wrote in the `old` one carried forward.
-    pub(crate) fn compile(&self, old: Option<&Outline<'_>>) -> Result<(Catalog, Vocabulary)> {
+    /// The index of these notes and the `shared` ones, with what people wrote in the `old` one.
+    pub(crate) fn compile(
+        &self,
+        old: Option<&Outline<'_>>,
+        shared: &[Note],
+    ) -> Result<(Catalog, Vocabulary)> {
         let notes = Vec::from_iter(self.notes());
-        let builder = Builder::of_notes(&notes);
+        let mut builder = Builder::of_notes(&notes);
         let mut vocabulary = old.map(format::read_vocabulary).unwrap_or_default();
         if old.is_none_or(|old| old.sections_of(Kind::KnownTags).next().is_none()) {
             let common = builder.tags_used(self.config.notes_for_promotion());
@@ -99,7 +160,24 @@ impl Scan {
         let carried = || vocabulary.aliases.values().cloned().collect();
         vocabulary.set_aliases(self.aliases.clone().unwrap_or_else(carried))?;
         vocabulary.check_against(&notes)?;
+        shared.iter().for_each(|note| builder.add(note));
         Ok((builder.sorted(&vocabulary).finish(), vocabulary))
+    }
+}
+
+impl File {
+    fn new(
+        text: &Text,
+        scope: Scope,
+        version: Option<Version>,
+        options: &Options,
+        mut warnings: Vec<Warning>,
+    ) -> Self {
+        let is_promoted = scope == Scope::Promoted;
+        let project = project_of(text.path()).filter(|_| is_promoted);
+        let (note, supersedes) = note_file::read(text, project, options, &mut warnings);
+        let is_stub = is_promoted && is_stub(text, &note);
+        Self { note, supersedes, is_stub, terms: OnceLock::new(), version, warnings }
     }
 }
 
@@ -115,7 +193,7 @@ fn read_files(
     let (versions, earlier) = match purpose {
         Purpose::Rebuild => (vec![None; paths.len()], &[][..]),
         Purpose::Snapshot(earlier) => (
-            options.read.map(paths, |path| source.version(path).ok().flatten())?,
+            options.read.versions(source, paths),
             earlier.filter(|scan| scan.scope == scope).map_or(&[][..], |scan| &scan.files),
         ),
     };
@@ -130,50 +208,8 @@ fn read_files(
     let changed = Vec::from_iter((0..paths.len()).filter(|&at| files[at].is_none()));
     let changed_paths = Vec::from_iter(changed.iter().map(|&at| &paths[at]));
     let read = read_each(source, &changed_paths, &options.read, warnings, |at, text, warnings| {
-        let (path, is_promoted) = (text.path(), scope == Scope::Promoted);
-        let project = project_of(path).filter(|_| is_promoted);
-        Arc::new(File {
-            note: note_file::read(path, text.as_str(), project, options, warnings),
-            is_stub: is_promoted && is_stub(&text),
-            version: versions[changed[at]],
-            warnings: std::mem::take(warnings),
-        })
+        Arc::new(File::new(&text, scope, versions[changed[at]], options, std::mem::take(warnings)))
     })?;
     changed.iter().zip(read).for_each(|(&at, file)| files[at] = file);
     Ok(files.into_iter().flatten().collect())
-}
-
-/// Whether `path` is the config, the aliases or a tag index. A site's own `index.md` is a note.
-fn is_ours(source: &dyn Source, options: &Options, path: &str, purpose: Purpose<'_>) -> bool {
-    let is_page = || match format::read_file(source, path, options, &mut Vec::new()) {
-        Ok(Some(text)) => Outline::of_index(path, text.as_str()).is_err(),
-        _ => false,
-    };
-    match path {
-        Config::FILE | aliases::FILE => true,
-        // A rebuild refuses to overwrite a page, so it need not look.
-        _ if path == options.index_path() => matches!(purpose, Purpose::Rebuild) || !is_page(),
-        DEFAULT_INDEX_FILE => !is_page(),
-        _ => false,
-    }
-}
-
-fn has_promoted_folders(source: &dyn Source) -> Result<bool> {
-    let entries = source.list("")?;
-    let has = |name: &&str| entries.iter().any(|entry| entry.is_dir() && entry.name == *name);
-    Ok(PROMOTED_FOLDERS[..2].iter().all(has))
-}
-
-fn is_promoted(path: &str) -> bool {
-    let is_in_folder = path.split_once('/').is_some_and(|(top, _)| PROMOTED_FOLDERS.contains(&top));
-    is_in_folder || project_of(path).is_some()
-}
-
-fn project_of(path: &str) -> Option<&str> {
-    Some(path.strip_prefix("projects/")?.split_once('/')?.0)
-}
-
-fn is_stub(text: &Text) -> bool {
-    path::stem(text.path()).eq_ignore_ascii_case("readme")
-        && text.as_str().trim().lines().nth(STUB_LINES).is_none()
 }

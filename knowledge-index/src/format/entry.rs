@@ -35,13 +35,20 @@ impl<'a> Entry<'a> {
         let marked_up = || {
             let (rest, path) = marked_up_path(item).ok()?;
             let entry = Self { path, description: after_separator(rest)? };
-            plaintext::path::is_note(path).then_some(entry)
+            crate::model::is_note(path).then_some(entry)
         };
         if item.starts_with(['`', '*', '[']) { marked_up().or(bare) } else { bare }
     }
 
     pub(super) fn path(&self) -> Cow<'a, str> {
         unescape(self.path)
+    }
+
+    /// The description as a list with commas.
+    pub(super) fn values(&self) -> impl Iterator<Item = String> + use<'a> {
+        let values =
+            self.description.split(',').map(str::trim_ascii).filter(|text| !text.is_empty());
+        values.map(|text| unescape(text).into_owned())
     }
 
     pub(super) fn description(&self) -> Cow<'a, str> {
@@ -129,12 +136,19 @@ pub(super) fn write_description(out: &mut String, description: &str) {
     escape(out, description, |at, c| c == '(' && &description[at..] == UNTAGGED_REMARK);
 }
 
+pub(super) fn write_values(out: &mut String, values: &[String]) {
+    for (position, value) in values.iter().enumerate() {
+        out.push_str(if position == 0 { " — " } else { ", " });
+        escape(out, value, |_, c| c == ',');
+    }
+}
+
 fn after_extension(text: &str) -> Option<&str> {
     let strip = |extension: &str| {
         let (start, rest) = text.split_at_checked(extension.len())?;
         start.eq_ignore_ascii_case(extension).then_some(rest)
     };
-    strip(".md").or_else(|| strip(".markdown"))
+    strip(".mdx").or_else(|| strip(".md")).or_else(|| strip(".markdown"))
 }
 
 /// What follows the dash, in any of the forms that people type for it, or the end of the line.

@@ -1,5 +1,6 @@
 //! The index file: finding its sections, reading them and writing them.
 
+mod details;
 mod entry;
 mod escape;
 mod known;
@@ -9,6 +10,7 @@ mod outline;
 mod parse;
 mod render;
 
+pub(crate) use details::read_details;
 pub(crate) use entry::Paths;
 pub(crate) use known::read_vocabulary;
 pub(crate) use known_edits::known_tags_edits;

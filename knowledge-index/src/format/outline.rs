@@ -15,9 +15,16 @@ pub(crate) enum Kind {
     KnownTags,
     TagIndex,
     OtherTags,
+    /// Notes outside the folder. Only aria-knowledge writes it.
+    Shared,
     Hints,
     Untagged,
     Stale,
+    Paths,
+    Mentions,
+    Aliases,
+    Summaries,
+    Retired,
 }
 
 pub(crate) struct Outline<'a> {
@@ -43,15 +50,25 @@ pub(super) struct Group<'a> {
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Projects,
         Self::KnownTags,
         Self::TagIndex,
         Self::OtherTags,
+        Self::Shared,
         Self::Hints,
         Self::Untagged,
         Self::Stale,
+        Self::Paths,
+        Self::Mentions,
+        Self::Aliases,
+        Self::Summaries,
+        Self::Retired,
     ];
+
+    /// The sections with one line for a note. They are written only if they list one.
+    pub(crate) const DETAILS: [Self; 5] =
+        [Self::Paths, Self::Mentions, Self::Aliases, Self::Summaries, Self::Retired];
 
     pub(crate) fn title(self) -> &'static str {
         match self {
@@ -62,6 +79,12 @@ impl Kind {
             Self::Hints => "Semantic Hints Index",
             Self::Untagged => "Untagged Files",
             Self::Stale => "Stale Files",
+            Self::Shared => "Team-Shared Tag Index",
+            Self::Paths => "Path Index",
+            Self::Mentions => "Mentioned Paths",
+            Self::Aliases => "Note Aliases",
+            Self::Summaries => "Note Summaries",
+            Self::Retired => "Retired Notes",
         }
     }
 }

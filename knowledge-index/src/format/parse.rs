@@ -7,7 +7,7 @@ use plaintext::{Warning, line_of};
 
 use super::entry::{Entry, Paths, heading_value, item};
 use super::outline::Section;
-use super::{Kind, Outline};
+use super::{Kind, Outline, read_details};
 use crate::catalog::Builder;
 
 /// Past this many, the file is not ours to explain line by line.
@@ -21,6 +21,8 @@ pub(crate) enum Wanted<'a> {
     Under(&'a dyn Fn(Kind, &str) -> bool),
     /// Those of these paths.
     Of(&'a Paths<'a>),
+    /// Those of the team-shared notes.
+    Shared,
     /// Just enough to name every tag.
     FirstOfEachTag,
 }
@@ -36,6 +38,9 @@ pub(crate) fn read_catalog(
     let mut unread = Vec::new();
     for section in outline.sections.iter().filter(|section| lists_notes(section.kind)) {
         let kind = section.kind;
+        if matches!(wanted, Wanted::Shared) && kind != Kind::Shared {
+            continue;
+        }
         for group in outline.groups(section) {
             let name =
                 LazyCell::new(|| group.heading.map(heading_value).filter(|name| !name.is_empty()));
@@ -62,6 +67,9 @@ pub(crate) fn read_catalog(
                     continue;
                 }
                 let note = builder.note(&path, || entry.description());
+                if kind == Kind::Shared {
+                    builder.details.entry(path.into_owned()).or_default().shared = true;
+                }
                 match (kind, &*name) {
                     (Kind::Untagged, _) | (_, None) => {}
                     (Kind::Hints, Some(phrase)) => {
@@ -76,6 +84,12 @@ pub(crate) fn read_catalog(
             }
         }
     }
+    let details: &[Kind] = match wanted {
+        Wanted::All => &Kind::DETAILS,
+        Wanted::Under(_) | Wanted::Of(_) => &[Kind::Retired],
+        Wanted::Shared | Wanted::FirstOfEachTag => &[],
+    };
+    read_details(outline, details, &mut builder);
     warnings.extend(unread.into_iter().take(MOST_WARNINGS).map(|at| {
         let message = "skipped: an entry is `- path.md — description` under a `###` heading; rebuild the index";
         Warning::new("bad-entry", path, message).at_line(line_of(outline.text, at))
@@ -99,9 +113,16 @@ pub(crate) fn remarks_in(outline: &Outline<'_>, section: &Section) -> Vec<String
         for line in outline.text[group.body].split_inclusive('\n') {
             let (text, is_hidden) = (line.trim_ascii(), outline.is_hidden(at));
             at += line.len();
+            // aria-knowledge lists a stale note as a heading over such a line.
+            let is_stale_entry = section.kind == Kind::Stale
+                && group.heading.is_some()
+                && text.starts_with("Last updated:");
             in_entry = !is_hidden
                 && !text.is_empty()
-                && (in_entry || item(text).is_some() || Entry::parse(text).is_some());
+                && (in_entry
+                    || is_stale_entry
+                    || item(text).is_some()
+                    || Entry::parse(text).is_some());
             let is_gap = text.trim_matches(['-', '=']).is_empty();
             match remarks.last_mut() {
                 Some(remark) if is_hidden || !(in_entry || is_gap) => {
@@ -125,7 +146,7 @@ pub(crate) fn remarks_in(outline: &Outline<'_>, section: &Section) -> Vec<String
 }
 
 fn lists_notes(kind: Kind) -> bool {
-    matches!(kind, Kind::TagIndex | Kind::OtherTags | Kind::Hints | Kind::Untagged)
+    matches!(kind, Kind::TagIndex | Kind::OtherTags | Kind::Shared | Kind::Hints | Kind::Untagged)
 }
 
 #[derive(PartialEq)]

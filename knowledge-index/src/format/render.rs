@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
+use super::details::write_line;
 use super::entry::{write_description, write_heading, write_path};
 use super::known::{known_tags_line, write_project};
 use super::{Kind, outline::TITLE};
 use crate::Note;
 use crate::catalog::{Catalog, Id, Strings};
-use crate::model::Vocabulary;
+use crate::model::{Details, Vocabulary};
 
 pub(crate) struct Renderer<'a> {
     pub(crate) catalog: &'a Catalog,
@@ -41,22 +42,38 @@ impl Renderer<'_> {
             notes.for_each(|note| out.extend([lines.get(note), "\n"]));
         };
 
+        let detailed = catalog.paths.ids().map(|note| (note, catalog.details(note)));
+        let detailed = Vec::from_iter(detailed.filter(|(_, details)| *details != Details::NONE));
+        let has_shared = detailed.iter().any(|(_, details)| details.shared);
+
         let mut out = format!("# {TITLE}\n");
         for kind in Kind::ALL {
             end_paragraph(&mut out);
+            let start = out.len();
             out.extend(["## ", kind.title(), "\n\n"]);
+            let body = out.len();
             match kind {
                 Kind::Projects => vocabulary
                     .projects
                     .values()
                     .for_each(|project| write_project(&mut out, project)),
                 Kind::KnownTags => out.push_str(&known_tags_line(vocabulary)),
-                Kind::TagIndex | Kind::OtherTags => {
+                Kind::Shared if !has_shared => {}
+                Kind::TagIndex | Kind::OtherTags | Kind::Shared => {
                     for (tag, key) in catalog.tag_keys.strings().iter() {
-                        if vocabulary.known.contains_key(key) == (kind == Kind::TagIndex) {
+                        let is_known = vocabulary.known.contains_key(key);
+                        let own_kind = if is_known { Kind::TagIndex } else { Kind::OtherTags };
+                        if kind != own_kind && kind != Kind::Shared {
+                            continue;
+                        }
+                        let is_here = |&note: &Id| {
+                            !has_shared || catalog.details(note).shared == (kind == Kind::Shared)
+                        };
+                        let mut notes = catalog.tagged(tag).iter().filter(is_here).peekable();
+                        if notes.peek().is_some() {
                             end_paragraph(&mut out);
                             write_heading(&mut out, catalog.tag_names.get(tag));
-                            list(&mut out, &entries, &mut catalog.tagged(tag).iter());
+                            list(&mut out, &entries, &mut notes);
                         }
                     }
                 }
@@ -83,6 +100,14 @@ impl Renderer<'_> {
                         _ = writeln!(out, " (last updated {day})");
                     }
                 }
+                _ => {
+                    for &(note, details) in &detailed {
+                        write_line(&mut out, kind, paths.get(note), details);
+                    }
+                }
+            }
+            if out.len() == body && (kind == Kind::Shared || Kind::DETAILS.contains(&kind)) {
+                out.truncate(start);
             }
         }
         out.truncate(out.trim_end_matches('\n').len() + 1);

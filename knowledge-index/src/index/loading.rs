@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use foldhash::HashSet;
-use plaintext::{Text, Warning, one_line, path, printable};
+use plaintext::{Text, Warning, one_line, printable};
 use serde::Serialize;
 
+use crate::model::{Details, Retired, is_note};
 use crate::wording::{counted, some_of};
 use crate::{Error, Index, Result};
 
@@ -43,6 +44,9 @@ pub struct LoadedNote {
     pub text: String,
     /// Whether the cap cut it short.
     pub cut: bool,
+    /// Its mark, if it no longer holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retired: Option<Retired>,
 }
 
 impl Selection {
@@ -114,7 +118,8 @@ impl Loaded {
             }
             let Some(text) = read_note(index, &path, &mut loaded.warnings) else { continue };
             let room = max_tokens.map_or(usize::MAX, |max| max - loaded.tokens);
-            let mut note = LoadedNote { path, text, cut: false };
+            let retired = details(index, &path).retired.clone();
+            let mut note = LoadedNote { path, text, cut: false, retired };
             let mut cost = counter.count(&note.to_string());
             if cost > room {
                 is_full = true;
@@ -136,14 +141,23 @@ impl Loaded {
     }
 }
 
+fn details<'a>(index: &'a Index, path: &str) -> &'a Details {
+    let catalog = &index.tables().catalog;
+    catalog.find(path).map_or(Details::NONE, |note| catalog.details(note))
+}
+
 fn read_note(index: &Index, path: &str, warnings: &mut Vec<Warning>) -> Option<String> {
     let limit = index.0.options.limits().note_bytes;
-    let read = match &index.0.source {
-        _ if !path::is_note(path) => {
+    let read = match index.place(path) {
+        _ if !is_note(path) => {
             Err(Warning::new("not-a-note", path, "skipped: only Markdown notes are loaded"))
         }
-        Some(source) => Text::read(&**source, path, limit, warnings)
+        Some((source, file)) => Text::read(source, file, limit, warnings)
             .map_err(|error| Warning::skipped(path, &error)),
+        None if details(index, path).shared => {
+            let warning = Warning::new("not-granted", path, "skipped: it is in another project");
+            Err(warning.remedied_by(crate::remedy::GRANT_FOLDER))
+        }
         None => Ok(None),
     };
     let missing = || {
@@ -161,7 +175,9 @@ fn read_note(index: &Index, path: &str, warnings: &mut Vec<Warning>) -> Option<S
 
 impl fmt::Display for LoadedNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "==> {} <==\n{}", one_line(&self.path), printable(self.text.trim_end()))?;
+        write!(f, "==> {} <==", one_line(&self.path))?;
+        self.retired.iter().try_for_each(|retired| write!(f, " ({retired})"))?;
+        writeln!(f, "\n{}", printable(self.text.trim_end()))?;
         if self.cut {
             writeln!(f, "{CUT_MARK}")?;
         }

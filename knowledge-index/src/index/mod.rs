@@ -1,23 +1,28 @@
 //! The snapshot that is asked, with the tables that make it quick.
 
+mod builder;
 mod hints;
 mod loading;
 mod phrases;
 mod substrings;
+mod tables;
+mod titles;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+pub use builder::IndexBuilder;
 pub(crate) use hints::HintSearch;
 pub use loading::{Loaded, LoadedNote, Selection};
 pub(crate) use phrases::{Phrases, Target};
-use plaintext::{Disk, Source, Text, Version, Warning, path};
+use plaintext::{Disk, Source, Text, Version, Warning};
+pub(crate) use tables::Tables;
+pub(crate) use titles::Titles;
 
-use crate::catalog::{Builder, Catalog};
 use crate::folder::{Purpose, Scan};
-use crate::format::{self, Outline, Renderer, Wanted};
-use crate::model::{Alias, Vocabulary};
+use crate::format::{self, Renderer};
+use crate::model::TermCounts;
 use crate::{Error, Note, Options, Origin, Result};
 
 /// Notes by tag, alias and hint, ready to be asked.
@@ -37,28 +42,31 @@ pub(crate) struct Inner {
     warnings: Vec<Warning>,
 }
 
-pub(crate) struct Tables {
-    pub(crate) catalog: Catalog,
-    pub(crate) vocabulary: Vocabulary,
-    pub(crate) hints: HintSearch,
-    phrases: OnceLock<Phrases>,
-}
-
-/// Makes an [`Index`] from notes held in memory.
-#[derive(Clone, Debug, Default)]
-pub struct IndexBuilder {
-    notes: Vec<Note>,
-    known: Vec<String>,
-    aliases: Vec<Alias>,
-}
-
 impl Index {
     /// Reads `index.md` in the folder at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be opened, and as for [`load`](Self::load).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::load(Disk::open(path)?, &Options::new())
     }
 
     /// Reads the index file of `source`, or its notes, as [`Options::origin`] says.
+    ///
+    /// ```
+    /// use knowledge_index::{Index, Memory, Options, Origin};
+    ///
+    /// let files = Memory::new().with("kiln.md", "---\ntags: [firing]\n---\n# The kiln");
+    /// let index = Index::load(files, &Options::new().origin(Origin::FileOrLive))?;
+    /// assert!(index.is_live());
+    /// # Ok::<(), knowledge_index::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoIndex`] or [`Error::NotAnIndex`] if an index file is needed and there is none;
+    /// [`Error::File`] if it is damaged or a limit is passed; and, from the notes, an alias's error.
     pub fn load(source: impl Source + 'static, options: &Options) -> Result<Self> {
         Self::read_source(Arc::new(source), options, None)
     }
@@ -77,6 +85,10 @@ impl Index {
     }
 
     /// The index as it is now. Only what changed is read again.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
     pub fn refresh(&self) -> Result<Self> {
         match &self.0.source {
             Some(source) => Self::read_source(source.clone(), &self.0.options, Some(self)),
@@ -99,6 +111,7 @@ impl Index {
     pub fn prepare(&self) {
         self.tables().hints.prepare(&self.tables().catalog);
         self.tables().phrases();
+        self.tables().titles();
     }
 
     /// Every note, sorted by path.
@@ -130,6 +143,31 @@ impl Index {
 
     pub(crate) fn tables(&self) -> &Tables {
         &self.0.tables
+    }
+
+    /// For each note, the terms of its text. Only a live index has them.
+    pub(crate) fn texts(&self) -> Result<Vec<Option<&TermCounts>>> {
+        let catalog = &self.tables().catalog;
+        let mut texts = vec![None; catalog.len()];
+        if let (Some(scan), Some(source)) = (&self.0.scan, &self.0.source) {
+            for (path, terms) in scan.texts(&**source, &self.0.options)? {
+                if let Some(note) = catalog.find(path) {
+                    texts[note as usize] = Some(terms);
+                }
+            }
+        }
+        Ok(texts)
+    }
+
+    /// The source of the note at `path`, and its path there. A team-shared note needs a grant.
+    pub(crate) fn place<'a>(&'a self, path: &'a str) -> Option<(&'a dyn Source, &'a str)> {
+        let catalog = &self.tables().catalog;
+        if !catalog.find(path).is_some_and(|note| catalog.details(note).shared) {
+            return Some((self.0.source.as_deref()?, path));
+        }
+        self.0.options.grants.iter().find_map(|(folder, source)| {
+            Some((&**source, path.strip_prefix(folder.trim_end_matches('/'))?.strip_prefix('/')?))
+        })
     }
 
     /// An index that keeps no versions.
@@ -196,104 +234,5 @@ impl fmt::Debug for Index {
             .field("notes", &self.tables().catalog.len())
             .field("live", &self.is_live())
             .finish_non_exhaustive()
-    }
-}
-
-impl Tables {
-    pub(crate) fn new(catalog: Catalog, vocabulary: Vocabulary) -> Self {
-        Self { catalog, vocabulary, hints: HintSearch::default(), phrases: OnceLock::new() }
-    }
-
-    fn read_file(
-        source: &dyn Source,
-        options: &Options,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Self> {
-        let path = options.index_path();
-        let text = format::read_file(source, path, options, warnings)?;
-        Self::parse(text.ok_or_else(|| Error::NoIndex { path: path.to_owned() })?, warnings)
-    }
-
-    fn parse(text: Text, warnings: &mut Vec<Warning>) -> Result<Self> {
-        let outline = Outline::of_index(text.path(), text.as_str())?;
-        let vocabulary = format::read_vocabulary(&outline);
-        let builder = format::read_catalog(text.path(), &outline, Wanted::All, warnings);
-        // The text is several times the size of the tables, so it goes before they are sorted.
-        drop(text);
-        Ok(Self::new(builder.finish(), vocabulary))
-    }
-
-    /// An index file still gives the known tags and projects, if there is one that can be read.
-    fn of_scan(
-        source: &dyn Source,
-        options: &Options,
-        scan: &Scan,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Self> {
-        let path = options.index_path();
-        let file = format::read_file(source, path, options, warnings).unwrap_or_else(|error| {
-            warnings.push(Warning::skipped(path, &error));
-            None
-        });
-        let outline = file.as_ref().and_then(|file| Outline::of_index(path, file.as_str()).ok());
-        let (catalog, vocabulary) = scan.compile(outline.as_ref())?;
-        Ok(Self::new(catalog, vocabulary))
-    }
-
-    pub(crate) fn phrases(&self) -> &Phrases {
-        self.phrases.get_or_init(|| Phrases::new(&self.catalog, &self.vocabulary))
-    }
-}
-
-impl IndexBuilder {
-    /// Adds a note. Notes with one path become one note.
-    #[must_use]
-    pub fn note(self, note: Note) -> Self {
-        self.notes([note])
-    }
-
-    /// Adds notes.
-    #[must_use]
-    pub fn notes(mut self, notes: impl IntoIterator<Item = Note>) -> Self {
-        self.notes.extend(notes);
-        self
-    }
-
-    /// Lists `tag` among the known tags, which a query without matches shows.
-    #[must_use]
-    pub fn known_tag(mut self, tag: &str) -> Self {
-        self.known.push(tag.trim().to_owned());
-        self
-    }
-
-    /// Makes `alias` stand for `tag` in queries.
-    #[must_use]
-    pub fn alias(mut self, alias: &str, tag: &str) -> Self {
-        self.aliases.push(Alias::new(alias, tag));
-        self
-    }
-
-    /// Builds the index. A note whose path does not end in `.md` or `.markdown` costs a warning.
-    pub fn build(self) -> Result<Index> {
-        let (notes, others): (Vec<_>, Vec<_>) =
-            self.notes.iter().partition(|note| path::is_note(note.path()));
-        let skipped = |note: &Note| {
-            Warning::new(
-                "not-a-note",
-                note.path(),
-                "skipped: its name must end in .md or .markdown",
-            )
-        };
-        let mut vocabulary = Vocabulary::default();
-        self.known.iter().filter(|tag| !tag.is_empty()).for_each(|tag| vocabulary.add_known(tag));
-        vocabulary.set_aliases(self.aliases)?;
-        vocabulary.check_against(&notes)?;
-        let catalog = Builder::of_notes(&notes).sorted(&vocabulary).finish();
-        Ok(Index::fixed(
-            Tables::new(catalog, vocabulary),
-            None,
-            &Options::new(),
-            others.into_iter().map(skipped).collect(),
-        ))
     }
 }

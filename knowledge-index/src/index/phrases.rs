@@ -19,6 +19,8 @@ const MOST_WORDS: usize = 64;
 pub(crate) enum Target {
     Hint(Id),
     Tag(Id),
+    /// A note, by the alias at this place among its own.
+    Note(Id, Id),
 }
 
 pub(crate) struct Phrases {
@@ -38,6 +40,10 @@ impl Phrases {
             Some((key.as_str(), Target::Tag(catalog.tag_keys.find(&fold(&alias.tag))?)))
         });
         let hints = catalog.hints.iter().map(|(hint, phrase)| (phrase, Target::Hint(hint)));
+        let names = catalog.paths.ids().flat_map(|note| {
+            let aliases = catalog.details(note).aliases.iter().zip(0..);
+            aliases.map(move |(alias, at)| (alias.as_str(), Target::Note(note, at)))
+        });
         let count = catalog.tag_names.len() + vocabulary.aliases.len() + catalog.hints.len();
         let mut phrases = Self {
             hasher: RandomState::default(),
@@ -46,7 +52,7 @@ impl Phrases {
             targets: Vec::with_capacity(count),
         };
         let (mut folded, mut words) = (String::new(), Vec::new());
-        for (text, target) in tags.chain(aliases).chain(hints) {
+        for (text, target) in tags.chain(aliases).chain(hints).chain(names) {
             phrases.hash_words(text, &mut folded, &mut words);
             // A tag such as `it` would be in every text.
             if words.len() > MOST_WORDS || words::is_stop_word(&folded) {

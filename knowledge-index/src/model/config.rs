@@ -32,15 +32,23 @@ impl Config {
 
     /// The user's own knowledge folder, and the config to pass to [`Options::config`](crate::Options::config).
     ///
-    /// It is `Projects/knowledge` in `home`, unless the config there names another.
+    /// The config is `Projects/knowledge/aria-config.md` in `home`, else
+    /// `.claude/aria-knowledge.local.md`. The folder is its `knowledge_folder`, else `Projects/knowledge`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotConfigured`] if there is neither file, and [`Error::File`] if one cannot be read.
     pub fn discover(home: &Path) -> Result<(PathBuf, Self)> {
         let default = home.join("Projects").join("knowledge");
         let config = match default.is_dir() {
-            true => Self::read(&Disk::open(&default)?, &Limits::default())?,
+            true => Self::read(&Disk::open(&default)?, Self::FILE, &Limits::default())?,
             false => None,
         };
         let path = default.join(Self::FILE).display().to_string();
-        let config = config.ok_or(Error::NotConfigured { path })?;
+        let config = match config {
+            Some(config) => config,
+            None => Self::of_plugin(home)?.ok_or(Error::NotConfigured { path })?,
+        };
         let folder = match config.knowledge_folder.as_deref() {
             None => default,
             Some("~") => home.to_owned(),
@@ -64,20 +72,34 @@ impl Config {
         Self { staleness_months: months, ..self }
     }
 
-    pub(crate) fn read(source: &dyn Source, limits: &Limits) -> Result<Option<Self>> {
+    /// The settings of aria-knowledge's plugin for Claude Code, if they name a folder.
+    fn of_plugin(home: &Path) -> Result<Option<Self>> {
+        // The file is often a link into the user's dotfiles.
+        let file = home.join(".claude").join("aria-knowledge.local.md").canonicalize().ok();
+        let place = file.as_deref().and_then(|file| file.parent().zip(file.file_name()?.to_str()));
+        let Some((folder, name)) = place else { return Ok(None) };
+        let config = Self::read(&Disk::open(folder)?, name, &Limits::default())?;
+        Ok(config.filter(|config| config.knowledge_folder.is_some()).map(|mut config| {
+            // The plugin reads it line by line, so it need not be valid YAML.
+            config.warnings.retain(|warning| warning.code != "bad-frontmatter");
+            config
+        }))
+    }
+
+    pub(crate) fn read(source: &dyn Source, path: &str, limits: &Limits) -> Result<Option<Self>> {
         let mut warnings = Vec::new();
-        let Some(text) = Text::read(source, Self::FILE, limits.note_bytes, &mut warnings)? else {
+        let Some(text) = Text::read(source, path, limits.note_bytes, &mut warnings)? else {
             return Ok(None);
         };
         text.refuse_conflict_markers()?;
-        let fields = Frontmatter::parse(Self::FILE, text.as_str(), limits, &mut warnings);
+        let fields = Frontmatter::parse(path, text.as_str(), limits, &mut warnings);
         let mut number = |key, default| {
             let Some(node) = fields.node(key).filter(|node| !node.is_null()) else {
                 return default;
             };
             fields.string(key).and_then(|text| text.parse().ok()).unwrap_or_else(|| {
                 let message = format!("`{key}` is not a whole number, so it is taken as {default}");
-                warnings.push(Warning::new("bad-config", Self::FILE, message).at_line(node.line()));
+                warnings.push(Warning::new("bad-config", path, message).at_line(node.line()));
                 default
             })
         };

@@ -6,6 +6,7 @@ use jiff::civil::Date;
 use plaintext::{one_line, path, words};
 use serde::Serialize;
 
+use super::{Details, Retired};
 use crate::wording::listed;
 
 /// The index repeats a description under every tag, so one long line must not multiply.
@@ -18,6 +19,8 @@ pub struct Note {
     description: String,
     tags: Vec<String>,
     hints: Vec<String>,
+    #[serde(flatten)]
+    pub(crate) details: Details,
     #[serde(skip)]
     pub(crate) updated: Option<Date>,
 }
@@ -27,7 +30,8 @@ impl Note {
     pub fn new(path: impl Into<String>, description: &str) -> Self {
         let path = path.into();
         let description = describe(&path, description).into_owned();
-        Self { path, description, tags: Vec::new(), hints: Vec::new(), updated: None }
+        let (tags, hints, details) = (Vec::new(), Vec::new(), Details::default());
+        Self { path, description, tags, hints, details, updated: None }
     }
 
     /// Adds tags, in lower case. Blank and repeated ones are dropped.
@@ -43,6 +47,14 @@ impl Note {
     pub fn with_hints(mut self, hints: impl IntoIterator<Item: AsRef<str>>) -> Self {
         self.hints.extend(hints.into_iter().map(|hint| hint.as_ref().trim().to_owned()));
         keep_distinct(&mut self.hints, |hint| hint.into());
+        self
+    }
+
+    /// Adds the files that it is about: paths or globs, from the project's root.
+    #[must_use]
+    pub fn with_paths(mut self, paths: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.details.paths.extend(paths.into_iter().map(|path| path.as_ref().trim().to_owned()));
+        keep_distinct(&mut self.details.paths, |path| path.into());
         self
     }
 
@@ -66,6 +78,16 @@ impl Note {
         &self.hints
     }
 
+    /// The files that it is about: paths or globs, from the project's root.
+    pub fn paths(&self) -> &[String] {
+        &self.details.paths
+    }
+
+    /// Its mark, if it is superseded, deprecated or archived.
+    pub fn retired(&self) -> Option<&Retired> {
+        self.details.retired.as_ref()
+    }
+
     /// The day of its last update, if the note was read from its file and gives one.
     pub fn updated(&self) -> Option<Date> {
         self.updated
@@ -74,7 +96,8 @@ impl Note {
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_note(f, &self.path, &self.description, &self.tags, [""; 0])
+        write_note(f, &self.path, &self.description, &self.tags, [""; 0])?;
+        self.retired().iter().try_for_each(|retired| write!(f, " ({retired})"))
     }
 }
 
@@ -94,12 +117,23 @@ pub(crate) fn write_note(
     hints.into_iter().try_for_each(|hint| write!(f, " [hint: {}]", one_line(hint.as_ref())))
 }
 
+/// Whether `path` names a note: Markdown, or MDX.
+pub(crate) fn is_note(path: &str) -> bool {
+    path::is_note(path)
+        || path.rsplit_once('.').is_some_and(|(_, ext)| ext.eq_ignore_ascii_case("mdx"))
+}
+
 fn describe<'a>(path: &'a str, description: &'a str) -> Cow<'a, str> {
     let text = [description, path::stem(path), path]
         .into_iter()
         .map(str::trim)
         .find(|text| !text.is_empty());
-    let line = one_line(text.unwrap_or_default());
+    shortened(text.unwrap_or_default())
+}
+
+/// `text` on one line, cut to the length of a description.
+pub(crate) fn shortened(text: &str) -> Cow<'_, str> {
+    let line = one_line(text);
     if line.len() <= DESCRIPTION_BYTES {
         return line;
     }

@@ -1,4 +1,13 @@
-//! The notes worth mentioning for free text.
+//! The notes worth mentioning for free text, where nobody asked for any.
+//!
+//! A note qualifies by two of its tags or one whole hint, and those are ranked by
+//!
+//! ```text
+//! score = Σ tag × idf(t) over its tags in the text + Σ hint × idf(h) over its hints in the text
+//! idf   = ln(1 + notes / notes with that tag or hint)
+//! ```
+//!
+//! After them come the notes that the text calls by an alias, then those that `by_title` finds.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -8,10 +17,21 @@ use foldhash::{HashSet, HashSetExt};
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::{Mention, by_title};
 use crate::catalog::{Catalog, Id};
-use crate::index::{Phrases, Target};
-use crate::model::write_note;
+use crate::index::Target;
 use crate::{Index, Result};
+
+struct Weights {
+    tag: f64,
+    /// One hint is enough where it takes two tags, so it weighs as much as two.
+    hint: f64,
+}
+
+const WEIGHTS: Weights = Weights {
+    tag: 1.0,  // chosen
+    hint: 2.0, // chosen
+};
 
 const MOST_MENTIONS: usize = 5;
 /// Notes are examined rarest evidence first. Once the list is full and this many have been, the rest
@@ -28,35 +48,35 @@ pub struct Surfaced {
     pub files: Vec<Mention>,
 }
 
-/// A note worth mentioning, and why.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Mention {
-    /// The file, relative to the knowledge folder.
-    pub path: String,
-    /// What the index says of it.
-    pub description: String,
-    /// All of its tags.
-    pub tags: Vec<String>,
-    /// Those of its tags that the text names.
-    pub matched_tags: Vec<String>,
-    /// Those of its hints that the text holds.
-    pub hints: Vec<String>,
-}
-
 /// The tags and hints that a text names, each with its weight, the rarest first.
 #[derive(Default)]
 struct Evidence {
     tags: IndexMap<Id, u64, RandomState>,
     hints: IndexMap<Id, u64, RandomState>,
-    /// A bit for each of `tags`, which other tags may share.
+    /// The notes that the text calls by an alias, with its place among theirs.
+    named: Vec<(Id, Id)>,
+    /// A one-hash Bloom filter of `tags`.
     filter: [u64; FILTER_WORDS],
 }
 
 impl Index {
     /// At most five notes worth mentioning for free text, such as a prompt.
     ///
-    /// A note needs one of its hints, or two of its tags or their aliases, in the text.
+    /// The text must hold one of a note's hints or aliases, two of its tags, or several keywords of
+    /// its title and description. A superseded note gives way to its successor.
+    ///
+    /// ```
+    /// use knowledge_index::{Index, Note};
+    ///
+    /// let index = Index::builder().note(Note::new("keys.md", "Rotating signing keys")).build()?;
+    /// assert_eq!(index.surface("rotate the signing key")?.files[0].path, "keys.md");
+    /// assert!(index.surface("rename the key variable")?.files.is_empty());
+    /// # Ok::<(), knowledge_index::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is longer than the limit of a query.
     pub fn surface(&self, text: &str) -> Result<Surfaced> {
         self.surface_unseen(text, |_| false)
     }
@@ -64,18 +84,22 @@ impl Index {
     /// [`surface`](Self::surface), without the notes whose path `is_seen` accepts.
     pub fn surface_unseen(&self, text: &str, is_seen: impl Fn(&str) -> bool) -> Result<Surfaced> {
         self.0.options.limits().check_query(text)?;
-        let tables = self.tables();
-        Ok(mentions(&tables.catalog, tables.phrases(), text, &is_seen))
+        let (tables, catalog) = (self.tables(), &self.tables().catalog);
+        let evidence = Evidence::weigh(catalog, tables.phrases().found_in(text));
+        let by_tags = best_by_tags(catalog, &evidence, &is_seen).into_iter();
+        let by_tags = by_tags.map(|note| evidence.mention(catalog, note));
+        let by_alias = evidence.named.iter().map(|&(note, at)| Mention {
+            words: vec![catalog.details(note).aliases[at as usize].clone()],
+            ..Mention::of(catalog, note)
+        });
+        // The table of titles is built only if there is still room for its notes.
+        let by_title = std::iter::once_with(|| by_title::mentions(catalog, tables.titles(), text));
+        let others = by_alias.chain(by_title.flatten()).filter(|mention| !is_seen(&mention.path));
+        Ok(Surfaced { files: Mention::best(by_tags.chain(others), MOST_MENTIONS) })
     }
 }
 
-fn mentions(
-    catalog: &Catalog,
-    phrases: &Phrases,
-    text: &str,
-    is_seen: &dyn Fn(&str) -> bool,
-) -> Surfaced {
-    let evidence = Evidence::weigh(catalog, phrases.found_in(text));
+fn best_by_tags(catalog: &Catalog, evidence: &Evidence, is_seen: &dyn Fn(&str) -> bool) -> Vec<Id> {
     let mut candidates = evidence.candidates(catalog);
     let (mut best, mut batch) = (Vec::new(), Vec::with_capacity(BATCH));
     let mut examined = HashSet::with_capacity(ENOUGH_EXAMINED);
@@ -85,7 +109,7 @@ fn mentions(
         if batch.is_empty() {
             break;
         }
-        // Touching the whole batch in two tight loops lets the processor wait for memory once.
+        // Prefetch: loading the whole batch's tags in tight loops overlaps the cache misses.
         batch.iter_mut().for_each(|(note, _, tags)| *tags = catalog.tags_by_note.get(*note));
         std::hint::black_box(batch.iter().filter_map(|(_, _, tags)| tags.first()).max());
         batch.retain(|&(_, has_hint, tags)| has_hint || evidence.named_at_most(tags) >= 2);
@@ -94,31 +118,33 @@ fn mentions(
             let Some(score) = evidence.score(tags, hints) else { continue };
             let entry = (Reverse(score), note);
             let rank = best.partition_point(|other| *other < entry);
-            if rank < MOST_MENTIONS && !is_seen(catalog.paths.get(note)) {
+            if rank < MOST_MENTIONS && !is_seen(catalog.paths.get(catalog.current(note))) {
                 best.insert(rank, entry);
                 best.truncate(MOST_MENTIONS);
             }
         }
     }
-    Surfaced { files: best.into_iter().map(|(_, note)| evidence.mention(catalog, note)).collect() }
+    best.into_iter().map(|(_, note)| note).collect()
 }
 
 impl Evidence {
     fn weigh(catalog: &Catalog, found: Vec<Target>) -> Self {
-        let rarity =
-            |notes: usize| (1000.0 * (1.0 + catalog.len() as f64 / notes as f64).ln()) as u64;
+        // In thousandths, so that scores are whole numbers that add up in any order.
+        let weigh = |weight: f64, notes: usize| {
+            (1000.0 * weight * (1.0 + catalog.len() as f64 / notes as f64).ln()) as u64
+        };
         let mut evidence = Self::default();
         for target in found {
             match target {
                 Target::Tag(tag) => {
                     evidence.filter[tag as usize / 64 % FILTER_WORDS] |= 1 << (tag % 64);
-                    evidence.tags.insert(tag, rarity(catalog.tagged(tag).len()));
+                    evidence.tags.insert(tag, weigh(WEIGHTS.tag, catalog.tagged(tag).len()));
                 }
-                // One hint is enough where it takes two tags.
+                Target::Note(note, alias) => evidence.named.push((note, alias)),
                 Target::Hint(hint) => {
                     _ = evidence
                         .hints
-                        .insert(hint, 2 * rarity(catalog.notes_by_hint.get(hint).len()))
+                        .insert(hint, weigh(WEIGHTS.hint, catalog.notes_by_hint.get(hint).len()))
                 }
             }
         }
@@ -156,29 +182,19 @@ impl Evidence {
         let hints =
             catalog.hints_by_note.get(note).iter().filter(|hint| self.hints.contains_key(*hint));
         Mention {
-            path: catalog.paths.get(note).to_owned(),
-            description: catalog.description(note).to_owned(),
-            tags: catalog.tags_of(note).map(String::from).collect(),
             matched_tags: tags.map(|&tag| catalog.tag_names.get(tag).to_owned()).collect(),
             hints: hints.map(|&hint| catalog.hints.get(hint).to_owned()).collect(),
+            ..Mention::of(catalog, note)
         }
-    }
-}
-
-impl fmt::Display for Mention {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_note(f, &self.path, &self.description, &self.tags, &self.hints)
     }
 }
 
 impl fmt::Display for Surfaced {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.files.is_empty() {
-            return f.write_str("No note has two of its tags, or a whole hint, in the text.");
+            return f
+                .write_str("No note has two of its tags, a whole hint or its title in the text.");
         }
-        let mut lines = self.files.iter().zip(1..);
-        lines.try_for_each(|(file, number)| {
-            write!(f, "{}{number}. {file}", if number > 1 { "\n" } else { "" })
-        })
+        Mention::write_list(f, &self.files)
     }
 }

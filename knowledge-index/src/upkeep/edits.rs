@@ -15,7 +15,7 @@ pub(super) fn outdated_sections(
     vocabulary: &Vocabulary,
 ) -> Vec<Kind> {
     let is_outdated = |&kind: &Kind| match kind {
-        Kind::Projects => false,
+        Kind::Projects | Kind::Shared => false,
         Kind::KnownTags => format::read_vocabulary(old) != *vocabulary,
         _ => !format::same_listing(kind, old, new),
     };
@@ -29,8 +29,11 @@ pub(super) fn section_edits(
     new: &Outline<'_>,
     vocabulary: &Vocabulary,
 ) -> Vec<Edit> {
-    let Some(section) = new.sections_of(kind).next() else { return Vec::new() };
-    let text = new.text[section.start..section.body.end].trim_end_matches('\n');
+    // A section that has become empty keeps its heading, and any remarks under it.
+    let heading = format!("## {}", kind.title());
+    let text = new.sections_of(kind).next().map_or(heading.as_str(), |section| {
+        new.text[section.start..section.body.end].trim_end_matches('\n')
+    });
     let ending = |at| if at < old.text.len() { "\n\n" } else { "\n" };
     let mut edits =
         Vec::from_iter(old.sections_of(kind).map(|old| (old.start..old.body.end, String::new())));

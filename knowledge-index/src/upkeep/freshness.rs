@@ -25,7 +25,7 @@ pub struct Freshness {
     pub up_to_date: bool,
     /// The notes that it lacks.
     pub added: Vec<String>,
-    /// The notes whose description, tags or hints differ from its.
+    /// The notes whose description, tags, hints or other details differ from its.
     pub changed: Vec<String>,
     /// Its entries that are no longer notes in scope.
     pub removed: Vec<String>,
@@ -40,12 +40,16 @@ impl Freshness {
     }
 
     /// Reads the notes and compares the index file with them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Rebuild::plan`](crate::Rebuild::plan).
     pub fn check(source: &impl Source, options: &Options) -> Result<Self> {
         let scan = Scan::read(source, options, Purpose::Rebuild)?;
         let (path, mut warnings) = (options.index_path(), scan.warnings.clone());
         let file = format::read_file(source, path, options, &mut warnings)?;
         let old = outline_of(file.as_ref())?;
-        let (catalog, vocabulary) = scan.compile(old.as_ref())?;
+        let (catalog, vocabulary) = scan.compile(old.as_ref(), &[])?;
         Ok(Self { warnings, ..Self::compare(options, old.as_ref(), &catalog, &vocabulary)? })
     }
 
@@ -66,13 +70,19 @@ impl Freshness {
         let Some(old) = old else { return Ok(freshness) };
         let new = render_within_limit(&Renderer { catalog, vocabulary, stale: &[] }, options)?;
         let outdated = outdated_sections(old, &Outline::new(&new), vocabulary);
-        freshness.up_to_date = outdated.iter().all(|&kind| kind == Kind::Stale);
+        // An index from aria-knowledge or an earlier release has none of the later sections. It is
+        // not behind for lack of what is only gleaned from the notes.
+        let is_plain = !old.sections.iter().any(|section| Kind::DETAILS.contains(&section.kind));
+        let is_gleaned = |kind| matches!(kind, Kind::Mentions | Kind::Aliases | Kind::Summaries);
+        freshness.up_to_date =
+            outdated.iter().all(|&kind| kind == Kind::Stale || (is_plain && is_gleaned(kind)));
         if !freshness.up_to_date {
             let listed = format::read_catalog(path, old, Wanted::All, &mut Vec::new())
                 .sorted(vocabulary)
                 .finish();
+            let own = listed.notes().filter(|note| !note.details.shared);
             let mut listed: HashMap<String, Note> =
-                listed.notes().map(|note| (note.path().to_owned(), note)).collect();
+                own.map(|note| (note.path().to_owned(), note)).collect();
             for note in catalog.notes() {
                 match listed.remove(note.path()) {
                     None => freshness.added.push(note.path().to_owned()),

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use jiff::civil::Date;
-use plaintext::{FileError, Finding, Source, one_line};
+use plaintext::{FileError, Finding, Source, credentials, one_line, read_each};
 use serde::Serialize;
 
+use super::paths::ProjectFiles;
 use super::rebuild::outline_of;
 use super::similar;
 use crate::catalog::Catalog;
@@ -26,14 +27,38 @@ pub struct Health {
     /// Grouped by code, the most pressing first. A healthy folder has none.
     ///
     /// The codes are `bad-index`, `bad-alias`, `no-index`, `index-out-of-date`, `dead-entry`, those
-    /// of the notes' warnings, `untagged`, `stale`, `similar-tags` and `promotable-tag`.
+    /// of the notes' warnings, `dead-path`, `untagged`, `stale`, `similar-tags` and `promotable-tag`.
     pub findings: Vec<Finding>,
 }
 
 impl Notes {
     /// What needs care among these notes, the aliases and the index file. It changes nothing.
+    ///
+    /// The notes' `paths` are checked only if [`Options::project`] is set.
+    ///
+    /// # Errors
+    ///
+    /// If the index file cannot be read. One that is damaged is a finding.
     pub fn health(&self, today: Date) -> Result<Health> {
         Health::examine(&*self.source, &self.options, &self.scan, today)
+    }
+
+    /// The findings of [`health`](Self::health) on the day of `now` in UTC. Every engine has this call.
+    ///
+    /// ```
+    /// use knowledge_index::{Memory, Notes, Options};
+    ///
+    /// let notes = Notes::load(Memory::new().with("kiln.md", "# The kiln"), &Options::new())?;
+    /// let findings = notes.findings(jiff::Timestamp::UNIX_EPOCH)?;
+    /// assert_eq!(Vec::from_iter(findings.iter().map(|it| it.code)), ["no-index", "untagged"]);
+    /// # Ok::<(), knowledge_index::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for `health`.
+    pub fn findings(&self, now: jiff::Timestamp) -> Result<Vec<Finding>> {
+        Ok(self.health(jiff::tz::Offset::UTC.to_datetime(now).date())?.findings)
     }
 }
 
@@ -54,9 +79,21 @@ impl Health {
             Ok(None)
         })?;
         let mut warnings = scan.warnings.clone();
+        // A scan looks for credentials only in what the index copies.
+        warnings.retain(|warning| warning.code != "credential");
+        let paths = Vec::from_iter(scan.notes().map(|note| note.path()));
+        let secrets = read_each(source, &paths, &options.read, &mut Vec::new(), |_, text, _| {
+            credentials::report(text.path(), text.as_str())
+        })?;
+        warnings.extend(secrets.into_iter().flatten().flatten());
         warnings.sort_by_key(|warning| warning.code);
         health.findings.extend(warnings.into_iter().map(Finding::from));
-        let notes = Vec::from_iter(scan.notes());
+        // A retired note needs no more care.
+        let notes = Vec::from_iter(scan.notes().filter(|note| note.retired().is_none()));
+        if let Some(mut project) = ProjectFiles::of(options) {
+            let dead = notes.iter().flat_map(|note| project.unmatched(note.path(), note.paths()));
+            health.findings.extend(dead.map(Finding::from));
+        }
         for note in notes.iter().filter(|note| note.tags().is_empty()) {
             health.add("untagged", note.path(), "has no tags", "add `tags` to the frontmatter");
         }
@@ -79,8 +116,10 @@ impl Health {
         let path = options.index_path();
         let file = format::read_file(source, path, options, &mut Vec::new())?;
         let old = outline_of(file.as_ref())?;
-        let (catalog, vocabulary) = scan.compile(old.as_ref())?;
+        let (catalog, vocabulary) = scan.compile(old.as_ref(), &[])?;
         let freshness = Freshness::compare(options, old.as_ref(), &catalog, &vocabulary)?;
+        let credential = file.as_ref().and_then(|file| credentials::report(path, file.as_str()));
+        self.findings.extend(credential.map(Finding::from));
         if !freshness.exists {
             self.findings.push(Finding::with_action(
                 "no-index",

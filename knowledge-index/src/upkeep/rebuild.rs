@@ -3,12 +3,13 @@
 use std::fmt;
 
 use jiff::civil::Date;
-use plaintext::{Changes, FileError, Source, Store, Text, Warning, one_line};
+use plaintext::{Changes, FileError, Source, Store, Text, Warning, credentials, one_line};
 use serde::Serialize;
 
 use super::edits::{outdated_sections, rebuilt_line_edit, section_edits};
+use crate::catalog::Catalog;
 use crate::folder::{Purpose, Scan};
-use crate::format::{self, Kind, Outline, Renderer};
+use crate::format::{self, Kind, Outline, Renderer, Wanted};
 use crate::{Options, Result, Scope};
 
 /// A rebuild of the index file: what it found, and what it writes.
@@ -45,6 +46,20 @@ pub struct Rebuild {
 
 impl Rebuild {
     /// Reads the notes and writes the index file, under the store's lock.
+    ///
+    /// ```
+    /// use knowledge_index::{Memory, Options, Rebuild};
+    ///
+    /// let files = Memory::new().with("kiln.md", "---\ntags: [firing]\n---\n# The kiln");
+    /// let today = jiff::civil::date(2026, 3, 2);
+    /// assert!(Rebuild::run(&files, &Options::new(), today)?.changed);
+    /// assert!(!Rebuild::run(&files, &Options::new(), today)?.changed);
+    /// # Ok::<(), knowledge_index::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`plan`](Self::plan), and [`Error::File`](crate::Error::File) if the write fails.
     pub fn run(store: &impl Store, options: &Options, today: Date) -> Result<Self> {
         let scan = Scan::read(store, options, Purpose::Rebuild)?;
         let (rebuild, changes) = store.update(|| -> Result<_> {
@@ -56,6 +71,11 @@ impl Rebuild {
     }
 
     /// Reads the notes and writes nothing. Pass [`changes`](Self::changes) to [`Store::apply`].
+    ///
+    /// # Errors
+    ///
+    /// If the index file is damaged or is some other page, the aliases contradict each other or a
+    /// tag, or a limit is passed.
     pub fn plan(source: &impl Source, options: &Options, today: Date) -> Result<Self> {
         Self::of_scan(source, options, &Scan::read(source, options, Purpose::Rebuild)?, today)
     }
@@ -70,11 +90,16 @@ impl Rebuild {
         &self.warnings
     }
 
-    fn of_scan(source: &dyn Source, options: &Options, scan: &Scan, today: Date) -> Result<Self> {
+    pub(super) fn of_scan(
+        source: &dyn Source,
+        options: &Options,
+        scan: &Scan,
+        today: Date,
+    ) -> Result<Self> {
         let (path, mut warnings) = (options.index_path(), scan.warnings.clone());
         let file = format::read_file(source, path, options, &mut warnings)?;
         let old = outline_of(file.as_ref())?;
-        let (catalog, vocabulary) = scan.compile(old.as_ref())?;
+        let (catalog, vocabulary) = scan.compile(old.as_ref(), &[])?;
         let stale = scan.config.stale_among(&Vec::from_iter(scan.notes()), today);
         let renderer = Renderer { catalog: &catalog, vocabulary: &vocabulary, stale: &stale };
         let new = render_within_limit(&renderer, options)?;
@@ -90,11 +115,15 @@ impl Rebuild {
                 if outdated.iter().any(|&kind| kind != Kind::Stale) {
                     edits.extend(rebuilt_line_edit(&old, today));
                 }
+                if outdated.iter().any(|kind| matches!(kind, Kind::TagIndex | Kind::OtherTags)) {
+                    warnings.extend(dropped(source, path, &old, &catalog));
+                }
                 if !edits.is_empty() {
                     changes.edit(file, edits)?;
                 }
             }
         }
+        warnings.extend(credential_left(path, file.as_ref(), &changes));
         let keys = catalog.tag_keys.strings();
         Ok(Self {
             path: path.to_owned(),
@@ -111,6 +140,25 @@ impl Rebuild {
             warnings,
         })
     }
+}
+
+/// A warning for each note that leaves the index though its file is still there.
+fn dropped(source: &dyn Source, path: &str, old: &Outline<'_>, new: &Catalog) -> Vec<Warning> {
+    let old = format::read_catalog(path, old, Wanted::All, &mut Vec::new()).finish();
+    let gone = old.paths.iter().filter(|&(note, path)| {
+        !old.details(note).shared
+            && new.find(path).is_none()
+            && source.exists(path).unwrap_or(false)
+    });
+    let message = "was taken out of the index, as it is not a note in scope";
+    gone.map(|(_, path)| Warning::new("out-of-scope", path, message)).collect()
+}
+
+/// A credential that stays in the index file is in text that people wrote there.
+fn credential_left(path: &str, old: Option<&Text>, changes: &Changes) -> Option<Warning> {
+    let found = credentials::report(path, old?.as_str())?;
+    let Some(new) = changes.iter().find_map(|change| change.bytes()) else { return Some(found) };
+    credentials::report(path, Text::decode(path, new, &mut Vec::new()).ok()?.as_str())
 }
 
 /// We do not write an index that we would refuse to read.

@@ -34,6 +34,14 @@ pub(super) fn pairs(catalog: &Catalog) -> Vec<(Id, Id)> {
     pairs
 }
 
+/// Whether two folded tags differ by a plural, a hyphen or one slip.
+pub(super) fn is_like(a: &str, b: &str) -> bool {
+    let is_long = |tag: &str| LENGTHS_FOR_TYPOS.contains(&tag.chars().count());
+    let is_slip = |a: &str, b: &str| (is_long(a) || is_long(b)) && is_typo(a, b);
+    let others = stems(b);
+    stems(a).iter().any(|stem| others.iter().any(|other| stem == other || is_slip(stem, other)))
+}
+
 /// The tag without separators, and each singular that it could be the plural of.
 fn stems(tag: &str) -> Vec<String> {
     let joined = tag.replace(['-', '_', ' '], "");
@@ -56,7 +64,8 @@ fn deletions(tag: &str) -> Vec<String> {
     tag.char_indices().map(without).chain([tag.to_owned()]).collect()
 }
 
-/// Numbers tell versions and years apart on purpose, and nobody slips on the first letter.
+/// One edit apart. A different digit is a version or a year, and a different first letter is
+/// another word, so neither counts.
 fn is_typo(a: &str, b: &str) -> bool {
     let digits = |tag: &str| tag.matches(char::is_numeric).collect::<String>();
     a.chars().next() == b.chars().next()

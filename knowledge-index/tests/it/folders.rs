@@ -57,7 +57,7 @@ fn the_promoted_scope_takes_five_folders_and_tags_projects() {
     let files = [
         ("approaches/README.md", "# Approaches\n\n3\n4\n5\n\n"),
         ("approaches/deep/a.MD", ""),
-        ("decisions/README.md", "1\n2\n3\n4\n5\n6"),
+        ("decisions/README.md", "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n11"),
         ("guides/index.md", ""),
         ("references/r.markdown", ""),
         ("projects/Shop/p.md", "tags:: clay"),
@@ -97,6 +97,36 @@ fn the_default_scope_follows_the_layout() {
     assert_eq!(scope(&[("aria-config.md", "")], Options::new()), Scope::Promoted);
     assert_eq!(scope(&[], Options::new().config(Config::default())), Scope::Promoted);
     assert!(matches!("most".parse::<Scope>(), Err(Error::BadScope { .. })));
+}
+
+#[test]
+fn what_the_editor_hides_is_no_note() {
+    let files = memory(&[
+        (".obsidian/app.json", r#"{"userIgnoreFilters":["Archive/"]}"#),
+        (".obsidian/templates.json", r#"{"folder":"Templates"}"#),
+        ("Archive/Shipping.md", &tagged("shipping")),
+        ("Templates/Meeting.md", &tagged("meeting")),
+        ("Shop.md", &tagged("shipping")),
+    ]);
+    assert_eq!(listed(files, &Options::new()), ["Shop.md shipping"]);
+    let files = memory(&[
+        ("logseq/config.edn", "{}"),
+        ("logseq/bak/pages/Kiln/2026-01-04T10_00_00.000Z.Desktop.md", "tags:: kiln"),
+        ("pages/Kiln.md", "tags:: kiln"),
+        ("drafts/Glaze.md", ""),
+    ]);
+    assert_eq!(listed(files, &Options::new().exclude(["drafts/"])), ["pages/Kiln.md kiln"]);
+}
+
+#[test]
+fn mdx_is_a_note() {
+    let page = "---\ntags: [kiln]\n---\nimport Tabs from \"./tabs.js\";\n\n# The kiln\n\nIt cools.";
+    let files = memory(&[("kiln.mdx", page)]);
+    rebuild(&files);
+    let index = Index::load(files, &Options::new()).unwrap();
+    assert!(index.find("kiln").unwrap().to_string().ends_with("1. kiln.mdx — The kiln [kiln]"));
+    assert_eq!(index.read(["kiln.mdx"], None).files[0].text, page);
+    assert_eq!(index.find(knowledge_index::Query::about(["tabs.js"])).unwrap().total(), 0);
 }
 
 #[test]

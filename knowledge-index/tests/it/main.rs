@@ -1,5 +1,8 @@
 //! The crate through its public API, in memory and on disk.
 
+mod about_files;
+mod adding;
+mod aria;
 mod folders;
 mod format;
 mod health;
@@ -8,6 +11,8 @@ mod matcher;
 mod notes;
 mod queries;
 mod rebuilding;
+mod recall;
+mod retired;
 mod round_trip;
 mod support;
 mod surface;

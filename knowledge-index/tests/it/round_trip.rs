@@ -19,6 +19,7 @@ const PIECES: &[&str] = &[
     ": ",
     ".md",
     ".MARKDOWN",
+    ".mdx",
     "[",
     "]",
     "](",
@@ -54,7 +55,7 @@ const PIECES: &[&str] = &[
     "=======",
 ];
 
-fn text() -> impl Strategy<Value = String> {
+pub(crate) fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(select(PIECES), 0..5).prop_map(|pieces| pieces.concat())
 }
 
@@ -62,7 +63,7 @@ fn note() -> impl Strategy<Value = Note> {
     let texts = || prop::collection::vec(text(), 0..3);
     (text(), select(&[".md", ".md", ".Markdown", ""][..]), text(), texts(), texts()).prop_map(
         |(name, extension, title, tags, hints)| {
-            Note::new(name + extension, &title).with_tags(tags).with_hints(hints)
+            Note::new(name + extension, &title).with_paths(&hints).with_tags(tags).with_hints(hints)
         },
     )
 }
@@ -112,7 +113,7 @@ proptest! {
         let files = Memory::new().with("index.md", format!("# Knowledge Index\n{theirs}{old}"));
         for (number, (name, title, tag)) in notes.iter().enumerate() {
             let quoted = |text| serde_json::to_string(text).unwrap();
-            let fields = format!("title: {}\ntags: [{1}]\nsemantic-hints: {1}\ndate: 2020-01-01", quoted(title), quoted(tag));
+            let fields = format!("title: {}\ntags: [{1}]\nsemantic-hints: {1}\npaths: [{1}]\naliases: {0}\ndescription: {1}\nsuperseded_by: {0}\ndate: 2020-01-01", quoted(title), quoted(tag));
             files.insert(format!("{number}{name}.md"), format!("---\n{fields}\n---\n"));
         }
         rebuild(&files);

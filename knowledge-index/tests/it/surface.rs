@@ -52,3 +52,32 @@ fn rare_tags_rank_higher_five_at_most_and_none_twice() {
     assert_eq!(Vec::from_iter(unseen.files.iter().map(|file| &*file.path)), ["2999.md"]);
     assert!(index.surface(&"x".repeat((64 << 10) + 1)).is_err());
 }
+
+#[test]
+fn a_title_an_alias_or_a_description_counts_when_enough_of_it_stands_together() {
+    let files = crate::support::memory(&[
+        ("keys.md", "# Rotating the signing keys"),
+        ("email.md", "# Email"),
+        ("pool.md", "---\naliases: [PgBouncer, /old/url/]\n---\n# Limits"),
+        ("bill.md", "---\ndescription: Why customers are charged twice after a retry\n---\n# Bill"),
+        ("label.md", "---\ntags: [a, b]\n---\n# Shipping label printer"),
+    ]);
+    crate::support::rebuild(&files);
+    let index = Index::load(files, &knowledge_index::Options::new()).unwrap();
+    let far_apart = format!("rotate the {} key", "glazed stoneware teapot ".repeat(4));
+    let cases: &[(&str, &[&str])] = &[
+        ("how do I rotate a key?", &["keys.md"]),
+        (&far_apart, &[]),
+        ("email me the key", &[]),
+        ("pgbouncer drops me", &["pool.md"]),
+        ("the old url", &[]),
+        ("a customer was charged twice", &["bill.md"]),
+        ("retry for the customer", &[]),
+        ("the shipping label", &[]),
+        ("the printer for shipping labels", &["label.md"]),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(mentioned(&index, text), *expected, "{text}");
+    }
+    assert!(index.surface_unseen("rotate a key", |_| true).unwrap().files.is_empty());
+}

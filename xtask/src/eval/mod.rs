@@ -3,6 +3,7 @@
 mod notes;
 pub(crate) mod qa;
 mod reading;
+mod remember;
 pub(crate) mod routing;
 
 use std::fs;
@@ -19,6 +20,8 @@ pub(crate) enum Eval {
     Routing(Args),
     /// Ranking, passages and answers on labelled questions
     Qa(qa::Args),
+    /// Whether saved notes come back for tasks in other words
+    Remember,
     /// The tokens that one look-up costs a model, by hand and through the tools
     Reading {
         /// A folder with sets of all three kinds
@@ -41,6 +44,7 @@ impl Eval {
             Self::Notes(args) => notes::run(&args),
             Self::Routing(args) => routing::run(&args),
             Self::Qa(args) => qa::run(&args),
+            Self::Remember => remember::run(),
             Self::Reading { dir } => reading::run(&dir),
         }
     }

@@ -33,7 +33,11 @@ const CLAUDE_HOOKS: Hooks = Hooks {
     events: &[
         Event("SessionStart", None, 10),
         Event("UserPromptSubmit", None, 10),
-        Event("PostToolUse", Some("Read|Edit|Write|MultiEdit|NotebookEdit"), 10),
+        Event(
+            "PostToolUse",
+            Some("Read|Edit|Write|MultiEdit|NotebookEdit|Bash|mcp__.*__update_task"),
+            10,
+        ),
         Event("SessionEnd", None, 10),
     ],
 };
@@ -100,7 +104,11 @@ pub(super) const GEMINI: Client = Client {
         events: &[
             Event("SessionStart", None, 10_000),
             Event("BeforeAgent", None, 10_000),
-            Event("AfterTool", Some("^(read_file|write_file|replace)$"), 10_000),
+            Event(
+                "AfterTool",
+                Some("^(read_file|write_file|replace|run_shell_command|.*update_task)$"),
+                10_000,
+            ),
             Event("SessionEnd", None, 10_000),
         ],
     }),

@@ -2,11 +2,11 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::rank::rank;
+use super::listing::Listing;
 use super::terms::{Term, Terms};
 use super::{Expansion, Mode, Query, Resolution};
 use crate::catalog::{Catalog, Id};
-use crate::model::write_note;
+use crate::model::{Link, Retired, write_note};
 use crate::{Index, Loaded, Result, Selection, Warning};
 
 /// The answer to a query. It shares the index's text instead of copying it.
@@ -16,8 +16,7 @@ use crate::{Index, Loaded, Result, Selection, Warning};
 pub struct Matches {
     pub(super) index: Index,
     pub(super) terms: Terms,
-    total: usize,
-    listed: Vec<Id>,
+    pub(super) listing: Listing,
     /// Sorted.
     missing: Vec<Id>,
 }
@@ -31,28 +30,45 @@ pub struct Match<'a> {
 
 impl Index {
     /// The notes that match a query, best first. It reads no file.
+    ///
+    /// ```
+    /// use knowledge_index::{Index, Note, Query};
+    ///
+    /// let note = Note::new("kiln.md", "The kiln").with_tags(["firing"]).with_paths(["src/kiln/"]);
+    /// let index = Index::builder().note(note).build()?;
+    /// assert_eq!(index.find("firing NOT glaze")?.total(), 1);
+    /// assert_eq!(index.find(Query::about(["src/kiln/timer.rs"]))?.total(), 1);
+    /// # Ok::<(), knowledge_index::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadQuery`](crate::Error::BadQuery) if it breaks the grammar or asks for nothing, and
+    /// [`Error::File`](crate::Error::File) if it is longer than the limit.
     pub fn find(&self, query: impl Into<Query>) -> Result<Matches> {
         let (query, tables) = (query.into(), self.tables());
         let (mode, tokens) = query.tokens(self.0.options.limits())?;
         let terms = Terms::new(mode, &tokens, &tables.vocabulary);
-        let (total, listed) = rank(&tables.catalog, &tables.hints, &terms, query.limit);
-        Ok(Matches::new(self.clone(), terms, total, listed))
+        let listing =
+            Listing::new(&tables.catalog, &tables.hints, &terms, &query.paths, query.limit);
+        Ok(Matches::new(self.clone(), terms, listing))
     }
 }
 
 impl Matches {
-    pub(super) fn new(index: Index, terms: Terms, total: usize, listed: Vec<Id>) -> Self {
-        Self { index, terms, total, listed, missing: Vec::new() }
+    pub(super) fn new(index: Index, terms: Terms, listing: Listing) -> Self {
+        Self { index, terms, listing, missing: Vec::new() }
     }
 
     /// How many notes match, listed or not.
     pub fn total(&self) -> usize {
-        self.total
+        self.listing.total
     }
 
     /// The listed notes: more terms matched first, then tags before hints, then by path.
+    /// A superseded note comes after its successor.
     pub fn files(&self) -> impl ExactSizeIterator<Item = Match<'_>> {
-        self.listed.iter().map(|&note| Match { matches: self, note })
+        self.listing.notes.iter().map(|&note| Match { matches: self, note })
     }
 
     /// Whether a note needed any term or all.
@@ -88,20 +104,22 @@ impl Matches {
     /// Asks the folder which of the listed notes no longer exist, without opening any.
     #[must_use]
     pub fn mark_missing(mut self) -> Self {
-        if let Some(source) = &self.index.0.source {
-            let paths = &self.index.tables().catalog.paths;
-            let is_missing = |&note: &Id| !source.exists(paths.get(note)).unwrap_or(false);
-            self.missing = self.listed.iter().copied().filter(is_missing).collect();
-            self.missing.sort_unstable();
-        }
+        let is_missing = |&note: &Id| {
+            let place = self.index.place(self.index.tables().catalog.paths.get(note));
+            place.is_some_and(|(source, path)| !source.exists(path).unwrap_or(false))
+        };
+        self.missing = self.listing.notes.iter().copied().filter(is_missing).collect();
+        self.missing.sort_unstable();
         self
     }
 
     /// The text of the chosen notes, within `max_tokens` if given.
     pub fn read(&self, selection: &Selection, max_tokens: Option<usize>) -> Result<Loaded> {
         let paths = &self.index.tables().catalog.paths;
-        let chosen = selection.positions(self.listed.len())?;
-        Ok(self.index.read(chosen.into_iter().map(|at| paths.get(self.listed[at])), max_tokens))
+        let chosen = selection.positions(self.listing.notes.len())?;
+        Ok(self
+            .index
+            .read(chosen.into_iter().map(|at| paths.get(self.listing.notes[at])), max_tokens))
     }
 }
 
@@ -139,6 +157,21 @@ impl<'a> Match<'a> {
         catalog.hints_by_note.get(note).iter().filter(surfaced).map(|&hint| catalog.hints.get(hint))
     }
 
+    /// What ties it to a file that the query asked about.
+    pub fn link(&self) -> Option<&'a Link> {
+        self.matches.listing.links.as_ref()?.get(&self.note)
+    }
+
+    /// Its mark, if it is superseded, deprecated or archived.
+    pub fn retired(&self) -> Option<&'a Retired> {
+        self.catalog().details(self.note).retired.as_ref()
+    }
+
+    /// Whether it is a team-shared note, whose path starts at the user's home and not in the folder.
+    pub fn is_shared(&self) -> bool {
+        self.catalog().details(self.note).shared
+    }
+
     /// Whether [`Matches::mark_missing`] found that the file is gone.
     pub fn is_missing(&self) -> bool {
         self.matches.missing.binary_search(&self.note).is_ok()
@@ -151,12 +184,19 @@ impl<'a> Match<'a> {
 
 impl Serialize for Match<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Match", 5)?;
+        let extras = [self.link().is_some(), self.retired().is_some(), self.is_shared()];
+        let extras = extras.into_iter().filter(|&is_there| is_there).count();
+        let mut object = serializer.serialize_struct("Match", 5 + extras)?;
         object.serialize_field("path", self.path())?;
         object.serialize_field("description", self.description())?;
         object.serialize_field("tags", &Vec::from_iter(self.tags()))?;
         object.serialize_field("hints", &Vec::from_iter(self.hints()))?;
         object.serialize_field("missing", &self.is_missing())?;
+        self.link().iter().try_for_each(|link| object.serialize_field("link", link))?;
+        self.retired().iter().try_for_each(|mark| object.serialize_field("retired", mark))?;
+        if self.is_shared() {
+            object.serialize_field("shared", &true)?;
+        }
         object.end()
     }
 }
@@ -164,6 +204,9 @@ impl Serialize for Match<'_> {
 impl fmt::Display for Match<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_note(f, self.path(), self.description(), self.tags(), self.hints())?;
+        self.link().iter().try_for_each(|link| write!(f, " {link}"))?;
+        self.retired().iter().try_for_each(|retired| write!(f, " ({retired})"))?;
+        f.write_str(if self.is_shared() { " (team-shared)" } else { "" })?;
         f.write_str(if self.is_missing() { " (missing)" } else { "" })
     }
 }

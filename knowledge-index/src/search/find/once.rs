@@ -8,9 +8,10 @@ use std::sync::Arc;
 use plaintext::Source;
 use plaintext::words::fold;
 
-use super::rank::rank;
+use super::listing::Listing;
 use super::terms::{Term, Terms};
 use super::{Matches, Query};
+use crate::catalog::{Builder, Catalog};
 use crate::format::{self, Kind, Outline, Paths, Wanted};
 use crate::index::{HintSearch, Tables};
 use crate::model::without_hyphens;
@@ -24,6 +25,10 @@ impl Index {
     ///
     /// It builds no tables for the notes that it does not list, so it takes a fraction of the time,
     /// and it warns only of the bad entries under headings that match.
+    ///
+    /// # Errors
+    ///
+    /// Those of `load` and of `find`.
     pub fn find_once(
         source: impl Source + 'static,
         options: &Options,
@@ -35,14 +40,23 @@ impl Index {
 
 fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Result<Matches> {
     let (mode, tokens) = query.tokens(options.limits())?;
-    if options.origin != Origin::File {
-        return Index::load(source, options)?.find(query.clone());
+    let load = |source: Arc<dyn Source>| Index::load(source, options)?.find(query.clone());
+    if options.origin == Origin::Live || !(query.paths.is_empty() || tokens.is_empty()) {
+        return load(source);
     }
     let (path, mut warnings) = (options.index_path(), Vec::new());
     let text = format::read_file(&*source, path, options, &mut warnings)?;
-    let text = text.ok_or_else(|| Error::NoIndex { path: path.to_owned() })?;
-    let outline = Outline::of_index(path, text.as_str())?;
+    let outline = match text.as_ref().map(|text| Outline::of_index(path, text.as_str())) {
+        Some(Ok(outline)) => outline,
+        _ if options.origin == Origin::FileOrLive => return load(source),
+        Some(Err(error)) => return Err(error),
+        None => return Err(Error::NoIndex { path: path.to_owned() }),
+    };
     let vocabulary = format::read_vocabulary(&outline);
+    if !query.paths.is_empty() {
+        let tables = Tables::new(extract_about(path, &outline, &query.paths), vocabulary);
+        return Index::fixed(tables, Some(source), options, warnings).find(query.clone());
+    }
     let terms = Terms::new(mode, &tokens, &vocabulary);
 
     let needles = Vec::from_iter(terms.all.iter().filter_map(Term::needle));
@@ -57,12 +71,29 @@ fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Resul
     };
     let wanted = if terms.all.len() > MOST_TERMS { Wanted::All } else { Wanted::Under(&matches) };
     let matching = format::read_catalog(path, &outline, wanted, &mut warnings).finish();
-    let (total, listed) = rank(&matching, &HintSearch::default(), &terms, query.limit);
+    let Listing { total, notes: listed, .. } =
+        Listing::new(&matching, &HintSearch::default(), &terms, &[], query.limit);
 
     let paths = Paths::new(listed.iter().map(|&note| matching.paths.get(note)));
     let wanted = if total == 0 { Wanted::FirstOfEachTag } else { Wanted::Of(&paths) };
     let shown = format::read_catalog(path, &outline, wanted, &mut Vec::new()).finish();
-    let (_, listed) = rank(&shown, &HintSearch::default(), &terms, listed.len());
+    let listing = Listing::new(&shown, &HintSearch::default(), &terms, &[], listed.len());
     let index = Index::fixed(Tables::new(shown, vocabulary), Some(source), options, warnings);
-    Ok(Matches::new(index, terms, total, listed))
+    Ok(Matches::new(index, terms, Listing { total, ..listing }))
+}
+
+/// The notes about `paths`, and their successors.
+fn extract_about(index: &str, outline: &Outline<'_>, paths: &[String]) -> Catalog {
+    let mut details = Builder::default();
+    format::read_details(outline, &[Kind::Paths, Kind::Mentions, Kind::Retired], &mut details);
+    let details = details.finish();
+    let linked = Vec::from_iter(details.linked(paths).map(|(note, _)| note));
+    if linked.is_empty() {
+        return Catalog::default();
+    }
+    let successors = linked.iter().flat_map(|note| details.successors(note));
+    let notes = Paths::new(linked.iter().copied().chain(successors));
+    let mut extract = format::read_catalog(index, outline, Wanted::Of(&notes), &mut Vec::new());
+    format::read_details(outline, &[Kind::Paths, Kind::Mentions], &mut extract);
+    extract.finish()
 }

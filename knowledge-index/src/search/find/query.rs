@@ -11,6 +11,7 @@ use nom::{IResult, Parser};
 use plaintext::Limits;
 use serde::Serialize;
 
+use crate::model::normalized;
 use crate::{Error, Result};
 
 /// What to look for, and how many notes to list.
@@ -27,6 +28,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
     input: Input,
+    pub(super) paths: Vec<String>,
     pub(super) limit: usize,
 }
 
@@ -58,15 +60,32 @@ pub(super) struct Token<'a> {
 impl Query {
     /// A query as a person types it.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { input: Input::Text(text.into()), limit: usize::MAX }
+        Self { input: Input::Text(text.into()), paths: Vec::new(), limit: usize::MAX }
     }
 
     /// A query for any or all of `terms`, each taken as it is, with no quoting or keywords.
     pub fn terms(mode: Mode, terms: impl IntoIterator<Item: Into<String>>) -> Self {
         Self {
             input: Input::Terms(mode, terms.into_iter().map(Into::into).collect()),
+            paths: Vec::new(),
             limit: usize::MAX,
         }
+    }
+
+    /// A query for the notes about these files or folders, given from the project's root.
+    ///
+    /// It finds the notes whose `paths` match one, then those whose text mentions one. A superseded
+    /// note gives way to its successor.
+    pub fn about(paths: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        Self::new("").paths(paths)
+    }
+
+    /// Adds the notes [`about`](Self::about) these files, at the top. With `AND`, it keeps only those.
+    #[must_use]
+    pub fn paths(mut self, paths: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let given = paths.into_iter().filter(|path| !path.as_ref().trim().is_empty());
+        self.paths.extend(given.map(|path| normalized(path.as_ref().trim())));
+        self
     }
 
     /// Lists only the first `limit` notes; 0, the default, lists all. The total stays exact.
@@ -89,7 +108,9 @@ impl Query {
             }
         };
         tokens.retain(|token| !token.text.trim().is_empty());
-        if tokens.iter().all(|token| token.is_excluded) {
+        if !self.paths.is_empty() {
+            limits.check_query(&self.paths.concat())?;
+        } else if tokens.iter().all(|token| token.is_excluded) {
             return Err(Error::BadQuery { problem: "the query has no term to look for" });
         }
         Ok((mode, tokens))

@@ -7,11 +7,12 @@ use plaintext::{Remedy, one_line};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Matches, Mode};
-use crate::wording::{counted, listed};
+use crate::wording::{counted, listed, some_of};
 
 const MOST_SUGGESTIONS: usize = 3;
 /// Each term is compared with every tag, so a very long query gets help with its start only.
 const MOST_TERMS_HELPED: usize = 8;
+const OTHER_TAGS_SHOWN: usize = 30;
 const ALIASES_SHOWN: usize = 2;
 
 impl Matches {
@@ -75,7 +76,14 @@ impl Matches {
             write!(f, "\nDid you mean: {suggestions}?")?;
         }
         let known = listed(self.known_tags());
-        write!(f, "\n\nKnown tags: {}", if known.is_empty() { "(none)" } else { &known })
+        write!(f, "\n\nKnown tags: {}", if known.is_empty() { "(none)" } else { &known })?;
+        // A young folder has tags before any is a known one.
+        let in_use =
+            Vec::from_iter(self.index.tags().map(|(tag, _)| tag).filter(|_| known.is_empty()));
+        if !in_use.is_empty() {
+            write!(f, "\nOther tags: {}", some_of(&in_use, OTHER_TAGS_SHOWN))?;
+        }
+        Ok(())
     }
 }
 
@@ -116,11 +124,19 @@ impl fmt::Display for Matches {
             writeln!(f, "`or` was taken as a term; without AND, any one term is enough")?;
         }
         let excluded = self.excluded().map(|term| format!("NOT {term}"));
-        let terms = listed(self.tags().map(String::from).chain(excluded));
-        if self.total() == 0 {
+        let paths = self.listing.paths.iter().map(|path| if path.is_empty() { "." } else { path });
+        let terms = listed(paths.chain(self.tags()).map(String::from).chain(excluded));
+        if self.tags().next().is_none() {
+            match self.total() {
+                0 => return write!(f, "No note is about {terms}"),
+                total => writeln!(f, "Found {} about {terms}", counted(total, "note"))?,
+            }
+        } else if self.total() == 0 {
             return self.write_miss(f, &terms);
+        } else {
+            let files = counted(self.total(), "file");
+            writeln!(f, "Found {files} matching: {terms} ({})", self.mode())?;
         }
-        writeln!(f, "Found {} matching: {terms} ({})", counted(self.total(), "file"), self.mode())?;
         self.files().zip(1..).try_for_each(|(file, number)| write!(f, "\n{number}. {file}"))?;
         match self.total() - self.files().len() {
             0 => Ok(()),

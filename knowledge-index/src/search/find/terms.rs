@@ -91,6 +91,12 @@ impl Terms {
         self.all.iter().filter(|term| term.is_excluded)
     }
 
+    /// A query for the notes that this one leaves out.
+    pub(super) fn exclusions(&self) -> Self {
+        let all = self.excluded().map(|term| Term { is_excluded: false, ..term.clone() }).collect();
+        Self { mode: Mode::Or, all, resolved: Vec::new(), expanded: Vec::new() }
+    }
+
     fn drop_repeats(&mut self) {
         // Nearly every query is this short, and then a set would cost more than the search.
         if self.all.len() <= 4
