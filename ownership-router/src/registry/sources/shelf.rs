@@ -7,8 +7,8 @@ use plaintext::ProjectCache;
 /// Values by the repo's folder.
 pub(crate) type Shelf = BTreeMap<String, Vec<u8>>;
 
-/// Another release may read files differently, so it does not take over what this one kept.
-pub(crate) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+/// Marks what this release keeps. Raise the number whenever a scan would read a file differently.
+pub(crate) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 
 /// It is empty if the blob is missing, damaged or from another release.
 pub(crate) fn load(cache: Option<&ProjectCache>, name: &str) -> Shelf {
