@@ -127,7 +127,9 @@ impl KnowledgeFinder {
         } else if self.settings.knowledge.is_none() && users_path.as_ref() == Some(&root) {
             self.find()?
         } else {
-            let empty = Memory::new();
+            // A trial in memory, so that a refusal leaves no empty folder to hide the user's own.
+            let empty = SharedStore::new(Memory::new()).make_subfolder(own);
+            let empty = empty.map_err(Error::BadKnowledgeFolder)?;
             Added::plan(&empty, &self.options(&empty), note, today)?;
             no_longer_searched = users_path.filter(|_| self.settings.knowledge.is_none());
             self.of_project(self.project.make_subfolder(own).map_err(Error::BadKnowledgeFolder)?)

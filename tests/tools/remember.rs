@@ -32,6 +32,8 @@ fn a_refused_note_makes_no_folder_and_read_only_has_no_such_tool() {
     let refusal = project.error("remember", json!({"title": "Database", "text": text}));
     assert!(refusal.contains("credential") && !refusal.contains("blue-mug"), "{refusal}");
     assert!(project.toolbox.clone().read_only(true).run(Remember::new("A", "b")).is_err());
+    project.write("orienteer.toml", "include = [\"docs/\"]");
+    assert_has(&project.error("remember", json!({"title": "A", "text": "b"})), &["`include`"]);
     assert!(!project.path("knowledge").exists());
 }
 

@@ -4,12 +4,12 @@ use std::fmt;
 
 use foldhash::HashSet;
 use jiff::civil::Date;
-use plaintext::frontmatter::Frontmatter;
 use plaintext::words::fold;
-use plaintext::{Changes, Source, Store, Text, Warning, one_line, path, read_each, walk};
+use plaintext::{Changes, Source, Store, Text, Warning, one_line, path, walk};
 use serde::Serialize;
 
 use super::rebuild::outline_of;
+use super::repeats::{not_merged, same_note, same_title};
 use super::{NewNote, paths, similar};
 use crate::folder::{Finder, Purpose, Scan};
 use crate::format;
@@ -19,8 +19,6 @@ use crate::{Error, Note, Options, Rebuild, Resolution, Result, Scope};
 
 /// Where new notes go in a folder whose scope is `promoted`.
 const PROMOTED_FOLDER: &str = "guides";
-/// A shorter text, such as "Do not use it", means something else under another title.
-const WORDS_THAT_STAND_ALONE: usize = 6;
 
 /// The saving of a [`NewNote`]: where it went, and what to know about it.
 ///
@@ -205,67 +203,6 @@ fn predecessor<'a>(notes: &[&'a Note], name: &str) -> Result<&'a Note> {
     })
 }
 
-/// The note that says what `new` does. If `new` replaces an `old` one, only its successor can.
-fn same_note<'a>(
-    source: &dyn Source,
-    options: &Options,
-    notes: &[&'a Note],
-    new: &NewNote,
-    old: Option<&Note>,
-) -> Result<Option<&'a Note>> {
-    let body = new.body(options);
-    let stands_alone = words(&body).nth(WORDS_THAT_STAND_ALONE - 1).is_some();
-    let may_be_same = |note: &&Note| {
-        let has_paths = || new.paths.iter().all(|path| note.paths().contains(path));
-        old.is_none_or(|old| old.details.successor() == Some(note.path()))
-            && (has_title(note, new) || (stands_alone && has_paths()))
-    };
-    let mut candidates = Vec::from_iter(notes.iter().copied().filter(may_be_same));
-    candidates.sort_by_key(|note| note.retired().is_some());
-    let paths = Vec::from_iter(candidates.iter().map(|note| note.path()));
-    let is_same =
-        read_each(source, &paths, &options.read, &mut Vec::new(), |_, text, warnings| {
-            let fields = Frontmatter::parse(text.path(), text.as_str(), options.limits(), warnings);
-            let text = fields.body().trim_start();
-            let after_title = text.strip_prefix("# ").and_then(|rest| rest.split_once('\n'));
-            words(after_title.map_or(text, |(_, rest)| rest)).eq(words(&body))
-        })?;
-    Ok(candidates
-        .into_iter()
-        .zip(is_same)
-        .find(|(_, is_same)| *is_same == Some(true))
-        .map(|(note, _)| note))
-}
-
-/// The words of a text, whatever its case, wrapping and full stops. Any other change may reverse
-/// its meaning, so nothing looser counts as the same.
-fn words(text: &str) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
-    let bare =
-        text.split_whitespace().map(|word| word.trim_end_matches(['.', ',', '!', ';', '。']));
-    bare.filter(|word| !word.is_empty()).map(fold)
-}
-
-fn has_title(note: &Note, new: &NewNote) -> bool {
-    words(note.description()).eq(words(&new.title))
-}
-
-fn same_title(other: &Note, new: &NewNote) -> Option<Warning> {
-    let is_replaced = other.retired().is_some() || new.supersedes.as_deref() == Some(other.path());
-    let message = "has the same title and another text; if it no longer holds, supersede it";
-    (has_title(other, new) && !is_replaced)
-        .then(|| Warning::new("same-title", other.path(), message))
-}
-
-fn not_merged(same: &Note, new: &NewNote) -> Option<Warning> {
-    let lists = [(&new.tags, same.tags()), (&new.paths, same.paths()), (&new.hints, same.hints())];
-    let lacking =
-        lists.into_iter().flat_map(|(given, has)| given.iter().filter(|item| !has.contains(item)));
-    let lacking = Some(listed(lacking)).filter(|lacking| !lacking.is_empty())?;
-    let message =
-        format!("was not edited, so it lacks {lacking}; add them by hand, or supersede it");
-    Some(Warning::new("not-merged", same.path(), message))
-}
-
 /// A path in scope that no file has, even on a disk that ignores case.
 fn free_path(
     source: &dyn Source,
@@ -283,7 +220,9 @@ fn free_path(
         [stem.clone()].into_iter().chain(numbered).find(|name| !taken.contains(name.as_str()));
     let path = path::join(folder, &format!("{}.md", name.unwrap_or_default()));
     if !walk::Scope::new(source, &options.read).would_contain(&path) {
-        let problem = format!("{path} would be ignored or excluded, so nothing would find it");
+        let problem = format!(
+            "{path} would be ignored or excluded; check .gitignore, `include` and `exclude`"
+        );
         return Err(Error::BadNote { problem });
     }
     Ok(path)

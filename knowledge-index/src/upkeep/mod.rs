@@ -7,6 +7,7 @@ mod health;
 mod new_note;
 mod paths;
 mod rebuild;
+mod repeats;
 mod similar;
 
 pub use add::{Added, NearMiss};
