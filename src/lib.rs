@@ -8,8 +8,10 @@
 //! | Where was I? | `task-context` |
 //!
 //! Each is useful alone. This crate re-exports them, and its `tools` module offers all four to a
-//! model. Every feature is on by default.
+//! model. Every feature is on by default, except `embeddings`, which runs a local sentence model.
 
+#[cfg(feature = "embeddings")]
+pub use embeddings;
 #[cfg(feature = "knowledge-index")]
 pub use knowledge_index;
 #[cfg(feature = "ownership-router")]

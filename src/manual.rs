@@ -12,6 +12,7 @@ pages! {
     agents: "../docs/agents.md",
     architecture: "../docs/architecture.md",
     cache: "../docs/cache.md",
+    embeddings: "../docs/embeddings.md",
     files: "../docs/files.md",
     knowledge_index: "../docs/knowledge-index.md",
     ownership_router: "../docs/ownership-router.md",

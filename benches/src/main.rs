@@ -18,6 +18,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("scan", orienteer_benches::scan::compare),
     ("vault-uncached", orienteer_benches::vault::compare),
     ("vault-cached", orienteer_benches::vault::cached::compare),
+    ("vault-model", orienteer_benches::vault::model::compare),
     ("vault-server", orienteer_benches::vault::server::compare),
     ("task", orienteer_benches::task::compare),
 ];

@@ -18,7 +18,7 @@ static GRANTED: OnceLock<Cache> = OnceLock::new();
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Index the project now; if interrupted, run it again to resume
+    /// Index the project now, and embed it if there is a model; if interrupted, run it again to resume
     Build,
     /// Show where the cache is and what it holds
     Status,
@@ -88,10 +88,10 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
 
 fn build(project: &Project, out: &Output) -> Result<()> {
     let read = out.with_progress(project::all_cores(), "Indexing");
-    let warnings = crate::agent::toolbox(project.disk.root())?.build_cache(&read)?;
+    let warnings = crate::agent::toolbox_without_model(&project.disk)?.build_cache(&read)?;
     match warnings.first() {
         Some(unwritable) => anyhow::bail!("{unwritable}"),
-        None => Ok(()),
+        None => crate::model::embed_all(project),
     }
 }
 

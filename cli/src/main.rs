@@ -4,6 +4,8 @@ mod agent;
 mod arguments;
 mod cache;
 mod http;
+#[cfg_attr(not(feature = "embeddings"), path = "no_model.rs")]
+mod model;
 mod notes;
 mod output;
 mod project;
@@ -34,6 +36,9 @@ struct Cli {
     /// Neither read nor write the cache
     #[arg(long, global = true, help_heading = "Global options")]
     no_cache: bool,
+    /// Rank by words alone, even if a model has been fetched
+    #[arg(long, global = true, help_heading = "Global options")]
+    no_model: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -66,6 +71,9 @@ enum Command {
     /// Build, show or clear the indexes that make questions quick
     #[command(subcommand)]
     Cache(cache::Command),
+    /// Fetch a small local model, so that questions find pages that use other words
+    #[command(subcommand)]
+    Model(model::Command),
     /// Serve the tools to an MCP client on standard input and output
     Mcp(agent::mcp::Args),
     /// Answer one Claude Code hook event from standard input
@@ -92,6 +100,10 @@ fn main() -> ExitCode {
     };
     if !cli.no_cache {
         cache::grant();
+    }
+    // The model and its vectors are in the cache.
+    if !cli.no_cache && !cli.no_model {
+        model::allow();
     }
     let outcome = run(cli);
     cache::trim();
@@ -152,6 +164,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
             out.written(&Settings::init(&project()?.disk)?, "The project is set up already.")
         }
         Command::Doctor => agent::doctor(&root()?, out),
+        Command::Model(command) => model::run(command, project, out),
         Command::Cache(command) => cache::run(command, &project()?, out),
         Command::Mcp(args) => agent::mcp::run(args, cli.root.as_deref()),
         Command::Hook => {

@@ -173,6 +173,12 @@ pub(crate) fn error(error: &dyn Display) {
     notice(AnsiColor::Red.on_default().bold(), "error", format_args!("{error:#}"));
 }
 
+/// Tells of progress where no bar is shown.
+#[cfg(feature = "embeddings")]
+pub(crate) fn note(message: &dyn Display) {
+    notice(Style::new().bold(), "note", message);
+}
+
 fn notice(style: Style, label: &str, message: impl Display) {
     // With stderr gone there is nobody left to tell.
     _ = writeln!(

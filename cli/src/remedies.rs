@@ -41,7 +41,7 @@ pub(crate) fn wording(remedy: Remedy) -> Option<&'static str> {
         task::UPDATE => "any update rewrites it, such as `orienteer task end`",
         task::SET_PHASE => "set the phase with `orienteer task phase N`",
         task::UNBLOCK => "`orienteer task unblock ID` resolves the first",
-        _ => return None,
+        _ => return crate::model::wording(remedy),
     })
 }
 

@@ -41,14 +41,19 @@ impl Toolbox {
         let (call, read) = (Call::new(self)?, self.read.working_as(work));
         call.with_kept(|kept| kept.is_behind = false);
         let mut warnings = unless_absent(call.index_vault(read))?;
-        warnings.retain(|warning| warning.code == "cache-unwritable");
+        warnings.retain(|warning| matches!(warning.code, "cache-unwritable" | "bad-model"));
         Ok(warnings)
     }
 
     /// Whether a call has met more unindexed pages than it would wait for, since
     /// [`build_cache`](Self::build_cache) last began. It reads no page, so ask after any call.
     pub fn is_cache_behind(&self) -> bool {
-        Call::new(self).is_ok_and(|call| call.with_kept(|kept| kept.is_behind))
+        let Ok(call) = Call::new(self) else { return false };
+        #[cfg(feature = "embeddings")]
+        if call.embeddings().is_some_and(|embeddings| embeddings.is_behind()) {
+            return true;
+        }
+        call.with_kept(|kept| kept.is_behind)
     }
 }
 
@@ -73,11 +78,14 @@ impl Call<'_> {
     }
 
     fn index_vault(&self, read: ReadOptions) -> Result<Vec<Warning>> {
-        let options = self.vault_options(read).index_at_most(usize::MAX);
+        let options = self.vault_options(read.clone()).index_at_most(usize::MAX);
         let earlier = self.with_kept(|kept| kept.indexed.clone().or_else(|| kept.vault.clone()));
         let vault = self.load_vault(earlier, &options)?;
         self.with_kept(|kept| (kept.indexed, kept.is_behind) = (Some(vault.clone()), false));
-        Ok(vault.warnings().to_vec())
+        let warnings = vault.warnings().to_vec();
+        #[cfg(feature = "embeddings")]
+        let warnings = [warnings, self.embed_openings(&vault, &read)?].concat();
+        Ok(warnings)
     }
 
     fn load_vault(&self, earlier: Option<Vault>, options: &vault_qa::Options) -> Result<Vault> {
@@ -88,7 +96,11 @@ impl Call<'_> {
     }
 
     fn vault_options(&self, read: ReadOptions) -> vault_qa::Options {
-        self.settings.vault_options().read(read).token_counter(self.cap.counter.clone())
+        let options = self.settings.vault_options();
+        #[cfg(feature = "embeddings")]
+        let options =
+            self.embeddings().into_iter().fold(options, |options, it| options.retriever(it));
+        options.read(read).token_counter(self.cap.counter.clone())
     }
 }
 

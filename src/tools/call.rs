@@ -36,6 +36,8 @@ pub(super) struct Kept {
     pub(super) indexed: Option<Vault>,
     /// Whether a call has left more pages unindexed than it would wait for.
     pub(super) is_behind: bool,
+    #[cfg(feature = "embeddings")]
+    pub(super) embeddings: Option<std::sync::Arc<embeddings::Embeddings>>,
     /// The revision at which each question note was shown to the model.
     pub(super) revisions: HashMap<String, String>,
 }

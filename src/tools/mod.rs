@@ -47,6 +47,8 @@ mod structured;
 mod task;
 mod toolbox;
 mod vault;
+#[cfg(feature = "embeddings")]
+mod vectors;
 
 pub use brief::{Brief, Briefing, Section};
 pub use coverage::{Coverage, Omission};

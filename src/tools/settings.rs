@@ -58,6 +58,8 @@ pub struct Settings {
     /// Groups of words or phrases that mean the same in a question to the vault.
     #[serde(deserialize_with = "groups")]
     pub synonyms: Vec<Vec<String>>,
+    /// Whether a sentence model that the host has granted is used. The default is that it is.
+    pub model: Option<bool>,
     /// The token cap of a brief or a tool's reply.
     #[serde(deserialize_with = "count")]
     pub reply_tokens: Option<usize>,

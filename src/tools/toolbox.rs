@@ -21,6 +21,8 @@ pub struct Toolbox {
     pub(super) tools: Arc<Vec<Entry>>,
     pub(super) wording: Wording,
     pub(super) structured: bool,
+    #[cfg(feature = "embeddings")]
+    pub(super) model: Option<embeddings::Model>,
     pub(super) tokens: Option<usize>,
     pub(super) max_tokens: usize,
     pub(super) counter: TokenCounter,
@@ -52,6 +54,8 @@ impl Toolbox {
             tools: Arc::new(dispatch::built_in()),
             wording: super::wording,
             structured: false,
+            #[cfg(feature = "embeddings")]
+            model: None,
             tokens: None,
             max_tokens: 20_000,
             counter: TokenCounter::default(),

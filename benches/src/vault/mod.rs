@@ -4,6 +4,8 @@
 pub mod cached;
 mod corpus;
 #[cfg(feature = "peers")]
+pub mod model;
+#[cfg(feature = "peers")]
 mod peers;
 pub mod server;
 

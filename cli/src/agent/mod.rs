@@ -35,12 +35,16 @@ pub(crate) fn doctor(root: &Path, out: &Output) -> Result<Outcome> {
     Ok(Outcome::done_if(checkup.is_healthy()))
 }
 
-/// The tools of the project at `root`, with the user's folders and clock.
+/// The tools of the project at `root`, with the user's folders, clock and model.
 pub(crate) fn toolbox(root: &Path) -> Result<Toolbox> {
     toolbox_on(&project::open_disk(root)?)
 }
 
 fn toolbox_on(disk: &plaintext::Disk) -> Result<Toolbox> {
+    toolbox_without_model(disk).map(crate::model::for_toolbox)
+}
+
+pub(crate) fn toolbox_without_model(disk: &plaintext::Disk) -> Result<Toolbox> {
     let mut toolbox = Toolbox::on(disk.clone())
         .share_tickets()
         .read(project::all_cores())

@@ -32,7 +32,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
     // Loaded first, a batch cannot take what it wrote back for one question as a source for the next.
-    let options = args.retrieval.options(&project.settings)?.preload(args.pending);
+    let options = args.retrieval.options(project)?.preload(args.pending);
     let vault = Vault::load(project.disk.clone(), &options)?;
     let notes = QuestionNotes::new(&vault, project.disk.clone());
     let run = Run { vault, notes, today: project::now()?.date(), dry_run: args.dry_run, out };

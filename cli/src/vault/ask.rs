@@ -31,7 +31,7 @@ pub(crate) struct Args {
 const WORTH_INDEXING: usize = 12;
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
-    let options = args.retrieval.options(&project.settings)?;
+    let options = args.retrieval.options(project)?;
     let load = |questions: usize| {
         let options =
             options.clone().read(out.with_progress(project::all_cores(), "Reading pages"));

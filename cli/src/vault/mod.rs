@@ -6,7 +6,6 @@ mod chat;
 mod search;
 
 use anyhow::Result;
-use orienteer::tools::Settings;
 use vault_qa::{Leads, Options};
 
 use crate::output::{Outcome, Output};
@@ -58,13 +57,14 @@ pub(crate) struct Retrieval {
 
 impl Retrieval {
     /// These flags, then the project's settings, then the defaults.
-    pub(crate) fn options(&self, settings: &Settings) -> Result<Options> {
-        let mut settings = settings.clone();
+    pub(crate) fn options(&self, project: &Project) -> Result<Options> {
+        let mut settings = project.settings.clone();
         settings.leads = self.leads.or(settings.leads);
         settings.vault_tokens = self.tokens.or(settings.vault_tokens);
         settings.vault_reads = self.reads.or(settings.vault_reads);
         settings.vault_pages = self.pages.or(settings.vault_pages);
-        let options = settings.vault_options().read(project::all_cores());
+        let options =
+            crate::model::for_vault(settings.vault_options().read(project::all_cores()), project);
         Ok(self.include.iter().fold(options, Options::folder))
     }
 }

@@ -50,6 +50,6 @@ pub(super) fn read(args: ReadArgs, project: &Project, out: &Output) -> Result<Ou
 }
 
 fn load(include: Vec<String>, project: &Project) -> Result<Vault> {
-    let options = Retrieval { include, ..Retrieval::default() }.options(&project.settings)?;
+    let options = Retrieval { include, ..Retrieval::default() }.options(project)?;
     Ok(Vault::load(project.disk.clone(), &options.preload(false))?)
 }

@@ -5,6 +5,8 @@ mod general;
 mod hook;
 mod manual;
 mod mcp;
+#[cfg(feature = "embeddings")]
+mod model;
 mod notes;
 mod notes_add;
 mod repos;

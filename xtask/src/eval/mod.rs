@@ -1,5 +1,6 @@
 //! Quality on labelled data. No evaluation writes to its data.
 
+mod model;
 mod notes;
 pub(crate) mod qa;
 mod reading;
@@ -36,6 +37,8 @@ pub(crate) struct Args {
     /// Fail if a known set scores below its recorded floor or, in a fit, if a weight would change
     #[arg(long)]
     pub(crate) check: bool,
+    #[command(flatten)]
+    pub(crate) model: model::Args,
 }
 
 impl Eval {

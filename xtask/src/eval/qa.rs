@@ -71,7 +71,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
 impl Set {
     pub(crate) fn all(args: &super::Args, options: &Options) -> Result<Vec<Self>> {
         let sets = args.sets("questions.jsonl")?.into_iter();
-        sets.map(|(name, folder)| Self::load(name, &folder, options)).collect()
+        sets.map(|(name, folder)| {
+            let mut set = Self::load(name, &folder, options)?;
+            args.model.add_hits(&mut set, &folder.join("vault")).map(|()| set)
+        })
+        .collect()
     }
 
     fn load(name: String, folder: &Path, options: &Options) -> Result<Self> {

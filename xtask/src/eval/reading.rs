@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 use super::{Args, json_lines};
 
 pub(super) fn run(data: &Path) -> Result<()> {
-    let sets = |marker| Args { dir: data.to_owned(), check: false }.sets(marker);
+    let sets = |marker| {
+        Args { dir: data.to_owned(), check: false, model: Default::default() }.sets(marker)
+    };
     println!(
         "| Set | Look-ups | By hand, the model reads | Tokens | Tool | Tokens | Ratio |\n|---|--:|---|--:|---|--:|--:|"
     );

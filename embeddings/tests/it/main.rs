@@ -1,0 +1,5 @@
+//! The retriever with a toy model, and with the real one where that has been fetched.
+
+mod real;
+mod retriever;
+mod toy;
