@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use plaintext::{Damage, Disk, FileError, Memory, Source, Text, Version, Warning, words};
+use plaintext::{Damage, Disk, FileError, Memory, Parsed, Source, Text, Warning, reread, words};
 
 use crate::ranking::declared::{Declared, Keywords};
 use crate::ranking::evidence::Model;
@@ -56,13 +56,7 @@ struct Registry {
 type StoredTable = Option<Result<Arc<Table>, Damage>>;
 
 /// What one state of one file gave.
-type Loaded<T> = Arc<FileState<T>>;
-
-struct FileState<T> {
-    version: Option<Version>,
-    value: T,
-    warnings: Vec<Warning>,
-}
+type Loaded<T> = Arc<Parsed<T>>;
 
 impl Router {
     /// Loads the workspace in the folder `root`.
@@ -207,18 +201,18 @@ impl Router {
         let (files, limits, old) = (&*source, options.limits(), previous.map(|router| &*router.0));
         let registry = reread(files, REGISTRY, old.map(|old| &old.registry), |warnings| {
             let repos = registry::read(files, limits, warnings)?.ok_or(Error::NoRegistry)?.repos;
-            Ok(Registry { repos, ..Registry::default() })
+            Ok::<_, Error>(Registry { repos, ..Registry::default() })
         })?;
         let expansions = reread(files, SYNONYMS, old.map(|old| &old.expansions), |warnings| {
             let given = options.synonyms.clone().unwrap_or_else(Synonyms::built_in);
-            Ok(question::expansions(&given.with_file(files, limits, warnings)?))
+            Ok::<_, Error>(question::expansions(&given.with_file(files, limits, warnings)?))
         })?;
         let table = |files: &dyn Source, path, old| {
             reread(files, path, old, |warnings| {
                 match Text::read(files, path, limits.data_bytes, warnings) {
                     Ok(text) => Ok(text.map(|text| Table::parse(text).map(Arc::new))),
                     Err(FileError::Damaged { damage, .. }) => Ok(Some(Err(damage))),
-                    Err(error) => Err(error.into()),
+                    Err(error) => Err(error),
                 }
             })
         };
@@ -263,21 +257,6 @@ impl Router {
         };
         Ok(Self(Arc::new(snapshot), index))
     }
-}
-
-fn reread<T>(
-    source: &dyn Source,
-    path: &str,
-    old: Option<&Loaded<T>>,
-    read: impl FnOnce(&mut Vec<Warning>) -> Result<T>,
-) -> Result<Loaded<T>> {
-    // Taken before the read, so that an edit between the two shows at the next refresh.
-    let version = source.version(path)?;
-    if let Some(old) = old.filter(|old| old.version == version) {
-        return Ok(old.clone());
-    }
-    let mut warnings = Vec::new();
-    Ok(Arc::new(FileState { version, value: read(&mut warnings)?, warnings }))
 }
 
 impl fmt::Debug for Router {

@@ -10,6 +10,7 @@ mod memory;
 mod options;
 mod print;
 mod remedy;
+mod reread;
 mod shared;
 mod source;
 mod text;
@@ -36,6 +37,8 @@ pub use disk::LOCAL_DIR;
 pub use load::read_each;
 #[doc(hidden)]
 pub use print::{line_of, one_line, printable};
+#[doc(hidden)]
+pub use reread::{Parsed, reread, reread_each};
 #[doc(hidden)]
 pub use shared::SharedStore;
 #[doc(hidden)]

@@ -34,7 +34,7 @@ impl Memory {
     /// Adds or replaces a file, as an editor would: without waiting for other writers.
     pub fn insert(&self, path: impl AsRef<str>, bytes: impl AsRef<[u8]>) {
         let file = File { bytes: bytes.as_ref().into(), version: Version::of(&bytes) };
-        // A path that leaves the root names nothing that could be read back.
+        // A path outside the root could never be read, so it is not stored.
         if let Ok(path) = path::normalize(path.as_ref()) {
             lock(&self.files).insert(path, file);
         }
@@ -135,7 +135,7 @@ impl fmt::Debug for Memory {
     }
 }
 
-/// No guarded value is ever left half changed, so a panic elsewhere need not spread.
+/// Ignores poisoning: no value behind these locks is ever left half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

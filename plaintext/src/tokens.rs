@@ -48,6 +48,48 @@ impl TokenCounter {
         }
         start(fits)
     }
+
+    /// Whether `text` has at most `max` tokens. It does not count all of a long text.
+    #[doc(hidden)]
+    pub fn fits(&self, text: &str, max: usize) -> bool {
+        self.cut(text, max).len() == text.len()
+    }
+
+    /// The most items, from 1 to `items`, that `render` shows in `max` tokens, and that text.
+    ///
+    /// The whole text is measured each time, since tokens do not add up across a seam.
+    #[doc(hidden)]
+    pub fn fit_items(
+        &self,
+        items: usize,
+        max: usize,
+        render: impl Fn(usize) -> String,
+    ) -> Option<(usize, String)> {
+        let (mut best, mut too_many) = ((0, String::new()), items + 1);
+        while too_many - best.0 > 1 {
+            let count = best.0.midpoint(too_many);
+            match render(count) {
+                text if self.fits(&text, max) => best = (count, text),
+                _ => too_many = count,
+            }
+        }
+        (best.0 > 0).then_some(best)
+    }
+
+    /// The longest start of `text` that `frame` shows in `max` tokens, as with a notice of the cut;
+    /// and that start in its frame.
+    #[doc(hidden)]
+    pub fn fit_text<'a>(
+        &self,
+        text: &'a str,
+        max: usize,
+        frame: impl Fn(&str) -> String,
+    ) -> Option<(&'a str, String)> {
+        let start = |len| &text[..text.ceil_char_boundary(len)];
+        let (len, framed) =
+            self.fit_items(self.cut(text, max).len(), max, |len| frame(start(len)))?;
+        Some((start(len), framed))
+    }
 }
 
 impl fmt::Debug for TokenCounter {
@@ -59,8 +101,8 @@ impl fmt::Debug for TokenCounter {
 /// Costs are in sixteenths of a token.
 const TOKEN: usize = 16;
 
-/// Prices each character by what precedes it, as byte-pair vocabularies do: the start of a word
-/// costs a token, and long, capitalised or unpronounceable words cost more.
+/// Estimates byte-pair encoding one character at a time. The first letter of a word costs a token,
+/// and long words, capitals and runs of consonants cost more.
 #[derive(Default)]
 struct Meter {
     previous: char,
@@ -147,6 +189,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn the_frame_counts_toward_the_cap() {
+        let fit = |max| {
+            TokenCounter::new(str::len).fit_text("窯 is hot", max, |start| format!("[{start}]"))
+        };
+        assert_eq!(fit(4), None);
+        assert_eq!(fit(8), Some(("窯 is", "[窯 is]".to_owned())));
+        assert_eq!(fit(99).unwrap().0, "窯 is hot");
     }
 
     #[test]

@@ -141,7 +141,7 @@ struct Collection {
     line: usize,
 }
 
-/// What a reader of a node has to walk, with aliases expanded.
+/// The size of a node once its aliases are expanded.
 #[derive(Clone, Copy)]
 struct Extent {
     size: usize,
@@ -160,7 +160,7 @@ impl Tree {
                 self.add(value.at(line), Extent { size, levels: 0 }, anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
-                // The parser knows the anchor, so if we do not, it is on a node that holds this alias.
+                // The parser rejects unknown anchors, so a missing one means that the alias is recursive.
                 let (node, extent) = self.anchors.get(&anchor_id).ok_or(Damage::TooDeep)?.clone();
                 let left = self.expansion_left.checked_sub(extent.size);
                 self.expansion_left = left.ok_or(Damage::TooDeep)?;

@@ -27,26 +27,19 @@ impl Cap {
                 if lines == 1 { "line" } else { "lines" }
             )
         };
-        let mut room = self.tokens.saturating_sub(self.counter.count(&with_notice("")));
-        // Tokens do not add up exactly across a seam, so measure the whole.
-        while room > 0 {
-            let start = self.counter.cut(&text, room);
-            let whole_lines = start
-                .rfind('\n')
-                .filter(|end| 2 * end > start.len())
-                .map_or(start, |end| &start[..end]);
-            let reply = with_notice(whole_lines.trim_end());
-            if self.holds(&reply) {
-                return reply;
-            }
-            room -= room.div_ceil(16);
+        let fitted = self.counter.fit_text(&text, self.tokens, |start| {
+            let line_end = start.rfind('\n').filter(|end| 2 * end > start.len());
+            with_notice(start[..line_end.unwrap_or(start.len())].trim_end())
+        });
+        if let Some((_, reply)) = fitted {
+            return reply;
         }
         let notices = ["[cut: raise tokens]", "[cut]"];
         notices.into_iter().find(|notice| self.holds(notice)).unwrap_or_default().to_owned()
     }
 
     pub(crate) fn holds(&self, text: &str) -> bool {
-        self.counter.cut(text, self.tokens).len() == text.len()
+        self.counter.fits(text, self.tokens)
     }
 }
 

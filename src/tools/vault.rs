@@ -1,4 +1,4 @@
-use plaintext::{Finding, Source};
+use plaintext::Finding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vault_qa::{

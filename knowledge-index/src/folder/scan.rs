@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::{Source, Text, Version, Warning, read_each, walk};
+use plaintext::{Parsed, Source, Text, Warning, reread_each, walk};
 
 use super::scope::{has_promoted_folders, is_ours, is_promoted, is_stub, project_of};
 use super::{aliases, note_file, successors};
@@ -25,7 +25,7 @@ pub(crate) struct Scan {
     /// `None` without an alias file.
     aliases: Option<Vec<Alias>>,
     /// Sorted by path.
-    files: Vec<Arc<File>>,
+    files: Vec<Arc<Parsed<File>>>,
     /// The notes that have a successor, marked with its path, by their position in `files`.
     superseded: HashMap<usize, Note>,
 }
@@ -45,8 +45,6 @@ struct File {
     is_stub: bool,
     /// The terms of its text, which only `recall` needs.
     terms: OnceLock<TermCounts>,
-    version: Option<Version>,
-    warnings: Vec<Warning>,
 }
 
 impl Scan {
@@ -88,7 +86,13 @@ impl Scan {
     /// Adds a note that is about to be written.
     pub(crate) fn insert(&mut self, text: &Text, options: &Options) {
         let at = self.files.partition_point(|file| file.note.path() < text.path());
-        self.files.insert(at, File::new(text, self.scope, None, options, Vec::new()).into());
+        self.files.insert(
+            at,
+            Arc::new(Parsed::unsaved(
+                text.path(),
+                File::new(text, self.scope, options, &mut Vec::new()),
+            )),
+        );
         self.link_successors();
     }
 
@@ -134,7 +138,9 @@ impl Scan {
 
     /// Whether an index built from `other` would be the same.
     pub(crate) fn same_as(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (&Arc<File>, &Arc<File>)| Arc::ptr_eq(a, b) || a.note == b.note;
+        let is_same = |(a, b): (&Arc<Parsed<File>>, &Arc<Parsed<File>>)| {
+            Arc::ptr_eq(a, b) || a.note == b.note
+        };
         (&self.config, &self.aliases, &self.warnings, self.files.len())
             == (&other.config, &other.aliases, &other.warnings, other.files.len())
             && self.superseded == other.superseded
@@ -166,18 +172,12 @@ impl Scan {
 }
 
 impl File {
-    fn new(
-        text: &Text,
-        scope: Scope,
-        version: Option<Version>,
-        options: &Options,
-        mut warnings: Vec<Warning>,
-    ) -> Self {
+    fn new(text: &Text, scope: Scope, options: &Options, warnings: &mut Vec<Warning>) -> Self {
         let is_promoted = scope == Scope::Promoted;
         let project = project_of(text.path()).filter(|_| is_promoted);
-        let (note, supersedes) = note_file::read(text, project, options, &mut warnings);
+        let (note, supersedes) = note_file::read(text, project, options, warnings);
         let is_stub = is_promoted && is_stub(text, &note);
-        Self { note, supersedes, is_stub, terms: OnceLock::new(), version, warnings }
+        Self { note, supersedes, is_stub, terms: OnceLock::new() }
     }
 }
 
@@ -189,27 +189,13 @@ fn read_files(
     scope: Scope,
     purpose: Purpose<'_>,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<Arc<File>>> {
-    let (versions, earlier) = match purpose {
-        Purpose::Rebuild => (vec![None; paths.len()], &[][..]),
-        Purpose::Snapshot(earlier) => (
-            options.read.versions(source, paths),
-            earlier.filter(|scan| scan.scope == scope).map_or(&[][..], |scan| &scan.files),
-        ),
+) -> Result<Vec<Arc<Parsed<File>>>> {
+    let earlier = match purpose {
+        Purpose::Rebuild => None,
+        Purpose::Snapshot(Some(scan)) if scan.scope == scope => Some(&scan.files[..]),
+        Purpose::Snapshot(_) => Some(&[][..]),
     };
-    let mut earlier = earlier.iter().peekable();
-    let mut files = Vec::from_iter(paths.iter().zip(&versions).map(|(path, version)| {
-        while earlier.next_if(|file| file.note.path() < path.as_str()).is_some() {}
-        let is_same = |file: &&Arc<File>| {
-            file.note.path() == path && version.is_some() && file.version == *version
-        };
-        earlier.next_if(is_same).cloned()
-    }));
-    let changed = Vec::from_iter((0..paths.len()).filter(|&at| files[at].is_none()));
-    let changed_paths = Vec::from_iter(changed.iter().map(|&at| &paths[at]));
-    let read = read_each(source, &changed_paths, &options.read, warnings, |at, text, warnings| {
-        Arc::new(File::new(&text, scope, versions[changed[at]], options, std::mem::take(warnings)))
-    })?;
-    changed.iter().zip(read).for_each(|(&at, file)| files[at] = file);
-    Ok(files.into_iter().flatten().collect())
+    let parse =
+        |text: Text, warnings: &mut Vec<Warning>| File::new(&text, scope, options, warnings);
+    Ok(reread_each(source, paths, earlier, &options.read, warnings, parse)?)
 }

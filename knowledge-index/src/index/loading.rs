@@ -125,14 +125,13 @@ impl Loaded {
                 is_full = true;
                 let whole = std::mem::take(&mut note.text);
                 note.cut = true;
-                let frame = counter.count(&note.to_string());
-                // One to spare, since the count of a whole can exceed those of its parts.
-                note.text = counter.cut(&whole, room.saturating_sub(frame + 1)).to_owned();
-                cost = counter.count(&note.to_string());
-                if note.text.is_empty() || cost > room {
+                let frame =
+                    |start: &str| LoadedNote { text: start.into(), ..note.clone() }.to_string();
+                let Some((start, shown)) = counter.fit_text(&whole, room, frame) else {
                     loaded.left_out.push(note.path);
                     continue;
-                }
+                };
+                (note.text, cost) = (start.to_owned(), counter.count(&shown));
             }
             loaded.tokens += cost;
             loaded.files.push(note);

@@ -133,8 +133,8 @@ impl Disk {
         if metadata.is_file() { Ok(Some((file, metadata))) } else { Err(not_regular()) }
     }
 
-    /// Proves in one system call that no link is on the path; resolving takes one for each part.
-    /// `None` when that does not settle the matter.
+    /// Opens `path` in one system call if no symlink is on it; resolving takes one for each part.
+    /// `None` means that the caller must resolve it.
     #[cfg(target_os = "linux")]
     pub(super) fn open_without_links(
         &self,

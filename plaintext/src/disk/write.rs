@@ -18,11 +18,11 @@ impl Store for Disk {
         &self,
         mut plan: impl FnMut() -> Result<(T, Changes), E>,
     ) -> Result<(T, Changes), E> {
-        // Locking creates files. A refused or idle update must not leave them in a folder not ours.
+        // Locking creates `.orienteer/`. So try the plan first, and lock only if it writes.
         if !self.has_been_written() {
             let rehearsal = plan();
             let writes = rehearsal.as_ref().is_ok_and(|(_, changes)| !changes.is_empty());
-            // A first writer that came meanwhile may have shown the rehearsal half of its work.
+            // If another writer has started meanwhile, the trial may have read half of its changes.
             if !writes && !self.has_been_written() {
                 return rehearsal;
             }
@@ -69,7 +69,7 @@ impl Disk {
                     change.copy_of.as_deref().map(|path| self.resolve(path)).transpose()?;
                 let sibling =
                     Sibling::write(&target, original.as_deref(), bytes).map_err(failed)?;
-                // Editors take no lock of ours, so look once more as late as possible.
+                // Editors do not take our lock, so check for a conflict again just before the rename.
                 change.check(self)?;
                 fs::rename(&sibling.0, &target).map_err(failed)?;
             }
@@ -89,7 +89,7 @@ struct Sibling(PathBuf);
 impl Sibling {
     fn write(target: &Path, original: Option<&Path>, bytes: &[u8]) -> io::Result<Self> {
         let old = original.and_then(|path| path.metadata().ok()).or_else(|| target.metadata().ok());
-        // The name is the same each time, so the next write clears what a killed one left.
+        // The name is fixed, so the next write removes a temporary file that a killed writer left.
         let name =
             xxhash_rust::xxh3::xxh3_64(target.file_name().unwrap_or_default().as_encoded_bytes());
         let sibling = Self(target.with_file_name(format!(".orienteer-{name:016x}.tmp")));
@@ -137,7 +137,7 @@ fn sync_dir(dir: &Path) -> io::Result<()> {
     }
 }
 
-/// An agent running as root must not take a file from its user. Others may be refused, which is fine.
+/// Keeps the owner when root rewrites a user's file. For other users `fchown` may fail, which is fine.
 #[cfg(unix)]
 fn keep_owner(file: &File, old: &fs::Metadata) {
     use std::os::unix::fs::{MetadataExt, fchown};

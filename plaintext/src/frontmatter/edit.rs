@@ -39,7 +39,7 @@ impl Frontmatter<'_> {
         values.iter().filter(differs).map(edit).collect()
     }
 
-    /// Edits follow the layout, and YAML has forms, such as `{…}`, where that misleads.
+    /// Edits go by line layout, which is wrong for some YAML, such as a `{…}` map. This checks them.
     fn reads_back(&self, (range, new): &Edit, key: &str, value: &str) -> bool {
         let edited = [&self.text[..range.start], new, &self.text[range.end..]].concat();
         let (limits, mut before, mut after) = (Limits::default(), Vec::new(), Vec::new());
@@ -78,7 +78,7 @@ impl Frontmatter<'_> {
 
     fn add(&self, block: &Block, key: &str, value: &str) -> Option<Edit> {
         let (at, new) = match block.format {
-            // At the end it could land inside a table.
+            // A TOML key added at the end would belong to the last table.
             Format::Toml => (block.content.start, format!("{key} = {}\n", quoted(value))),
             Format::Logseq => {
                 let first = block.lines(self.text).next()?.text;

@@ -1,4 +1,4 @@
-//! What the fields of a block that is not valid YAML were meant to say.
+//! Recovering the fields of a block that is not valid YAML, one at a time.
 
 use super::Pairs;
 use super::fields::{Field, Fields, split_key};
@@ -8,7 +8,7 @@ use crate::yaml::{self, Node, Value};
 pub(super) fn read(text: &str, fields: &Fields<'_>, limits: &Limits) -> Pairs {
     let strict = |field: &Field<'_>| {
         let alone = &text[field.start..field.value.end];
-        // Each parse has its own allowance for aliases, so many fields would multiply it.
+        // The limit on alias expansion holds for one parse, and here each field is parsed apart.
         if alone.contains('&') && alone.contains('*') {
             return None;
         }

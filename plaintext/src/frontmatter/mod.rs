@@ -152,7 +152,7 @@ fn read_yaml(
     Some(pairs)
 }
 
-/// What the writer meant by one item: YAML reads `[[link]]` as nested lists and `a: b` as a map.
+/// One list item as text, also where YAML read `[[link]]` as nested lists or `a: b` as a map.
 fn item_text(node: &Node) -> Option<Cow<'_, str>> {
     let text: Cow<'_, str> = match (&node.value, node.items().as_slice(), node.pairs()) {
         (Value::Scalar(text), ..) => text.trim().into(),

@@ -1,4 +1,7 @@
 //! Reads the YAML that nearly every note has without starting a parser, and declines all the rest.
+//!
+//! Without it, loading a real vault takes a quarter more time. A property test checks that it
+//! agrees with the parser.
 
 use super::Pairs;
 use super::fields::Fields;

@@ -1,4 +1,4 @@
-//! Which item of a new list is which item of the old one.
+//! Matching the items of a new list to those of the old one, as a diff does.
 
 use std::collections::HashMap;
 use std::hash::Hash;

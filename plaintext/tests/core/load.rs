@@ -1,6 +1,7 @@
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use orienteer_plaintext::{FileError, Limits, Memory, ReadOptions, read_each};
+use orienteer_plaintext::{FileError, Limits, Memory, ReadOptions, read_each, reread_each};
 
 #[test]
 fn results_keep_their_order_on_any_number_of_threads() {
@@ -41,4 +42,23 @@ fn one_large_file_is_a_warning_and_a_large_load_an_error() {
         warnings.iter().map(|warning| (warning.code, &*warning.path)).collect::<Vec<_>>(),
         [("too-large", "big")]
     );
+}
+
+#[test]
+fn only_new_and_changed_files_are_read_again() {
+    let files = Memory::new().with("a", "1").with("b", "2").with("d", "4");
+    let load = |earlier: &[_]| {
+        let (paths, options) = (files.paths(), ReadOptions::new());
+        reread_each(&files, &paths, Some(earlier), &options, &mut Vec::new(), |text, _| {
+            text.into_string()
+        })
+        .unwrap()
+    };
+    let first = load(&[]);
+    files.remove("a");
+    files.insert("b", "two");
+    files.insert("c", "3");
+    let second = load(&first);
+    assert_eq!(Vec::from_iter(second.iter().map(|file| &*file.value)), ["two", "3", "4"]);
+    assert!(Arc::ptr_eq(&first[2], &second[2]));
 }

@@ -25,12 +25,11 @@ pub(super) fn lines(
         Keep::First => 0..count,
         Keep::Last => lines.len() - count..lines.len(),
     };
-    let fits = |text: &str| counter.cut(text, max).len() == text.len();
     // Even an empty line costs something, so no more than this many can fit.
     let most = lines.len().min(max);
     let whole: Vec<_> = lines[end(most)].iter().map(|line| one_line(line)).collect();
     let text = whole.join("\n");
-    if most == lines.len() && fits(&text) {
+    if most == lines.len() && counter.fits(&text, max) {
         return (text, 0);
     }
 
@@ -48,13 +47,8 @@ pub(super) fn lines(
         let footer = (count < lines.len()).then(|| footer(lines.len() - count));
         kept.iter().cloned().chain(footer).collect::<Vec<_>>().join("\n")
     };
-    let (mut fitting, mut too_many) = (0, most + 1);
-    while too_many - fitting > 1 {
-        let middle = fitting.midpoint(too_many);
-        *if fits(&with(middle)) { &mut fitting } else { &mut too_many } = middle;
-    }
-    if fitting > 0 {
-        return (with(fitting), lines.len() - fitting);
+    if let Some((count, text)) = counter.fit_items(most, max, with) {
+        return (text, lines.len() - count);
     }
     // With no room for both, the start of the first line says more than the footer.
     let first = lines[end(lines.len().min(1))].first().map(|line| one_line(line));

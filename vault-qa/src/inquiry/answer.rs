@@ -132,8 +132,9 @@ impl Answer {
         };
         let fits = |text: &String| counter.count(text) <= max_tokens;
         let all = self.passages.len();
-        let counts: Vec<usize> = (1..all).collect();
-        let some = counts.partition_point(|&shown| fits(&render(shown, true))).max(1).min(all);
+        let some =
+            counter.fit_items(all.saturating_sub(1), max_tokens, |shown| render(shown, true));
+        let some = some.map_or(all.min(1), |(shown, _)| shown);
         let forms = [(all, true), (some, true), (some, false)];
         forms
             .into_iter()
@@ -142,8 +143,8 @@ impl Answer {
             .unwrap_or_else(|| {
                 const MARK: &str = "… (cut; allow more tokens)";
                 let text = render(some, false);
-                let start = counter.cut(&text, max_tokens.saturating_sub(counter.count(MARK) + 1));
-                counter.cut(&format!("{start}{MARK}"), max_tokens).to_owned()
+                let marked = counter.fit_text(&text, max_tokens, |start| format!("{start}{MARK}"));
+                marked.map_or_else(|| counter.cut(MARK, max_tokens).to_owned(), |(_, text)| text)
             })
     }
 }
