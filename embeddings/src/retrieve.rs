@@ -8,7 +8,7 @@ use plaintext::{Version, Warning};
 use vault_qa::{Corpus, Hit, Hits, Question, Retriever, RetrieverError};
 
 use crate::job::{Job, Part};
-use crate::page::{Page, Query};
+use crate::page::Query;
 use crate::update::FEW_PAGES;
 use crate::{Embeddings, Extent, Result, Status, remedy};
 
@@ -74,7 +74,7 @@ impl Embeddings {
         // The few pages that have vectors would win whatever they say.
         let hits = match 2 * status.openings < status.pages {
             true => too_few(&status),
-            false => Hits::new(NAME, self.best(&query, paths, &versions, limit))
+            false => Hits::new(NAME, self.best(&query, paths, &versions, limit)?)
                 .coverage(status.coverage),
         };
         Ok(warnings.into_iter().fold(hits, Hits::warning))
@@ -110,15 +110,16 @@ impl Embeddings {
         paths: &[String],
         versions: &[Option<Version>],
         limit: usize,
-    ) -> Vec<Hit> {
+    ) -> Result<Vec<Hit>> {
         let store = self.store();
         let current = paths
             .iter()
             .zip(versions)
             .filter_map(|(path, now)| Some((path, store.current(path, *now)?)));
-        let nearest = |page: &Page| page.rows().map(|row| row.cosine(query)).reduce(f32::max);
-        let mut pages =
-            Vec::from_iter(current.filter_map(|(path, page)| Some((nearest(page)?, path, page))));
+        let nearest = self.read.map(&Vec::from_iter(current), |&(path, page)| {
+            Some((page.rows().map(|row| row.cosine(query)).reduce(f32::max)?, path, page))
+        })?;
+        let mut pages = Vec::from_iter(nearest.into_iter().flatten());
         pages.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         let mut hits = Vec::new();
@@ -132,7 +133,7 @@ impl Embeddings {
                 }
             }
         }
-        hits
+        Ok(hits)
     }
 }
 
