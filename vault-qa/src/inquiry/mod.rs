@@ -6,6 +6,7 @@ mod extractive;
 mod judge;
 mod needs;
 pub(crate) mod passages;
+mod topic;
 mod trail;
 pub(crate) mod unit;
 pub(crate) mod unsearched;

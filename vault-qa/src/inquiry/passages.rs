@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use plaintext::{TokenCounter, one_line};
 
-use super::{Step, unit};
+use super::{Step, topic, unit};
 use crate::pages::{Form, Page};
 use crate::question::Query;
 use crate::ranking::{Coverage, Lead, Scratch, TermStats, carry_over};
@@ -18,7 +18,7 @@ pub(crate) struct Reading {
     pub(crate) chosen: Vec<(usize, f32)>,
     /// The sentences to quote, of which a tight budget may have left some out.
     pub(crate) unit: RangeInclusive<usize>,
-    /// How strongly those hold each term.
+    /// How strongly those hold each term, with their headings if those are the question.
     pub(crate) in_unit: Vec<f32>,
     /// Where the first of them was cut to fit, if it was.
     pub(crate) cut_at: Option<usize>,
@@ -57,8 +57,8 @@ pub(super) fn read(
     let page = &*step.lead.page;
     let coverage = Coverage::new(page, &step.lead.hits, query, stats);
     let scratch = &mut Scratch::default();
-    let mut scores = sentence_scores(&step.lead, &coverage, stats, scratch);
-    let best = (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b]))?;
+    let (mut scores, in_topic) = sentence_scores(&step.lead, &coverage, query, stats, scratch);
+    let best = best_of(&scores)?;
     let unit = unit::around(page, best, query.expects);
     // The unit is handed out first, from its best sentence outwards.
     for at in unit.clone() {
@@ -94,7 +94,9 @@ pub(super) fn read(
 
     let on_page: Vec<f32> = (0..query.terms.len()).map(|term| coverage.on_page(term)).collect();
     let cover = coverage.cover_of(chosen[0].0, scratch);
-    let in_unit = (0..query.terms.len()).map(|term| coverage.within(&unit, term)).collect();
+    let in_unit = (0..query.terms.len())
+        .map(|term| coverage.within(&unit, term).max(in_topic[term]))
+        .collect();
     let stage = page.stage();
     let matched = query.words(|term| cover[term] >= 0.5);
     let why = match matched[..matched.len().min(5)].join(", ") {
@@ -114,12 +116,18 @@ impl Reading {
     }
 }
 
+fn best_of(scores: &[f32]) -> Option<usize> {
+    (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+}
+
+/// How much each sentence is worth reading, and how strongly any [`topic`] holds each term.
 pub(crate) fn sentence_scores(
     lead: &Lead,
     coverage: &Coverage<'_>,
+    query: &Query,
     stats: &TermStats,
     scratch: &mut Scratch,
-) -> Vec<f32> {
+) -> (Vec<f32>, Vec<f32>) {
     let sentences = &lead.page.layout().sentences;
     let scale = (sentences.len() as f32 + 8.0).ln();
     let here = |(term, share): (usize, &f32)| {
@@ -156,7 +164,13 @@ pub(crate) fn sentence_scores(
             scores[head] = scores[head].max(own[at] * 0.99);
         }
     }
-    scores
+    let mut in_topic = vec![0.0; query.terms.len()];
+    if let Some(best) = best_of(&scores)
+        && let Some(topic) = topic::find(&lead.page, coverage, query, stats, best)
+    {
+        (scores[topic.start], in_topic) = (scores[best] * 1.01, topic.held);
+    }
+    (scores, in_topic)
 }
 
 /// The best sentences, best first, up to a length that is likely to fit the allowance.

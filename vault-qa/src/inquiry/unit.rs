@@ -114,9 +114,15 @@ impl Unit<'_> {
     }
 }
 
-/// Whether a sentence ends by pointing at what comes next.
+/// Whether a sentence points at what comes next, by its last mark or as a bold line that heads it.
 fn introduces(page: &Page, at: usize) -> bool {
-    page.text_of(at).trim_end_matches(['*', '_']).ends_with([':', '：', '?', '？'])
+    let (text, sentence) = (page.text_of(at), &page.layout().sentences[at]);
+    let bare = text.trim_end_matches(['*', '_']);
+    let is_label = sentence.starts_block
+        && sentence.form == Form::Prose
+        && text.starts_with("**")
+        && text.ends_with("**");
+    bare.ends_with([':', '：', '?', '？']) || is_label && !bare.ends_with(['.', '!', '。'])
 }
 
 /// The paragraph, item, row or code block that a sentence is in.
@@ -140,7 +146,7 @@ fn list_of(page: &Page, at: usize) -> RangeInclusive<usize> {
 }
 
 /// Whether a sentence is in an item of a numbered list.
-fn is_step(page: &Page, at: usize) -> bool {
+pub(super) fn is_step(page: &Page, at: usize) -> bool {
     page.layout().sentences[at].block == Form::Item && step_number(page, at).is_some()
 }
 

@@ -128,6 +128,7 @@ pub(crate) fn is_framing(word: &str) -> bool {
             | "tell" | "know" | "explain" | "describe" | "want" | "possible" | "able" | "called"
             | "exactly" | "actually" | "really" | "currently" | "still" | "anyone" | "anything"
             | "someone" | "something" | "example" | "after" | "before" | "during" | "up" | "out"
+            | "turn" | "off" | "instead"
     )
 }
 

@@ -27,6 +27,7 @@ pub(super) static COMMON: LazyLock<Synonyms> = LazyLock::new(|| {
     ] {
         synonyms.add(group.split(' '));
     }
+    synonyms.add(["disable", "turn off"]);
     synonyms
 });
 

@@ -87,6 +87,27 @@ impl TermStats {
         by_term.map(|probes| self.shares[term(&probes[0])] * strength(probes)).sum()
     }
 
+    /// How strongly `keys` hold each term, and the part of them that the question has.
+    pub(crate) fn held_by(&self, query: &Query, keys: &[String]) -> (Vec<f32>, f32) {
+        let (mut held, mut asked) = (vec![0.0_f32; query.terms.len()], 0.0);
+        for key in keys {
+            let mut best = 0.0_f32;
+            for (probe, &strength) in query.probes.iter().zip(&self.strengths) {
+                if probe.matches(key) {
+                    held[probe.term] = held[probe.term].max(strength);
+                    best = best.max(strength);
+                }
+            }
+            asked += best;
+        }
+        (held, asked / keys.len().max(1) as f32)
+    }
+
+    /// The share of the question in terms that are held this strongly.
+    pub(crate) fn weigh(&self, held: &[f32]) -> f32 {
+        self.shares.iter().zip(held).map(|(share, held)| share * held).sum()
+    }
+
     /// Each file's BM25 score, as a share of the most that the question allows.
     pub(crate) fn page_scores(
         &self,

@@ -100,6 +100,28 @@ impl<'a> Coverage<'a> {
         inside.map(|mark| mark.strength).fold(0.0, f32::max)
     }
 
+    /// For each sentence, the sum of the `shares` of the terms that it holds itself.
+    pub(crate) fn own_shares(&self, shares: &[f32]) -> Vec<f32> {
+        let mut own = vec![0.0; self.sentences.len()];
+        for (term, share) in shares.iter().enumerate() {
+            for marks in self.best_marks_of(term).chunk_by(|a, b| a.sentence == b.sentence) {
+                own[marks[0].sentence as usize] += share * marks[0].strength;
+            }
+        }
+        own
+    }
+
+    /// The few headings with the most hits, the most first.
+    pub(crate) fn best_headings(&self) -> Vec<usize> {
+        const MOST: usize = 6;
+        let mut hits: Vec<usize> = self.marks.iter().map(|mark| mark.sentence as usize).collect();
+        hits.retain(|&at| self.sentences[at].form == Form::Heading);
+        hits.sort_unstable();
+        let mut headings: Vec<_> = hits.chunk_by(|a, b| a == b).collect();
+        headings.sort_by_key(|hits| std::cmp::Reverse(hits.len()));
+        headings.iter().take(MOST).map(|hits| hits[0]).collect()
+    }
+
     /// In how many sentences a term stands.
     pub(crate) fn spread_of(&self, term: usize) -> usize {
         self.best_marks_of(term).chunk_by(|a, b| a.sentence == b.sentence).count()

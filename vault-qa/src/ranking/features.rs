@@ -32,8 +32,6 @@ const TEMPERATURE: f32 = 6.0;
 /// BM25's parameters for the `frequency` feature.
 const K1: f32 = 6.0;
 const B: f32 = 0.9;
-/// Only the headings with the most hits are split into words.
-const MAX_HEADINGS: usize = 6;
 
 impl Lead {
     pub(crate) fn new(
@@ -50,7 +48,7 @@ impl Lead {
         let (best_sentence, best) = scores.fold((0, 0.0), |a, b| if b.1 > a.1 { b } else { a });
         let information = stats.information.ln_1p();
         let title = page.title_keys();
-        let (in_title, title_asked) = overlap(title, query, stats);
+        let (in_title, title_asked) = stats.held_by(query, title);
         let is_preferred = match page.stage() {
             Stage::Bridge | Stage::Hot => true,
             Stage::Spec => query.is_about_requirements,
@@ -61,7 +59,7 @@ impl Lead {
             frequency: frequency(&page, &coverage, stats),
             sentence: best * information,
             phrases: coverage.share_in_phrases(&stats.shares) * information,
-            title: (in_title * title_asked).sqrt(),
+            title: (stats.weigh(&in_title) * title_asked).sqrt(),
             title_length: (title.len().max(1) as f32).ln_1p(),
             heading: heading(&page, &coverage, query, stats),
             signpost: matches!(page.stage(), Stage::Index | Stage::Hub).into(),
@@ -106,28 +104,9 @@ fn frequency(page: &Page, coverage: &Coverage<'_>, stats: &TermStats) -> f32 {
 }
 
 fn heading(page: &Page, coverage: &Coverage<'_>, query: &Query, stats: &TermStats) -> f32 {
-    let all = &page.layout().sentences;
-    let marks = (0..query.terms.len()).flat_map(|term| coverage.best_marks_of(term));
-    let mut headings: Vec<usize> = marks.map(|mark| mark.sentence as usize).collect();
-    headings.retain(|&at| all[at].form == Form::Heading);
-    headings.sort_unstable();
-    let mut headings: Vec<_> = headings.chunk_by(|a, b| a == b).collect();
-    headings.sort_by_key(|hits| std::cmp::Reverse(hits.len()));
-    let fit = |hits: &&[usize]| {
-        let (share, asked) = overlap(&keys_of(page.text_of(hits[0])), query, stats);
-        share * asked * asked
+    let fit = |at: usize| {
+        let (held, asked) = stats.held_by(query, &keys_of(page.text_of(at)));
+        stats.weigh(&held) * asked * asked
     };
-    headings.iter().take(MAX_HEADINGS).map(fit).fold(0.0, f32::max)
-}
-
-/// The share of the question that `keys` hold, and the part of them that the question has.
-fn overlap(keys: &[String], query: &Query, stats: &TermStats) -> (f32, f32) {
-    let (mut probes, mut asked) = (Vec::new(), 0.0);
-    for key in keys {
-        let known = probes.len();
-        probes.extend((0..query.probes.len()).filter(|&at| query.probes[at].matches(key)));
-        asked += probes[known..].iter().map(|&at| stats.strengths[at]).fold(0.0, f32::max);
-    }
-    probes.sort_unstable();
-    (stats.share_of(query, &probes), asked / keys.len().max(1) as f32)
+    coverage.best_headings().into_iter().map(fit).fold(0.0, f32::max)
 }

@@ -18,7 +18,7 @@ pub(super) fn of<'a>(
 ) -> impl Iterator<Item = Passage> + use<'a> {
     let (page, layout) = (&*lead.page, lead.page.layout());
     let coverage = Coverage::new(page, &lead.hits, query, stats);
-    let scores = sentence_scores(lead, &coverage, stats, &mut Scratch::default());
+    let (scores, _) = sentence_scores(lead, &coverage, query, stats, &mut Scratch::default());
     let top = scores.iter().copied().fold(0.0, f32::max);
     let mut best: Vec<(usize, f32)> = Vec::new();
     let mut is_new_section = true;

@@ -8,6 +8,7 @@ mod loading;
 mod markup;
 mod passages;
 mod properties;
+mod quotes;
 mod search;
 mod sources;
 mod support;

@@ -115,6 +115,7 @@ impl Set {
                     "{question}\n  wanted {pages:?}\n  {} from {:?}",
                     answer.status, answer.leads
                 );
+                eprintln!("{}\n", answer.text);
             }
         }
         Ok(table)

@@ -7,6 +7,7 @@ use crate::inquiry::Reading;
 use crate::pages::Form;
 use crate::question::Expects;
 use crate::ranking::weights::AnswerFeatures;
+use crate::terms::keys_of;
 use crate::{Inquiry, Stage};
 
 // The model was fitted on vaults where a page has rivals. In a small one a page can be far ahead
@@ -19,6 +20,15 @@ const STEEPNESS: f32 = 12.0;
 /// covered, beyond the first.
 const SLACK: f32 = 0.15;
 
+/// The few words of a short how-to question name a task, and without one of them it is another task.
+const TASK_TERMS: usize = 5;
+const LEAST_COVERED_OF_TASK: f32 = 0.64;
+/// A quote that covers this share, and leads the others' best sentences by this margin, has at least
+/// these odds, whatever the titles and lengths of their pages.
+const EXACT_COVER: f32 = 0.9;
+const EXACT_MARGIN: f32 = 0.25;
+const EXACT_ODDS: f32 = 3.0;
+
 /// A date or version that is covered less than this belongs to other text.
 const LEAST_LITERAL: f32 = 0.45;
 /// What is left of the confidence in text that cannot be an answer, however well it matches.
@@ -26,11 +36,15 @@ const NO_ANSWER: f32 = 0.5;
 
 pub(super) fn of(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> f32 {
     let features = features(reading, quote, inquiry);
-    let covered = share(inquiry, |term| reading.cover[term].max(reading.in_unit[term]).min(1.0));
-    let slack = SLACK * (covered * inquiry.stats.information - 1.0).max(0.0);
-    let most = STEEPNESS * ((covered - LEAST_COVERED).min(MOST_MISSING - features.missing) + slack);
+    let covered = covered(reading, inquiry);
+    let asked = inquiry.query.terms.iter().filter(|term| term.is_topic()).count();
+    let is_task = inquiry.query.expects == Expects::Steps && asked <= TASK_TERMS;
+    let least = if is_task { LEAST_COVERED_OF_TASK } else { LEAST_COVERED };
+    let slack = f32::from(!is_task) * SLACK * (covered * inquiry.stats.information - 1.0).max(0.0);
+    let most = STEEPNESS * ((covered - least).min(MOST_MISSING - features.missing) + slack);
     let logit = features.dot(&inquiry.weights.answer).min(most);
-    (if cannot_answer(reading, inquiry) { NO_ANSWER } else { 1.0 }) / (1.0 + (-logit).exp())
+    (if cannot_answer(reading, inquiry) || only_echoes(quote, inquiry) { NO_ANSWER } else { 1.0 })
+        / (1.0 + (-logit).exp())
 }
 
 pub(super) fn features(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> AnswerFeatures {
@@ -42,10 +56,11 @@ pub(super) fn features(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> A
     let mut terms = query.terms.iter().zip(&reading.on_page).skip(1);
     let name_off_page =
         terms.any(|(term, held)| *held == 0.0 && term.is_topic() && is_name(&term.word));
+    let is_exact = covered(reading, inquiry) > EXACT_COVER && margins.sentence >= EXACT_MARGIN;
     let has_number = quote.sentences.clone().any(|at| all[at].has_number);
     AnswerFeatures {
         bias: 1.0,
-        odds: margins.odds,
+        odds: if is_exact { margins.odds.max(EXACT_ODDS) } else { margins.odds },
         margin: margins.sentence,
         retrieved_margin: margins.retrieved,
         information: (share(inquiry, |term| reading.in_unit[term]) * stats.information).ln_1p(),
@@ -53,6 +68,11 @@ pub(super) fn features(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> A
         name_off_page: name_off_page.into(),
         no_number: (query.expects.is_number() && !has_number).into(),
     }
+}
+
+/// The share of the question in the quote, or in the text around and above it.
+fn covered(reading: &Reading, inquiry: &Inquiry) -> f32 {
+    share(inquiry, |term| reading.cover[term].max(reading.in_unit[term]).min(1.0))
 }
 
 /// The share of the question itself, with each term counting as far as `part` says.
@@ -79,6 +99,12 @@ fn cannot_answer(reading: &Reading, inquiry: &Inquiry) -> bool {
         Stage::Bridge | Stage::Hot => only_mentions(page.text_of(best), inquiry.question().text()),
         _ => false,
     }
+}
+
+/// Whether steps or a number are asked for, and the quote has no word that the question lacks.
+fn only_echoes(quote: &Quote, inquiry: &Inquiry) -> bool {
+    let is_asked = |key: &String| inquiry.query.probes.iter().any(|probe| probe.matches(key));
+    inquiry.query.expects != Expects::Anything && keys_of(&quote.markdown).iter().all(is_asked)
 }
 
 /// Whether a line of a log tells that a topic came up or is still to do, and not what is so.
