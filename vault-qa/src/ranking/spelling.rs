@@ -86,10 +86,14 @@ pub(super) fn correct(
             for hit in hits.iter().filter(|hit| hit.probe as usize == probe).take(32) {
                 let text = page.body().get(hit.at as usize..).unwrap_or(page.label());
                 words::each(&text[..text.floor_char_boundary(200)], |word| {
-                    let is_it = found.is_none()
-                        && slips.iter().any(|slip| singular(slip) == singular(word.text))
-                        && key(word.text).is_some_and(|key| key == probes[probe].text);
-                    found = found.take().or_else(|| is_it.then(|| word.text.to_owned()));
+                    if found.is_none()
+                        && key(word.text).is_some_and(|key| key == probes[probe].text)
+                    {
+                        found = slips
+                            .iter()
+                            .find(|slip| singular(slip) == singular(word.text))
+                            .cloned();
+                    }
                 });
             }
             Some((probe, found?))
