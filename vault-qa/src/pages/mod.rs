@@ -12,4 +12,4 @@ mod worktrees;
 
 pub(crate) use layout::{Form, Sentence};
 pub(crate) use markup::Include;
-pub(crate) use page::{LinkEntry, Page, name_of};
+pub(crate) use page::{LinkEntry, Page, SUPERSEDES, name_of};

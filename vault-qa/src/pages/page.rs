@@ -42,6 +42,9 @@ pub(crate) struct LinkEntry {
     pub(crate) text: Range<usize>,
 }
 
+/// The key by which a page names those whose place it took, and a word of its label if it does.
+pub(crate) const SUPERSEDES: &str = "supersedes";
+
 /// Offsets are kept in 32 bits, whatever limit the caller sets. Rewriting may add to a page.
 const MAX_BYTES: usize = 1 << 28;
 
@@ -254,6 +257,9 @@ fn names(file: &str, frontmatter: &Frontmatter<'_>) -> String {
         .chain(&frontmatter.list("keywords"))
         .chain(&frontmatter.string("description"))
         .for_each(|text| add(text));
+    if frontmatter.node(SUPERSEDES).is_some_and(|node| !node.is_null()) {
+        add(SUPERSEDES);
+    }
     // What these two are for goes without saying in them, but not in a question.
     match Stage::of(file) {
         Stage::Bridge => add("current now today status"),

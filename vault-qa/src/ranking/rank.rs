@@ -42,7 +42,10 @@ impl Ranking {
     ) -> Result<Self> {
         let as_written = Query::new(question, &store.options().synonyms);
         let retrieved = Retrieved::new(store, question, warnings);
-        let (counts, lookup) = store.look_up(&as_written.probes, warnings)?;
+        // The same look-up finds the pages that supersede others, so that a scan reads each file once.
+        let probes = [&as_written.probes[..], &[related::probe()]].concat();
+        let (mut counts, lookup) = store.look_up(&probes, warnings)?;
+        let successors = counts.pop().unwrap_or_default();
         let mut query = as_written.clone();
         let corrections = spelling::correct(store, &mut query, &counts)?;
         let weights = if retrieved.names.is_empty() { models.words } else { models.joint };
@@ -52,6 +55,7 @@ impl Ranking {
             query: &query,
             shortlist,
             retrieved: &retrieved,
+            successors: &successors,
             weights: &weights.page,
         };
         let (stats, leads) = if corrections.is_empty() {
@@ -79,6 +83,8 @@ struct Ranker<'a> {
     query: &'a Query,
     shortlist: &'a Shortlist,
     retrieved: &'a Retrieved,
+    /// The counts of [`related::probe`].
+    successors: &'a [Count],
     weights: &'a PageFeatures,
 }
 
@@ -92,7 +98,12 @@ impl Ranker<'_> {
         let Self { store, query, shortlist, retrieved, weights, .. } = *self;
         let chosen = self.choose_editions(&mut counts, &lookup.sizes);
         let sizes = chosen.as_deref().unwrap_or(&lookup.sizes);
-        let index = store.files().position(INDEX).and_then(|file| lookup.open(file));
+        let with_hits = |file: usize| {
+            let (page, mut hits) = lookup.open(file)?;
+            hits.retain(|hit| (hit.probe as usize) < query.probes.len());
+            Some((page, hits))
+        };
+        let index = store.files().position(INDEX).and_then(with_hits);
         let described = index.map_or(Vec::new(), |(page, hits)| descriptions(store, &page, &hits));
         count_as_labels(&described, &mut counts);
         let stats = TermStats::new(query, &counts, sizes);
@@ -101,7 +112,7 @@ impl Ranker<'_> {
         let mut scratch = Scratch::default();
         let open = |file: usize| {
             let (page, mut hits) =
-                lookup.open(file).filter(|_| sizes[file] > 0 && shortlist.allows(file))?;
+                with_hits(file).filter(|_| sizes[file] > 0 && shortlist.allows(file))?;
             for &(probe, _) in described.iter().filter(|(_, target)| *target as usize == file) {
                 let hit = Hit { probe, at: IN_LABEL };
                 hits.insert(hits.partition_point(|other| *other < hit), hit);
@@ -122,6 +133,7 @@ impl Ranker<'_> {
             lead.weigh(weights);
             lead
         };
+        related::mark_superseded(store, self.successors, &mut leads);
         related::follow(store, &mut leads, score, warnings);
         let top = leads.first().map_or(1.0, |lead| lead.score);
         leads.iter_mut().for_each(|lead| lead.score /= top);

@@ -6,8 +6,9 @@ use plaintext::Warning;
 
 use super::Lead;
 use super::includes::Follower;
-use crate::pages::Page;
+use crate::pages::{Page, SUPERSEDES};
 use crate::store::PageStore;
+use crate::terms::{Count, Fit, Probe, key};
 
 /// How many leads are followed to other pages, and how many pages their includes may open.
 const HOSTS: usize = 6;
@@ -29,7 +30,6 @@ pub(super) fn follow(
     score: &mut Score<'_>,
     warnings: &mut Vec<Warning>,
 ) {
-    mark_superseded(store, leads);
     let mut follower = Follower { store, opens_left: MAX_OPENS, score, warnings };
     for lead in leads.iter_mut().take(HOSTS) {
         if let Some(included) = follower.better_than(lead) {
@@ -73,11 +73,18 @@ fn give_way(store: &PageStore, leads: &mut Vec<Lead>, old: usize, score: &mut Sc
     }
 }
 
-/// A page may be retired only by the `supersedes` of another, which has its topic and so is a lead too.
-fn mark_superseded(store: &PageStore, leads: &mut [Lead]) {
-    let pages: Vec<_> = leads.iter().map(|lead| Arc::clone(&lead.page)).collect();
-    for successor in &pages {
-        for file in store.predecessors_of(successor) {
+/// Finds the pages that say they supersede others, which have this word in their label.
+pub(super) fn probe() -> Probe {
+    let text = key(SUPERSEDES).unwrap_or_default().into_owned();
+    Probe { text, fit: Fit::Whole, term: 0, strength: 1.0 }
+}
+
+/// Retires the leads that another page says it supersedes. `counts` are those of [`probe`].
+pub(super) fn mark_superseded(store: &PageStore, counts: &[Count], leads: &mut [Lead]) {
+    let claims = counts.iter().filter(|count| count.in_label && !leads.is_empty());
+    let successors: Vec<_> = claims.filter_map(|count| store.page(count.file as usize)).collect();
+    for successor in successors {
+        for file in store.predecessors_of(&successor) {
             let is_it = |lead: &&mut Lead| lead.page.path() == store.paths()[file];
             if let Some(old) =
                 leads.iter_mut().find(is_it).filter(|old| old.page.successor().is_none())

@@ -21,6 +21,9 @@ pub struct Excerpt {
     pub total_lines: usize,
     /// The text, without a last line end.
     pub text: String,
+    /// Why the page may not say how things are, as in [`Passage::mark`](crate::Passage::mark).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<String>,
     #[serde(skip)]
     warnings: Vec<Warning>,
 }
@@ -73,8 +76,9 @@ impl Vault {
         if shown.is_empty() && (total_lines, first) != (0, 1) {
             return Err(Error::NoSuchLines { path: path.to_owned(), total_lines });
         }
+        let mark = store.files().position(path).and_then(|file| store.page(file)?.mark());
         let (path, lines) = (path.to_owned(), [first, first + shown.len().max(1) - 1]);
-        Ok(Excerpt { path, lines, total_lines, text: shown.join("\n"), warnings })
+        Ok(Excerpt { path, lines, total_lines, text: shown.join("\n"), mark, warnings })
     }
 }
 
@@ -89,7 +93,9 @@ impl Excerpt {
 impl fmt::Display for Excerpt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { path, lines: [first, last], total_lines, text, .. } = self;
-        write!(f, "{}:{first}-{last} (of {total_lines} lines)\n{text}", one_line(path))
+        write!(f, "{}:{first}-{last} (of {total_lines} lines)", one_line(path))?;
+        self.mark.iter().try_for_each(|mark| write!(f, " [{mark}]"))?;
+        write!(f, "\n{text}")
     }
 }
 

@@ -21,7 +21,7 @@ const REVISION: u32 = 1;
 const SAMPLES: [(&str, &str); 4] = [
     (
         "wiki/a.md",
-        "---\ntitle: Kilns\ntags: [x/y]\naliases: Oven\nowner: Studio\n---\n# Firing ~~old~~\n\
+        "---\ntitle: Kilns\ntags: [x/y]\naliases: Oven\nsupersedes: z\n---\n# Firing ~~old~~\n\
          key:: value\n\nShe gave `userId` order.created C++ generously on 2026-03-01 in v1.2.3: \
          [see](b.md) ![[c]] %%hidden%% <!-- no --> <b>bold</b>\n\n!!! note \"Cerámica Straße\"\n\
          глиняными κεραμικών والفخاريات बर्तनों 窯の温度",

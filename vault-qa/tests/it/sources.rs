@@ -32,6 +32,13 @@ fn research_is_quoted_only_with_a_mark() {
 }
 
 #[test]
+fn lines_of_a_retired_page_are_marked() {
+    let excerpt =
+        load(Memory::new().with("archive/a.md", "Old.")).read("archive/a.md", ..).unwrap();
+    assert_eq!(excerpt.to_string(), "archive/a.md:1-1 (of 1 lines) [archived]\nOld.");
+}
+
+#[test]
 fn a_retired_page_gives_way_and_is_marked() {
     const NEW: &str = "adr/0009-postgres.md";
     for (path, old, new, mark) in [
