@@ -7,7 +7,8 @@ use crate::store::PageStore;
 
 /// Whether a warning says that a page or a folder was left out.
 fn is_skip(warning: &Warning) -> bool {
-    warning.message.starts_with("skipped")
+    let may_be_page = path::is_page(&warning.path) || !path::file_name(&warning.path).contains('.');
+    may_be_page && warning.message.starts_with("skipped")
 }
 
 /// The warnings of the load that every result repeats.

@@ -30,6 +30,8 @@ pub(crate) struct Sentence {
     pub(crate) block: Form,
     pub(crate) has_number: bool,
     pub(crate) starts_block: bool,
+    /// Whether a tab or an admonition ends just before it, so that it does not go on from there.
+    pub(crate) follows_aside: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,12 +88,12 @@ impl Layout {
 
         let (mut layout, mut open) = (Self::default(), Vec::<Open>::new());
         let asides = &document.structure.asides;
-        let (mut line, mut counted) = (1, 0);
+        let (mut line, mut counted, mut follows_aside) = (1, 0, false);
         for (mut form, mut depth, range) in fields.chain(blocks) {
             if !asides.is_empty() {
                 line += plaintext::line_of(&body[counted..], range.start - counted) - 1;
                 counted = range.start;
-                layout.close_asides(&mut open, line);
+                follows_aside |= layout.close_asides(&mut open, line);
             }
             let aside = asides.binary_search_by_key(&line, |lines| *lines.start()).ok();
             let outer_asides = open.iter().filter(|above| (ASIDE..TEXT).contains(&above.depth));
@@ -109,6 +111,7 @@ impl Layout {
             if layout.sentences.len() == first {
                 continue;
             }
+            layout.sentences[first].follows_aside = std::mem::take(&mut follows_aside);
             let (sentence, mut heading) = (layout.sentences.len() as u32 - 1, None);
             if form == Form::Heading {
                 let mut words = heading_text(&body[layout.sentences[first].range()]);
@@ -156,14 +159,17 @@ impl Layout {
         }
     }
 
-    /// Ends the tabs and admonitions that are over at `line`. The heading above them counts again.
-    fn close_asides(&mut self, open: &mut Vec<Open>, line: usize) {
-        if let Some(ended) = open.iter().position(|above| above.last_line < line) {
-            open.truncate(ended);
-            let above = open.iter().rev().find_map(|above| above.heading);
-            let words = above.map(|at| self.headings[at].1.clone()).unwrap_or_default();
-            self.headings.push((self.sentences.len() as u32, words));
-        }
+    /// Ends the tabs and admonitions that are over at `line`, and says whether there were any. The
+    /// heading above them counts again.
+    fn close_asides(&mut self, open: &mut Vec<Open>, line: usize) -> bool {
+        let Some(ended) = open.iter().position(|above| above.last_line < line) else {
+            return false;
+        };
+        open.truncate(ended);
+        let above = open.iter().rev().find_map(|above| above.heading);
+        let words = above.map(|at| self.headings[at].1.clone()).unwrap_or_default();
+        self.headings.push((self.sentences.len() as u32, words));
+        true
     }
 
     /// Finds the sentence of each include. It only points to the text, so it is no answer.
@@ -219,6 +225,7 @@ impl Sentence {
             block,
             has_number: has_number(text),
             starts_block: false,
+            follows_aside: false,
         }
     }
 

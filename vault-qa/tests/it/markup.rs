@@ -70,6 +70,13 @@ fn a_tab_gives_its_text_and_not_its_label() {
 }
 
 #[test]
+fn text_after_the_tabs_belongs_to_none_of_them() {
+    let text = "# Activate it\n\n=== \"Windows\"\n\n    ```\n    start.bat\n    ```\n\nThe prompt then changes.";
+    let answer = ask(&[("a.md", text)], "How do I activate it on Windows?");
+    assert_eq!(quote(&answer), "```\nstart.bat\n```");
+}
+
+#[test]
 fn an_admonition_is_a_heading_over_its_own_text() {
     for admonition in [
         "!!! note \"Refund window\"\n    Thirty days from delivery.",
@@ -116,7 +123,7 @@ fn restructured_text_has_headings_code_and_tables() {
 fn asciidoc_has_headings_attributes_and_tables() {
     let text = "= Kiln\n:toc:\n:maker: Claybank\n\n// The flue is a comment.\n\n== Cooling\n\n\
         It takes 14 hours, says xref:log.adoc[the log] of {maker}.\n\n\
-        == Cones\n\n[%header]\n|===\n|Cone |Heat\n\n|6 |1222\n|10 |1285\n|===\n\n\
+        == Cones\n\n[%header]\n|===\n|Cone |Heat\n\n|6 |1222\n|10\n|1285\n|===\n\n\
         == Vent\n\n[source,sh]\n----\n== damper\n----\n";
     let answer = assert_quotes(
         "a.adoc",
@@ -125,7 +132,8 @@ fn asciidoc_has_headings_attributes_and_tables() {
         "It takes 14 hours, says the log of Claybank.",
     );
     assert_eq!((&*answer.passages[0].heading, answer.passages[0].lines[0]), ("Cooling", 9));
-    assert_quotes("a.adoc", text, "What is the heat of cone 10?", "Cone: 10; Heat: 1285");
+    assert_quotes("a.adoc", text, "What is the heat of cone 6?", "Cone: 6; Heat: 1222");
+    assert!(quote(&ask(&[("a.adoc", text)], "Which cone is 1285?")).contains("10; Heat: 1285"));
     assert_quotes("a.adoc", text, "damper", "```\n== damper\n```");
     assert!(ask(&[("a.adoc", text)], "flue").passages.is_empty());
 }

@@ -159,11 +159,18 @@ fn table<'a>(first: Line<'a>, style: &str, lines: &mut Lines<'a>, out: &mut Outp
         table = Table::with_header(&top);
         out.hide(header);
     }
-    let mut column = 0;
+    let (mut column, mut row) = (0, "");
     while let Some(line) = lines.next_if(is_row) {
         if let Some(cells) = cells(line) {
-            let marker = if column == 0 { "- " } else { "   - " };
-            out.text.replace(line.range(), &format!("{marker}{}", table.cells(column, &cells)));
+            let words = table.cells(column, &cells);
+            let item = if column == 0 {
+                row = Some(cells[0].trim()).filter(|first| is_label(first)).unwrap_or("");
+                format!("- {words}")
+            } else {
+                // Quoted alone, the cell must still say which row it is of.
+                format!("   - {row}{}{words}", if row.is_empty() { "" } else { "; " })
+            };
+            out.text.replace(line.range(), &item);
             column = (column + cells.len()) % columns;
         }
     }

@@ -250,8 +250,13 @@ impl<'a> Reader<'a, '_, '_> {
         if !is_label(title) || quoted.clone().take(2).all(|(_, text)| text.is_empty()) {
             return false;
         }
-        let aside = self.out.open(line, title);
-        self.open.push((End::Quote, Some(aside)));
+        // `[!info] Info` has no topic of its own.
+        if title.eq_ignore_ascii_case(kind) {
+            self.out.text.replace(line.content(), ">");
+        } else {
+            let aside = self.out.open(line, title);
+            self.open.push((End::Quote, Some(aside)));
+        }
         if let Some((next, text)) =
             quoted.next().filter(|(_, text)| text.starts_with(char::is_alphabetic))
             && ["warning", "caution", "danger"].contains(&&*kind.to_ascii_lowercase())
