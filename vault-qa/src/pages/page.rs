@@ -255,6 +255,7 @@ fn names(file: &str, frontmatter: &Frontmatter<'_>) -> String {
     tags.iter()
         .chain(&aliases)
         .chain(&frontmatter.list("keywords"))
+        .chain(&frontmatter.list("semantic-hints"))
         .chain(&frontmatter.string("description"))
         .for_each(|text| add(text));
     if frontmatter.node(SUPERSEDES).is_some_and(|node| !node.is_null()) {

@@ -64,9 +64,10 @@ pub(super) fn is_presentation(key: &str) -> bool {
         "icon", "icons", "orphan", "myst", "jupytext", "kernelspec", "experimental",
     ];
     #[rustfmt::skip]
-    const STARTS: [&str; 15] = [
+    const STARTS: [&str; 16] = [
         "sidebar", "cssclass", "redirect", "pagination", "hide_", "nav_", "page-", "toc_", "toc-",
         "toclevels", "displayed_sidebar", "custom_edit_url", "imagesdir", "source-", "url-",
+        "semantic-hints",
     ];
     let key = key.to_ascii_lowercase();
     key == "toc" || WHOLE.contains(&&*key) || STARTS.iter().any(|start| key.starts_with(start))

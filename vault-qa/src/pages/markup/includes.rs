@@ -3,7 +3,7 @@
 use plaintext::markdown::{Line, attribute};
 use plaintext::path;
 
-use super::extensions::shortcode;
+use super::syntax::shortcode;
 use super::{Include, Output, Part, line_range};
 
 /// Notes each `![[embed]]` of a page in a line.

@@ -10,6 +10,7 @@ mod fields;
 mod includes;
 mod inline;
 mod rst;
+mod syntax;
 mod table;
 
 use std::ops::{Range, RangeInclusive};
