@@ -19,3 +19,8 @@ pub fn quote(mut inquiry: Inquiry) -> Option<(String, String, AnswerFeatures)> {
     inquiry.read_all();
     first_quote(&inquiry)
 }
+
+/// Whether a question comes with hits, so that the joint weights rank it.
+pub fn has_hits(question: &Question) -> bool {
+    question.hits().iter().any(|hits| !hits.hits.is_empty())
+}
