@@ -1,6 +1,7 @@
 //! The store of pages: their text, and where each term occurs in them.
 
 mod corpus;
+mod index_page;
 mod indexed;
 mod kept;
 mod lookup;
@@ -11,9 +12,9 @@ use std::sync::Arc;
 
 use plaintext::{Source, Warning, read_each};
 
+use crate::pages::Page;
 use crate::pages::files::Files;
 use crate::pages::links::Resolver;
-use crate::pages::{LinkEntry, Page};
 use crate::{Error, Leads, Options, Result};
 use indexed::Indexed;
 use kept::KeptPage;
@@ -115,19 +116,6 @@ impl PageStore {
             kept.insert(file, KeptPage::new(Arc::clone(&page)));
         }
         Some(page)
-    }
-
-    /// What the index page says of other pages.
-    pub(crate) fn index_entries(&self, index: &Page) -> Arc<[LinkEntry]> {
-        let entries =
-            || index.link_entries(|target| self.resolve_file(index.path(), target)).into();
-        // A page that is not kept may have changed by the next question.
-        let kept_entries = |indexed: &Indexed| {
-            let kept = indexed.kept.get(self.files.position(index.path())?)?;
-            let is_same = std::ptr::eq(&*kept.page, index);
-            is_same.then(|| Arc::clone(indexed.index_entries.get_or_init(entries)))
-        };
-        self.indexed.as_ref().and_then(kept_entries).unwrap_or_else(entries)
     }
 }
 

@@ -10,7 +10,7 @@ use proptest::sample::{Index, select};
 use vault_qa::{Cache, Limits, Memory, Options, ReadOptions, Source, Vault, Warning};
 
 use crate::properties::{PATHS, files, pages, question, text};
-use crate::support::{Watched, seeded, studio};
+use crate::support::{INDEX, Watched, seeded, studio};
 
 struct Cached {
     folder: tempfile::TempDir,
@@ -212,4 +212,24 @@ fn a_preloaded_vault_does_not_see_later_edits_even_with_a_cache() {
     let vault = Vault::load(files.clone(), &cached.options().preload(true)).unwrap();
     files.insert("wiki/kiln.md", "The kiln cools for 20 hours.");
     assert!(vault.ask(QUESTION).unwrap().text.contains("14 hours"));
+}
+
+#[test]
+fn the_links_of_a_long_index_page_follow_the_pages_and_its_own_text() {
+    let (files, cached) = (studio(), Cached::new());
+    let index =
+        |page: &str| format!("- [[{page}]] thermocouple\n{}", "- [[tenmoku]] a\n".repeat(1_200));
+    files.insert(INDEX, index("wheel"));
+    let check = |described: &str| {
+        let question = "Grease which thermocouple?";
+        let expected = uncached(&files, question);
+        assert!(expected.0["leads"].as_array().unwrap().contains(&described.into()));
+        (0..2).for_each(|_| assert_eq!(outcome(&cached.load(&files), question).0, expected));
+    };
+    check("docs/wheel.md");
+    assert!(cached.files().iter().any(|file| file.to_string_lossy().contains("index-page")));
+    files.insert("docs/axle.md", "Grease the axle every spring.");
+    check("docs/wheel.md");
+    files.insert(INDEX, index("axle"));
+    check("docs/axle.md");
 }
