@@ -26,6 +26,8 @@ impl std::fmt::Display for Correction {
 
 /// A question with more unknown words than this is about something else, or in another language.
 const MAX_WORDS: usize = 4;
+/// How many pages are searched for a word's other spellings.
+const SEARCHED_PAGES: usize = 256;
 /// How many pages are opened in search of a word.
 const MAX_PAGES: usize = 6;
 const LETTERS: std::ops::RangeInclusive<usize> = 4..=24;
@@ -62,20 +64,26 @@ pub(super) fn correct(
         let probe = |text: &str| Probe { text: text.into(), fit: Fit::Whole, term, strength: 1.0 };
         probes.extend(keys.iter().map(|key| probe(key)));
     }
-    // The first look-up has reported whatever is wrong with the files.
-    let (found, lookup) = store.look_up(&probes, &mut Vec::new())?;
-
     // How many of the question's other words each page has.
     let mut company = vec![0_usize; store.paths().len()];
     counts.iter().flatten().for_each(|count| company[count.file as usize] += 1);
     let is_alone = !is_found.contains(&true);
+    // Without an index this is a second scan, so it keeps to the pages likeliest to have the word.
+    let mut likely: Vec<_> = (0..company.len()).filter(|&file| company[file] > 0).collect();
+    likely.sort_by_key(|&file| std::cmp::Reverse(company[file]));
+    likely.truncate(SEARCHED_PAGES);
+    likely.sort_unstable();
+    let is_likely = |file| is_alone || likely.binary_search(&file).is_ok();
+    // The first look-up has reported whatever is wrong with the files.
+    let (found, lookup) = store.look_up_among(&probes, is_likely, &mut Vec::new())?;
+
     let mut corrections = Vec::new();
     for term in suspects {
         let pages = (0..probes.len()).filter(|&at| probes[at].term == term).flat_map(|at| {
             let (company, pages) = (&company, found[at].len());
             found[at].iter().map(move |count| (company[count.file as usize], pages, at, count.file))
         });
-        let mut pages: Vec<_> = pages.filter(|page| page.0 > 0 || is_alone).collect();
+        let mut pages: Vec<_> = pages.collect();
         pages.sort_unstable_by(|a, b| b.cmp(a));
         let written = query.terms[term].word.clone();
         let slips = slips(&words::fold(&written));

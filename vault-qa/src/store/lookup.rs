@@ -33,6 +33,16 @@ impl PageStore {
         probes: &'a [Probe],
         warnings: &mut Vec<Warning>,
     ) -> Result<(Vec<Vec<Count>>, Lookup<'a>)> {
+        self.look_up_among(probes, |_| true, warnings)
+    }
+
+    /// [`look_up`](Self::look_up) in the files that `is_wanted` accepts, so that a scan reads no other.
+    pub(crate) fn look_up_among<'a>(
+        &'a self,
+        probes: &'a [Probe],
+        is_wanted: impl Fn(usize) -> bool,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<(Vec<Vec<Count>>, Lookup<'a>)> {
         let mut counts = vec![Vec::new(); probes.len()];
         let indexed = self.indexed.as_ref().and_then(|indexed| {
             let wanted = count_in_index(&indexed.terms, probes, &mut counts).inspect_err(|_| {
@@ -42,15 +52,17 @@ impl PageStore {
             });
             Some((indexed, wanted.ok()?))
         });
-        let (sizes, missing) = match indexed {
-            Some((indexed, _)) => (Cow::from(&indexed.sizes), Cow::from(&indexed.missing)),
+        let (sizes, mut missing) = match indexed {
+            Some((indexed, _)) => (Cow::from(&indexed.sizes), indexed.missing.clone()),
             None => (vec![0; self.paths().len()].into(), (0..self.paths().len()).collect()),
         };
+        missing.retain(|&file| is_wanted(file));
         let mut lookup = Lookup { sizes, store: self, indexed, probes, matcher: OnceCell::new() };
         if !missing.is_empty() {
             lookup.count_by_scanning(&missing, &mut counts, warnings)?;
         }
         for counts in &mut counts {
+            counts.retain(|count| is_wanted(count.file as usize));
             // A page may hold a probe in both fields and in several terms, and is counted once.
             counts.sort_by_key(|count| count.file);
             counts.dedup_by(|next, first| {

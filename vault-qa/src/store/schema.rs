@@ -59,7 +59,7 @@ pub(super) fn add_terms(
     for (field, text) in [(BODY, page.body()), (LABEL, page.label())] {
         each_token(text, |token, at| {
             // Characters and pairs are their own keys, and too many to be worth remembering twice.
-            let hash = if token.starts_with(words::is_unspaced) {
+            let hash = if token.chars().next().is_some_and(words::is_unspaced) {
                 document.add(field, token);
                 tokens.is_some().then(|| term_hash(token))
             } else {

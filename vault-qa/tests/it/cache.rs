@@ -233,3 +233,11 @@ fn the_links_of_a_long_index_page_follow_the_pages_and_its_own_text() {
     files.insert(INDEX, index("axle"));
     check("docs/axle.md");
 }
+
+#[test]
+fn an_unknown_word_does_not_cost_a_second_scan() {
+    let source = Watched::new(large());
+    let vault = Vault::load(source.clone(), &Options::new().preload(false)).unwrap();
+    vault.ask("How long does the salamander kiln cool?").unwrap();
+    assert_eq!(source.opened().iter().filter(|path| path.starts_with("wiki/more/")).count(), 100);
+}
