@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use ownership_router::Router;
 use plaintext::{ReadOptions, Warning};
 use vault_qa::Vault;
 
@@ -40,7 +41,8 @@ impl Toolbox {
         self.indexes_ahead.store(true, Relaxed);
         let (call, read) = (Call::new(self)?, self.read.working_as(work));
         call.with_kept(|kept| kept.is_behind = false);
-        let mut warnings = unless_absent(call.index_vault(read))?;
+        let mut warnings = unless_absent(call.index_vault(read.clone()))?;
+        warnings.extend(unless_absent(call.index_source(read))?);
         warnings.retain(|warning| matches!(warning.code, "cache-unwritable" | "bad-model"));
         Ok(warnings)
     }
@@ -86,6 +88,16 @@ impl Call<'_> {
         #[cfg(feature = "embeddings")]
         let warnings = [warnings, self.embed_openings(&vault, &read)?].concat();
         Ok(warnings)
+    }
+
+    /// A scan keeps the index of source files up to date. This builds one that is missing.
+    fn index_source(&self, read: ReadOptions) -> Result<Vec<Warning>> {
+        if read.cache_for(&self.toolbox.store).is_none() {
+            return Ok(Vec::new());
+        }
+        let router = Router::load(self.store(), &self.router_options().read(read))?;
+        // A router builds its index for the first text that it routes.
+        Ok(router.route("index", self.scoring(&router))?.warnings().to_vec())
     }
 
     fn load_vault(&self, earlier: Option<Vault>, options: &vault_qa::Options) -> Result<Vault> {

@@ -129,3 +129,16 @@ fn processes_that_start_together_all_answer() {
     // Pages that were written a moment before the first build get a new version once it has passed.
     assert_eq!(sandbox.run(&["cache", "build", "--json"]).json()["indexed_pages"], 202);
 }
+
+#[test]
+fn a_build_restores_the_index_of_source_files() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("kiln/app.js", "app.post('/firings', start)").write("till/app.js", "pay(total)");
+    sandbox.run(&["repos", "scan"]).ok();
+    sandbox.run(&["cache", "clear"]).ok();
+    let built = sandbox.run(&["cache", "build", "--json"]).json();
+    let projects = fs::read_dir(folder(&sandbox).join("projects")).unwrap();
+    let mut files = projects.flat_map(|project| fs::read_dir(project.unwrap().path()).unwrap());
+    let is_source = |name: &str| name.starts_with("source.") && name.ends_with(".segment");
+    assert!(files.any(|file| is_source(&file.unwrap().file_name().to_string_lossy())), "{built}");
+}
