@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
-use task_context::{Changes, Disk, Event, Memory, NewTask, Options, Store, Tracker};
+use task_context::{Changes, Disk, Event, Memory, NewTask, Options, Repository, Store, Tracker};
 
 use crate::measure::{Row, Setup, Target, growth, race};
 
@@ -57,10 +57,50 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
     let (work, each) = ("A task update after 100,000 notes", times.map(|time| time / CYCLE as f64));
     let mut rows = vec![Row::time(work, "after 100 notes", each, Target::AtMost(2.0))];
 
+    rows.push(among_finished_tasks(setup)?);
+
     write(&project(10_000)?, &root(10_000))?;
     let log = |notes| setup.orienteer(&root(notes), &["task", "show", "log"]);
     rows.extend(growth("`task show log`, 100,000 notes", log(10_000), log(100_000), || {})?);
     Ok(rows)
+}
+
+/// An update of a parallel task in a linked worktree, whose notes are copied to the shared place.
+fn among_finished_tasks(setup: &Setup) -> Result<Row> {
+    let contestant = |notes: usize, finished: usize| {
+        let files = project(notes)?;
+        let tracker = Tracker::new(files.clone(), &Options::new());
+        // One more than are finished: the last stays open.
+        for n in 0..=finished {
+            let task = NewTask::new(format!("SHOP-{}", 1_000 + n), text(n)).parallel();
+            tracker.record(&Event::StartTask(task.clone()), time(notes))?;
+            if n < finished {
+                tracker.task(task.key).record(&Event::CompleteTask, time(notes))?;
+            }
+        }
+        let folder = |name| setup.scratch.join(format!("{name}-{finished}"));
+        let shared = write(&Memory::new(), &folder("shared"))?;
+        let tracker = Tracker::new(write(&files, &folder("worktree"))?, &Options::new())
+            .repository(Repository::new(shared, "worktree", Vec::new))
+            .task(format!("SHOP-{}", 1_000 + finished));
+        // The first update copies the whole history, once, and two cycles fill the task's file.
+        let mut next = notes;
+        let mut cycle = move || {
+            add_a_cycle(&tracker, next);
+            next += CYCLE;
+        };
+        cycle();
+        cycle();
+        anyhow::Ok(cycle)
+    };
+    let times = race([&mut contestant(100_000, 1_000)?, &mut contestant(100, 0)?]);
+    let work = "A parallel task's update after 100,000 notes and 1,000 finished tasks";
+    Ok(Row::time(
+        work,
+        "after 100 notes",
+        times.map(|time| time / CYCLE as f64),
+        Target::AtMost(2.0),
+    ))
 }
 
 fn write(files: &Memory, root: &Path) -> Result<Disk> {

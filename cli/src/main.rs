@@ -60,8 +60,7 @@ enum Command {
     #[command(subcommand)]
     Vault(vault::Command),
     /// Track the current task, its steps, blockers and notes
-    #[command(subcommand)]
-    Task(task::Command),
+    Task(task::Args),
     /// All four at once: the task, the owner, the notes and the best passage
     Brief(agent::BriefArgs),
     /// Set a project up for a team: write orienteer.toml and ignore rules
@@ -158,7 +157,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
             repos::run(command, &project, out).map_err(|error| project.naming_workspace(error))
         }
         Command::Vault(command) => vault::run(command, &project()?, out),
-        Command::Task(command) => task::run(command, &project()?, out),
+        Command::Task(args) => task::run(args, &project()?, out),
         Command::Brief(args) => agent::brief(&args, &project()?, out),
         Command::Init => {
             out.written(&Settings::init(&project()?.disk)?, "The project is set up already.")

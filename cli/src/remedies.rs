@@ -33,8 +33,19 @@ pub(crate) fn wording(remedy: Remedy) -> Option<&'static str> {
         task::START => "start one with `orienteer task start KEY TITLE`",
         task::START_STEP => "start one with `orienteer task step NAME`",
         task::FINISH_OR_FORCE => {
-            "complete it with `orienteer task done`, or set it aside with --force"
+            "complete it with `orienteer task done`, open the new task beside it with --parallel, or set it aside with --force"
         }
+        task::NAME_TASK => "name the task to work on with --task KEY",
+        task::FORCE_START => {
+            "work on it there, or start it here too with `orienteer task start KEY TITLE --force`"
+        }
+        task::GIVE_FEEDBACK => "`orienteer task feedback`",
+        task::SHOW_CURRENT => "orienteer task show",
+        task::SHOW_TASKS => "orienteer task show tasks",
+        task::SHOW_STEPS => "orienteer task show steps",
+        task::SHOW_LOG => "orienteer task show log",
+        task::SHOW_MORNING => "orienteer task show morning",
+        task::SHOW_OPEN => "orienteer task list",
         task::LIST_FEEDBACK => "see `orienteer task feedback --list`",
         task::RESTORE => "run `orienteer task restore`",
         task::RESUME => "run `orienteer task resume`",

@@ -9,7 +9,6 @@ use jiff::ZonedDateTime;
 use knowledge_index::{Index, Origin};
 use ownership_router::{Router, Scoring};
 use plaintext::{Remedy, SharedStore, Warning};
-use task_context::Tracker;
 use vault_qa::Vault;
 
 use super::cap::Cap;
@@ -129,14 +128,6 @@ impl<'a> Call<'a> {
 
     pub(super) fn scoring(&self, router: &Router) -> Scoring {
         self.settings.scoring.unwrap_or_else(|| router.default_scoring())
-    }
-
-    pub(super) fn tracker(&self) -> Tracker<SharedStore> {
-        let options = task_context::Options::new()
-            .read(self.toolbox.read.clone())
-            .time_zone(self.now.time_zone().clone())
-            .token_counter(self.cap.counter.clone());
-        Tracker::new(self.store(), &options)
     }
 
     /// Brings one kept snapshot up to date, without holding the lock while files are read.

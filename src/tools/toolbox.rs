@@ -31,6 +31,7 @@ pub struct Toolbox {
     pub(super) shares_tickets: bool,
     pub(super) home: Option<PathBuf>,
     pub(super) knowledge_folder: Option<PathBuf>,
+    pub(super) tasks: super::task::Access,
     pub(super) kept: Arc<Mutex<HashMap<PathBuf, Kept>>>,
     /// Whether the host builds the indexes, so that no call need wait for one.
     pub(super) indexes_ahead: Arc<AtomicBool>,
@@ -64,6 +65,7 @@ impl Toolbox {
             shares_tickets: false,
             home: None,
             knowledge_folder: None,
+            tasks: Default::default(),
             kept: Arc::default(),
             indexes_ahead: Arc::default(),
             only: None,

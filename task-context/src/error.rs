@@ -72,6 +72,63 @@ pub enum Error {
         "no earlier version of .aid/context.json is kept here; repair it, take it from git, or delete it to start anew"
     )]
     NoBackup,
+    /// The call names a task that is not open in this checkout.
+    #[error(
+        "{} is not the current task, nor open beside it; the open ones are: {}",
+        one_line(key),
+        listed(open)
+    )]
+    #[non_exhaustive]
+    NotOpen {
+        /// The key that was given.
+        key: String,
+        /// The keys of the open tasks.
+        open: Vec<String>,
+    },
+    /// The call would change the current task, and names another that is open.
+    #[error("{} is open, but is not the current task", one_line(key))]
+    #[non_exhaustive]
+    NotCurrent {
+        /// The key that was given.
+        key: String,
+    },
+    /// A change of step, progress or completion names no task, and several are open.
+    #[error("several tasks are open: {}", listed(open))]
+    #[non_exhaustive]
+    SeveralOpen {
+        /// Their keys, the current one first.
+        open: Vec<String>,
+    },
+    /// Another open task of this checkout has the key.
+    #[error("{} is open already", one_line(key))]
+    #[non_exhaustive]
+    AlreadyOpen {
+        /// The key that was given.
+        key: String,
+    },
+    /// Another worktree has started a task with the key, and it is still open there.
+    #[error("{} is open in the worktree {}", one_line(key), one_line(worktree))]
+    #[non_exhaustive]
+    Claimed {
+        /// The key that was given.
+        key: String,
+        /// The worktree's name.
+        worktree: String,
+    },
+    /// A switch names a task that is finished, or was never started here.
+    #[error("{} is neither open nor set aside here", one_line(key))]
+    #[non_exhaustive]
+    NotResumable {
+        /// The key that was given.
+        key: String,
+    },
+    /// No log has a note of this task.
+    #[error("no task {} is in the log", one_line(key))]
+    #[non_exhaustive]
+    UnknownTask {
+        /// The key that was given.
+        key: String,
+    },
 }
 
 impl Error {
@@ -82,6 +139,11 @@ impl Error {
             Self::NoStep => remedy::START_STEP,
             Self::Unfinished { .. } => remedy::FINISH_OR_FORCE,
             Self::UnknownFeedback { .. } => remedy::LIST_FEEDBACK,
+            Self::NotCurrent { .. } | Self::SeveralOpen { .. } | Self::AlreadyOpen { .. } => {
+                remedy::NAME_TASK
+            }
+            Self::Claimed { .. } => remedy::FORCE_START,
+            Self::NotResumable { .. } => remedy::START,
             _ => return None,
         })
     }

@@ -24,10 +24,13 @@ pub use storage::backup::Restored;
 pub use storage::feedback::{
     Feedback, FeedbackEntry, FeedbackFolder, FeedbackPrompt, PendingFeedback,
 };
+pub use storage::repository::{Repository, Worktree};
 pub use storage::snapshot::Snapshot;
 pub use storage::update::Update;
 pub use tracker::Tracker;
-pub use views::{Handoff, Report, Resume, Status, TaskStatus, TaskSummary, View};
+pub use views::{
+    EarlierNote, Handoff, OpenTask, Report, Resume, Status, TaskList, TaskStatus, TaskSummary, View,
+};
 
 /// The JSON Schema of `.aid/context.json`, as this crate writes it.
 pub const SCHEMA: &str = include_str!("../schema/aid-context-v1.json");

@@ -1,6 +1,6 @@
 use jiff::SignedDuration;
 use jiff::tz::TimeZone;
-use plaintext::{Limits, ReadOptions, TokenCounter};
+use plaintext::{Limits, ReadOptions, TokenCounter, Wording};
 
 /// How the files are read, and when a context is stale.
 #[derive(Clone, Debug)]
@@ -9,6 +9,7 @@ pub struct Options {
     pub(crate) zone: TimeZone,
     pub(crate) stale_after: SignedDuration,
     pub(crate) counter: TokenCounter,
+    pub(crate) wording: Wording,
 }
 
 impl Default for Options {
@@ -18,6 +19,7 @@ impl Default for Options {
             zone: TimeZone::UTC,
             stale_after: SignedDuration::from_hours(24),
             counter: TokenCounter::default(),
+            wording: |_| None,
         }
     }
 }
@@ -53,6 +55,13 @@ impl Options {
     #[must_use]
     pub fn token_counter(mut self, counter: TokenCounter) -> Self {
         self.counter = counter;
+        self
+    }
+
+    /// Sets how views and updates word what to do next. The default names no command or tool.
+    #[must_use]
+    pub fn wording(mut self, wording: Wording) -> Self {
+        self.wording = wording;
         self
     }
 

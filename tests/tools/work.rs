@@ -65,6 +65,34 @@ fn an_update_for_another_task_is_refused() {
 }
 
 #[test]
+fn parallel_tasks_are_addressed_by_task_and_guarded_by_key() {
+    let project = Project::sample();
+    let start =
+        json!({"action": "start", "key": "B-2", "text": "Crop", "steps": ["Measure", "Cut"]});
+    assert_has(
+        &project.error("update_task", start.clone()),
+        &["`parallel: true`, or set it aside"],
+    );
+    let mut beside = start;
+    beside["parallel"] = true.into();
+    project.ok("update_task", beside);
+    for (arguments, said) in [
+        (json!({"action": "next"}), "SHOP-124, B-2; name the task to work on in `task`"),
+        (json!({"action": "next", "key": "B-2"}), "not the current task"),
+        (json!({"action": "next", "key": "SHOP-124", "task": "B-2"}), "the task to change is B-2"),
+    ] {
+        assert_has(&project.error("update_task", arguments), &[said]);
+    }
+    assert_has(
+        &project.ok("update_task", json!({"action": "next", "task": "B-2"})),
+        &["Step: Cut"],
+    );
+    assert_has(&project.ok("read_task", json!({"view": "steps", "task": "B-2"})), &["[x] Measure"]);
+    project.ok("update_task", json!({"action": "switch", "key": "B-2"}));
+    assert_has(&project.ok("read_task", json!({"view": "open"})), &["[>] B-2", "[+] SHOP-124"]);
+}
+
+#[test]
 fn a_note_that_was_skipped_is_named_beside_the_matches() {
     let project = Project::sample();
     project.write("knowledge/guides/bad.md", "-\0-\0-\0");

@@ -49,6 +49,10 @@ pub(crate) fn toolbox_without_model(disk: &plaintext::Disk) -> Result<Toolbox> {
         .share_tickets()
         .read(project::all_cores())
         .wording(crate::remedies::wording);
+    toolbox = toolbox.share_tasks(|root| task_context::Repository::discover(root));
+    toolbox = crate::task::default_task().into_iter().fold(toolbox, Toolbox::task);
+    toolbox =
+        crate::task::aid_feedback_folder().into_iter().fold(toolbox, Toolbox::feedback_folder);
     if let Some(now) = project::fixed_time()? {
         toolbox = toolbox.clock(move || now.clone());
     }

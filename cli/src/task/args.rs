@@ -3,18 +3,34 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use task_context::{Choice, Edit, Phase, Severity, View};
 
+#[derive(Args)]
+pub(crate) struct TaskArgs {
+    /// The open task to work on; any other is refused [default: $ORIENTEER_TASK, else the current one]
+    #[arg(long, global = true, value_name = "KEY")]
+    pub(super) task: Option<String>,
+    #[command(subcommand)]
+    pub(super) command: Command,
+}
+
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Show where work stands
     Show {
-        /// current, tasks, steps, log or morning [default: current]
+        /// current, tasks, steps, log, morning or open [default: current]
         view: Option<View>,
         /// Only the newest N notes or tasks; 0 means all
         #[arg(long, value_name = "N", default_value_t = 0)]
         limit: usize,
     },
-    /// Start a task
+    /// List the open tasks of every worktree
+    List,
+    /// Start a task, or bring back one that was set aside
     Start(Start),
+    /// Make an open or set-aside task current; the one that was current stays open
+    Switch {
+        /// Its id
+        key: String,
+    },
     /// Make a step current; the one that was current is next in line
     Step {
         /// A new, pending or completed step
@@ -69,7 +85,7 @@ pub(crate) enum Command {
     },
     /// End a session with a final save
     End,
-    /// Give, list or process feedback, in ~/.aid/feedback
+    /// Give, list or process feedback, in $AID_HOME/feedback or ~/.aid/feedback
     Feedback(Feedback),
     /// Summarise where work stands, under a token cap
     Handoff {
@@ -125,7 +141,10 @@ pub(crate) struct Start {
     /// More about the phase
     #[arg(long, value_name = "TEXT")]
     pub(super) phase_note: Option<String>,
-    /// Set aside an unfinished task
+    /// Open it beside the current task, which stays current
+    #[arg(long)]
+    pub(super) parallel: bool,
+    /// Set aside an unfinished task, and allow a key that is open in another worktree
     #[arg(long)]
     pub(super) force: bool,
 }

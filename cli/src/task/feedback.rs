@@ -87,7 +87,16 @@ fn pending() -> Result<PendingFeedback> {
     Ok(FeedbackFolder::open(folder)?.pending()?)
 }
 
+/// The feedback folder of `AID_HOME`, where AID keeps what it otherwise keeps in `~/.aid`.
+pub(crate) fn aid_feedback_folder() -> Option<PathBuf> {
+    Some(project::env_path("AID_HOME")?.join("feedback"))
+}
+
 fn folder() -> Result<PathBuf> {
-    let home = project::home().context("feedback is kept in your home folder; set HOME")?;
+    if let Some(folder) = aid_feedback_folder() {
+        return Ok(folder);
+    }
+    let home =
+        project::home().context("feedback is kept in your home folder; set HOME or AID_HOME")?;
     Ok(home.join(".aid").join("feedback"))
 }

@@ -6,23 +6,49 @@ mod merge;
 mod resume;
 
 use anyhow::{Result, anyhow};
-use jiff::Timestamp;
+use jiff::{Timestamp, ZonedDateTime};
 use serde_json::json;
 use task_context::{
-    Error, Event, FileError, Finding, NewBlocker, NewTask, Options, Template, Tracker, Update,
+    Disk, Error, Event, FileError, Finding, NewBlocker, NewTask, Options, Repository, Template,
+    Tracker, Update,
 };
 
-pub(crate) use args::Command;
+use args::Command;
+pub(crate) use args::TaskArgs as Args;
+pub(crate) use feedback::aid_feedback_folder;
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
 
-pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
+pub(crate) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
     let now = project::now()?;
-    let options = Options::new().time_zone(now.time_zone().clone());
-    let tracker = Tracker::new(project.disk.clone(), &options);
-    let session = Session { tracker, options, now: now.timestamp(), out };
-    session.run(command).map_err(|error| session.with_remedy(error))
+    let mut tracker = tracker(project.disk.clone(), &now);
+    // The variable outlives the task that it names, and must not stop the next one from starting.
+    let default = || match &args.command {
+        Command::Start(start) if start.parallel || !start.force => None,
+        Command::Switch { .. } => None,
+        _ => default_task(),
+    };
+    if let Some(key) = args.task.or_else(default) {
+        tracker = tracker.task(key);
+    }
+    let session = Session { tracker, options: options(&now), now: now.timestamp(), out };
+    session.run(args.command).map_err(|error| session.with_remedy(error))
+}
+
+/// The tracker of the project on `disk`, which knows the other worktrees of its repository.
+pub(crate) fn tracker(disk: Disk, now: &ZonedDateTime) -> Tracker {
+    let repository = Repository::discover(disk.root());
+    repository.into_iter().fold(Tracker::new(disk, &options(now)), Tracker::repository)
+}
+
+/// `ORIENTEER_TASK`.
+pub(crate) fn default_task() -> Option<String> {
+    std::env::var("ORIENTEER_TASK").ok().filter(|key| !key.trim().is_empty())
+}
+
+fn options(now: &ZonedDateTime) -> Options {
+    Options::new().time_zone(now.time_zone().clone()).wording(crate::remedies::wording)
 }
 
 struct Session<'a> {
@@ -36,6 +62,7 @@ impl Session<'_> {
     fn run(&self, command: Command) -> Result<Outcome> {
         let event = match command {
             Command::Start(start) => Event::StartTask(self.new_task(start)?),
+            Command::Switch { key } => Event::Switch(key),
             Command::Step { name } => Event::StartStep(name),
             Command::Progress { percent, milestone } => Event::Progress { percent, milestone },
             Command::Update(update) => Event::Edit(update.into()),
@@ -55,11 +82,20 @@ impl Session<'_> {
             Command::Feedback(args) => return self.feedback(args),
             Command::Merge { base, ours, theirs } => return self.merge(&base, &ours, &theirs),
             Command::Show { view, limit } => {
-                return self.if_any(self.tracker.read(), |snapshot| {
-                    let report = snapshot.view(view.unwrap_or_default(), self.now)?;
-                    let report = if limit > 0 { report.newest(limit) } else { report };
-                    self.out.show(&report, report.warnings())
-                });
+                return self.if_any(
+                    self.tracker.view(view.unwrap_or_default(), self.now),
+                    |report| {
+                        let report = if limit > 0 { report.newest(limit) } else { report };
+                        self.out.show(&report, report.warnings())
+                    },
+                );
+            }
+            Command::List => {
+                let list = self.tracker.list(self.now)?;
+                return self
+                    .out
+                    .show(&list, list.warnings())
+                    .map(|()| Outcome::done_if(!list.tasks.is_empty()));
             }
             Command::Handoff { tokens } => {
                 return self.if_any(self.tracker.read(), |snapshot| {
@@ -109,6 +145,7 @@ impl Session<'_> {
         task.description = start.description.unwrap_or_default();
         task.phase_note = start.phase_note.unwrap_or_default();
         task.force = start.force;
+        task.parallel = start.parallel;
         Ok(task)
     }
 

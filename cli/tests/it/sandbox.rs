@@ -75,6 +75,8 @@ impl Sandbox {
             .envs([("ORIENTEER_NOW", NOW), ("TZ", "UTC")]);
         for name in [
             "ORIENTEER_ROOT",
+            "ORIENTEER_TASK",
+            "AID_HOME",
             "CLAUDE_PROJECT_DIR",
             "XDG_CACHE_HOME",
             "XDG_CONFIG_HOME",

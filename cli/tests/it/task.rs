@@ -10,7 +10,7 @@ use crate::sandbox::{Run, Sandbox};
 const CONTEXT: &str = ".aid/context.json";
 
 /// Runs `orienteer task` with arguments that `|` separates.
-fn task(sandbox: &Sandbox, args: &str) -> Run {
+pub(crate) fn task(sandbox: &Sandbox, args: &str) -> Run {
     sandbox.run(&["task"].into_iter().chain(args.split('|')).collect::<Vec<_>>())
 }
 
@@ -24,7 +24,7 @@ fn context(sandbox: &Sandbox) -> Value {
     task(sandbox, "show|log|--json").json()["context"].take()
 }
 
-fn texts(list: &Value, key: &str) -> Vec<String> {
+pub(crate) fn texts(list: &Value, key: &str) -> Vec<String> {
     list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap().to_owned()).collect()
 }
 
@@ -105,6 +105,17 @@ fn feedback_goes_to_the_home_folder() {
     task(&sandbox, "feedback|--process").ok();
     assert_eq!(sandbox.home().join(".aid/feedback/processed").read_dir().unwrap().count(), 1);
     assert_eq!(task(&sandbox, "feedback|--list").code, 1);
+}
+
+#[test]
+fn feedback_goes_to_aid_home_where_that_is_set() {
+    let sandbox = started();
+    let aid_home = sandbox.home().join("elsewhere");
+    let run =
+        |args: &[&str], input| Run::of(sandbox.command(args).env("AID_HOME", &aid_home), input);
+    run(&["task", "feedback", "--rating", "4"], "").ok();
+    assert!(run(&["task", "feedback", "--list"], "").ok().contains("4/5"));
+    assert!(aid_home.join("feedback/pending").is_dir() && !sandbox.home().join(".aid").exists());
 }
 
 #[test]

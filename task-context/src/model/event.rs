@@ -14,7 +14,7 @@ pub enum Event {
     StartSession,
     /// The user answered whether a stale context is still accurate.
     Choose(Choice),
-    /// A task begins.
+    /// A task begins. One that was set aside under its key comes back with its steps.
     StartTask(NewTask),
     /// The step of this name becomes current. The one that was current is next in line.
     StartStep(String),
@@ -46,6 +46,8 @@ pub enum Event {
     Edit(Edit),
     /// The final save of a session. It adds no note, and changes nothing if the task is stale.
     EndSession,
+    /// The open or set-aside task of this key becomes current. The one that was current stays open.
+    Switch(String),
 }
 
 /// The answers to "Still accurate?".
@@ -78,7 +80,11 @@ pub struct NewTask {
     /// Its steps, in order. The first becomes current.
     pub steps: Vec<String>,
     /// Whether an unfinished task may be set aside for it.
+    ///
+    /// It also allows a key that is open in another worktree.
     pub force: bool,
+    /// Whether it opens beside the current task, which stays current.
+    pub parallel: bool,
     pub(crate) template_phase: Option<Phase>,
     pub(crate) template_warnings: Vec<crate::Warning>,
 }
@@ -135,6 +141,43 @@ impl Event {
     pub fn step(name: impl Into<String>) -> Self {
         Self::StartStep(name.into())
     }
+
+    /// Whether it changes a step, progress or completion, and so must not land on the wrong task.
+    pub(crate) fn moves_work(&self) -> bool {
+        match self {
+            Self::StartStep(_)
+            | Self::Progress { .. }
+            | Self::CompleteStep
+            | Self::CompleteTask => true,
+            Self::Choose(choice) => *choice != Choice::Continue,
+            Self::Edit(edit) => {
+                (edit.step_name.is_some() || edit.step_notes.is_some())
+                    || (edit.completed.is_some() || edit.pending.is_some())
+                    || !edit.add_pending.is_empty()
+            }
+            _ => false,
+        }
+    }
+
+    /// The key under which it leaves a task open.
+    pub(crate) fn opens(&self) -> Option<&str> {
+        match self {
+            Self::StartTask(NewTask { key, .. })
+            | Self::Switch(key)
+            | Self::Edit(Edit { key: Some(key), .. }) => Some(key.trim()),
+            _ => None,
+        }
+    }
+
+    /// The id of the blocker that it is about.
+    pub(crate) fn blocker(&self) -> Option<&str> {
+        match self {
+            Self::ResolveBlocker { id, .. } | Self::Edit(Edit { blocker: Some(id), .. }) => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// Reads `continue`, `completed` or `fresh`, or their numbers 1 to 3.
@@ -162,6 +205,7 @@ impl NewTask {
             phase_note: String::new(),
             steps: Vec::new(),
             force: false,
+            parallel: false,
             template_phase: None,
             template_warnings: Vec::new(),
         }
@@ -187,6 +231,13 @@ impl NewTask {
     #[must_use]
     pub fn force(mut self) -> Self {
         self.force = true;
+        self
+    }
+
+    /// Opens it beside the current task, which stays current.
+    #[must_use]
+    pub fn parallel(mut self) -> Self {
+        self.parallel = true;
         self
     }
 }

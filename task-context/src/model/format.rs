@@ -25,3 +25,8 @@ pub(crate) fn stamp(now: Timestamp) -> String {
 pub(crate) fn text_of(value: &Value) -> String {
     json::text(value).unwrap_or_default().into_owned()
 }
+
+/// Sixteen hex digits that identify `bytes`.
+pub(crate) fn fingerprint(bytes: &[u8]) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
+}

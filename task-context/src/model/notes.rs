@@ -1,6 +1,7 @@
 //! Joining lists of notes that may overlap.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use jiff::Timestamp;
 use plaintext::dates;
@@ -9,13 +10,13 @@ use crate::{Context, Note, Options};
 
 /// A `sequence` for a note made at `now`, if the archive may hold one of the same time.
 pub(crate) fn sequence_for(context: &Context, now: Timestamp, options: &Options) -> Option<u64> {
-    let archived = Some(context.ledger.notes_archived).filter(|&count| count > 0)?;
-    let oldest = time_of(context.session_notes.first()?, options)?;
+    let position = Some(context.ledger.position()).filter(|&count| count > 0)?;
+    let oldest = context.session_notes.first().map_or(Some(now), |note| time_of(note, options))?;
     (now.as_millisecond() <= oldest.as_millisecond())
-        .then_some(archived + context.session_notes.len() as u64)
+        .then_some(position + context.session_notes.len() as u64)
 }
 
-/// The notes of all `lists` by time, each as often as the list that has it most.
+/// The notes of all labelled `lists` by time, each as often as the list that has it most.
 pub(crate) fn union(lists: Vec<Vec<Note>>, options: &Options) -> Vec<Note> {
     /// How often a note has been taken, and how often the list at hand has had it.
     #[derive(Default)]
@@ -24,26 +25,33 @@ pub(crate) fn union(lists: Vec<Vec<Note>>, options: &Options) -> Vec<Note> {
         list: usize,
         seen: usize,
     }
-    let mut counts: HashMap<&Note, Count> = HashMap::new();
+    let mut counts: HashMap<_, Count> = HashMap::new();
     let mut places = Vec::new();
     for (list, notes) in lists.iter().enumerate() {
         // A note without a readable time stays behind the one before it.
         let mut time = None;
         for note in notes {
             time = time_of(note, options).or(time);
-            let count = counts.entry(note).or_default();
+            let count = counts.entry(identity(note)).or_default();
             count.seen = if count.list == list { count.seen + 1 } else { 1 };
             count.list = list;
             places.push((count.seen > count.taken).then_some(time));
             count.taken = count.taken.max(count.seen);
         }
     }
+    drop(counts);
     let notes = lists.into_iter().flatten().zip(places);
     let mut notes: Vec<_> = notes.filter_map(|(note, time)| Some((time?, note))).collect();
     notes.sort_by_key(|(time, _)| *time);
     notes.into_iter().map(|(_, note)| note).collect()
 }
 
-fn time_of(note: &Note, options: &Options) -> Option<Timestamp> {
+/// An entry of AID's `session_log` may be copied twice, under different tasks, and is still one.
+fn identity(note: &Note) -> impl Eq + Hash {
+    let owner = note.task.as_ref().filter(|_| !note.kept.unknown.contains_key("action"));
+    (&note.timestamp, &note.note, note.sequence, &note.kept, owner)
+}
+
+pub(crate) fn time_of(note: &Note, options: &Options) -> Option<Timestamp> {
     dates::timestamp(note.timestamp.as_ref()?, &options.zone).ok()
 }

@@ -59,7 +59,15 @@ impl Phase {
     pub(crate) fn from_json(value: &Value) -> Option<Self> {
         match json::integer(value) {
             Some(number) => u8::try_from(number).ok()?.try_into().ok(),
-            None => value.as_str()?.parse().ok(),
+            // AID also writes `4-development`, and longer names for two phases.
+            None => match value.as_str()? {
+                "implementation-plan" => Some(Self::ImplPlan),
+                "qa-ship" | "QA & Ship" => Some(Self::Qa),
+                text => text
+                    .parse()
+                    .ok()
+                    .or_else(|| text.split_once('-')?.0.parse::<u8>().ok()?.try_into().ok()),
+            },
         }
     }
 }

@@ -1,10 +1,9 @@
 //! What the user thought of a piece of work: one file an entry, in a folder of their own.
 
-use std::fmt;
 use std::path::Path;
 
 use jiff::Timestamp;
-use plaintext::{Changes, Disk, Source, Store, Warning, json, one_line, path};
+use plaintext::{Changes, Disk, Source, Store, Warning, json, path};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -14,6 +13,7 @@ use crate::{Error, Options, Phase, Result, Task};
 
 const PENDING: &str = "pending";
 const PROCESSED: &str = "processed";
+const UNRATED: u8 = 0;
 
 /// What to ask the user when a task is complete.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +23,9 @@ pub struct FeedbackPrompt {
     pub task: Task,
     /// The questions for the rating, what worked well and what to improve.
     pub questions: [&'static str; 3],
+    /// Where the answers go, in the caller's words.
+    #[serde(skip)]
+    pub(crate) destination: &'static str,
 }
 
 /// One piece of feedback.
@@ -35,7 +38,8 @@ pub struct Feedback {
     pub role: Option<String>,
     /// The phase that the work was in.
     pub phase: Option<Phase>,
-    /// From 1 to 5, where 5 is best.
+    /// From 1 to 5, where 5 is best. An entry that AID filed without a rating has 0, and null in JSON.
+    #[serde(serialize_with = "null_if_unrated")]
     pub rating: u8,
     /// What worked well.
     pub worked_well: String,
@@ -43,6 +47,9 @@ pub struct Feedback {
     pub to_improve: String,
     /// How long the work took.
     pub duration_minutes: Option<u32>,
+    /// Any other comment.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub note: String,
 }
 
 /// Feedback and the name of its file.
@@ -66,7 +73,8 @@ pub struct PendingFeedback {
     warnings: Vec<Warning>,
 }
 
-/// The folder that holds `pending/` and `processed/`: by convention `~/.aid/feedback`.
+/// The folder that holds `pending/` and `processed/`: by convention `$AID_HOME/feedback` or
+/// `~/.aid/feedback`.
 #[derive(Clone, Debug)]
 pub struct FeedbackFolder<S = Disk> {
     source: S,
@@ -78,8 +86,9 @@ impl FeedbackPrompt {
     pub const QUESTIONS: [&'static str; 3] =
         ["How did it go, from 1 to 5?", "What worked well?", "What could be better?"];
 
-    pub(crate) fn after(task: Task) -> Self {
-        Self { task, questions: Self::QUESTIONS }
+    pub(crate) fn after(task: Task, options: &Options) -> Self {
+        let destination = crate::remedy::GIVE_FEEDBACK.worded(options.wording);
+        Self { task, questions: Self::QUESTIONS, destination }
     }
 }
 
@@ -94,21 +103,37 @@ impl Feedback {
             worked_well: String::new(),
             to_improve: String::new(),
             duration_minutes: None,
+            note: String::new(),
         }
     }
 
+    /// Reads our shape, or one of those that AID's commands, samples and collector write.
     fn read(value: &Value) -> Option<Self> {
-        let lines = |key| json::strings(&value[key]).collect::<Vec<_>>().join("\n");
+        let field = |places: &[&str]| {
+            let mut found = places.iter().filter_map(|place| value.pointer(place));
+            found.find(|field| !field.is_null()).unwrap_or(&Value::Null)
+        };
+        let lines = |places: &[&str]| json::strings(field(places)).collect::<Vec<_>>().join("\n");
+        let rating = match field(&["/rating", "/metrics/rating", "/feedback/rating"]) {
+            Value::Null => UNRATED,
+            rating => json::integer(rating).filter(|n| (1..=5).contains(n))? as u8,
+        };
+        let minutes = field(&["/duration_minutes", "/metrics/time_to_approval_minutes"]);
         Some(Self {
             timestamp: format::text_of(&value["timestamp"]),
-            role: json::text(&value["role"]).map(Into::into),
-            phase: Phase::from_json(&value["phase"]),
-            rating: json::integer(&value["rating"]).filter(|n| (1..=5).contains(n))? as u8,
-            worked_well: lines("worked_well"),
-            to_improve: lines("to_improve"),
-            duration_minutes: json::number(&value["duration_minutes"]).map(|n| n.round() as u32),
+            role: json::text(field(&["/role", "/context/role"])).map(Into::into),
+            phase: Phase::from_json(field(&["/phase", "/context/phase"])),
+            rating,
+            worked_well: lines(&["/worked_well", "/qualitative/what_worked"]),
+            to_improve: lines(&["/to_improve", "/qualitative/what_didnt"]),
+            duration_minutes: json::number(minutes).map(|n| n.round() as u32),
+            note: lines(&["/note", "/qualitative/user_note", "/feedback/verbal"]),
         })
     }
+}
+
+fn null_if_unrated<S: serde::Serializer>(rating: &u8, serializer: S) -> Result<S::Ok, S::Error> {
+    Some(*rating).filter(|rating| *rating != UNRATED).serialize(serializer)
 }
 
 impl PendingFeedback {
@@ -208,30 +233,5 @@ impl<S: Store> FeedbackFolder<S> {
             Ok::<_, Error>((path, changes))
         })?;
         Ok(path)
-    }
-}
-
-impl fmt::Display for FeedbackPrompt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let task = one_line(self.task.name());
-        writeln!(f, "Feedback on {task}, for `orienteer task feedback`:")?;
-        (1..).zip(self.questions).try_for_each(|(n, question)| writeln!(f, "{n}. {question}"))
-    }
-}
-
-impl fmt::Display for PendingFeedback {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.entries.is_empty() {
-            return writeln!(f, "No pending feedback");
-        }
-        for FeedbackEntry { name, feedback } in &self.entries {
-            writeln!(f, "{}: {}/5", one_line(name), feedback.rating)?;
-            let remarks =
-                [("Worked well", &feedback.worked_well), ("To improve", &feedback.to_improve)];
-            for (label, text) in remarks.into_iter().filter(|(_, text)| !text.is_empty()) {
-                writeln!(f, "  {label}: {}", one_line(text))?;
-            }
-        }
-        Ok(())
     }
 }

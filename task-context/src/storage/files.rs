@@ -2,13 +2,22 @@
 
 use plaintext::{Changes, Source, Text, Warning};
 
-use crate::{Error, Options, Result};
+use crate::model::format;
+use crate::{Context, Error, Options, Result};
 
 pub(crate) const DIR: &str = ".aid";
 pub(crate) const CONTEXT: &str = ".aid/context.json";
 pub(crate) const STATE: &str = ".aid/state.json";
 pub(crate) const TEMPLATES: &str = ".aid/step-templates.json";
 pub(crate) const ARCHIVE: &str = ".aid/archive";
+/// The context of each task that is not current.
+pub(crate) const TASKS: &str = ".aid/tasks";
+/// One small file for each of those that is open, so that finding them reads no finished one.
+pub(crate) const OPEN: &str = ".aid/tasks/open";
+
+pub(crate) fn task_path(slot: &str) -> String {
+    format!("{TASKS}/{slot}.json")
+}
 
 pub(crate) fn read(
     source: &dyn Source,
@@ -19,14 +28,30 @@ pub(crate) fn read(
     Ok(Text::read(source, path, options.limits().data_bytes, warnings)?)
 }
 
-/// Plans to make one of our own files hold `bytes`, whatever it holds now.
+/// A context file and its labelled content.
+pub(crate) fn read_context(
+    source: &dyn Source,
+    path: &str,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<(Text, Context)>> {
+    let Some(text) = read(source, path, options, warnings)? else { return Ok(None) };
+    let context = Context::read(format::parse(&text, options)?.value(), path, warnings)?;
+    Ok(Some((text, context.labelled())))
+}
+
+/// Plans to make one of our own files hold `bytes`, whatever it holds after the `changes` so far.
 pub(crate) fn overwrite(
     source: &dyn Source,
     path: &str,
     bytes: impl Into<Vec<u8>>,
     changes: &mut Changes,
 ) -> Result<()> {
-    changes.write(path, source.read(path, u64::MAX)?.as_deref(), bytes);
+    let before = match changes.iter().rfind(|change| change.path() == path) {
+        Some(planned) => planned.bytes().map(<[u8]>::to_vec),
+        None => source.read(path, u64::MAX)?,
+    };
+    changes.write(path, before.as_deref(), bytes);
     Ok(())
 }
 
@@ -37,11 +62,6 @@ pub(crate) fn list(source: &dyn Source, dir: &str) -> Result<Vec<String>> {
     names.retain(|name| name.ends_with(".json") && !name.starts_with('.'));
     names.sort();
     Ok(names)
-}
-
-/// Part of a file name that only this content gets.
-pub(crate) fn fingerprint(bytes: &[u8]) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
 }
 
 /// Says that a file was left out because of `error`.
@@ -55,8 +75,9 @@ pub(crate) fn skipped(path: &str, error: &Error) -> Warning {
     }
 }
 
-/// The files of `changes` that a user would want named: all but our backups.
+/// The files of `changes` that a user would want named: all but our backups and markers.
 pub(crate) fn named(changes: &Changes) -> Vec<String> {
-    let paths = changes.paths().filter(|path| !path.starts_with(plaintext::LOCAL_DIR));
-    paths.map(str::to_owned).collect()
+    let mut seen = std::collections::HashSet::new();
+    let paths = changes.paths().filter(|path| path.starts_with(DIR) && path.ends_with(".json"));
+    paths.filter(|path| seen.insert(*path)).map(str::to_owned).collect()
 }

@@ -1,7 +1,8 @@
-//! `.aid/state.json`. It belongs to another tool, and we own three of its keys during a phase change.
+//! `.aid/state.json`. It belongs to AID, and we write it only to change the phase, as AID does.
 
 use jiff::Timestamp;
 use plaintext::{Changes, Source, Warning};
+use serde_json::Value;
 
 use super::files;
 use crate::model::format;
@@ -18,7 +19,8 @@ pub(crate) fn phase(
             return Ok(None);
         };
         let document = format::parse(&text, options)?;
-        let written = &document.value()["current_phase"];
+        let state = document.value();
+        let written = state.get("current_phase").unwrap_or(&state["phase"]);
         let phase = Phase::from_json(written);
         if phase.is_none() && !written.is_null() {
             let message = "`current_phase` is not a number from 0 to 5";
@@ -48,11 +50,31 @@ pub(crate) fn set_phase(
     };
     let document = format::parse(&text, options)?;
     let mut state = document.value().clone();
-    if Phase::from_json(&state["current_phase"]) != Some(phase) {
-        state["current_phase"] = phase.number().into();
-        state["phase_name"] = phase.name().into();
-        state["last_updated"] = format::stamp(now).into();
-        changes.edit(&text, document.rewrite(&state))?;
+    let is_elsewhere = |written: &Value| Phase::from_json(written) != Some(phase);
+    let copies = ["/phase", "/current_session/phase"];
+    let has_stale_copy = (copies.iter().filter_map(|copy| state.pointer(copy)))
+        .any(|written| !written.is_null() && is_elsewhere(written));
+    if !is_elsewhere(state.get("current_phase").unwrap_or(&state["phase"])) && !has_stale_copy {
+        return Ok(());
     }
-    Ok(())
+
+    state["current_phase"] = phase.number().into();
+    state["phase_name"] = phase.name().into();
+    state["last_updated"] = format::stamp(now).into();
+    let numbers = copies.map(|copy| (copy, Value::from(phase.number())));
+    let labels = [("/phase_display", phase.name().into()), ("/phase_description", "".into())];
+    for (pointer, value) in numbers.into_iter().chain(labels) {
+        if let Some(field) = state.pointer_mut(pointer) {
+            *field = value;
+        }
+    }
+    // An approval is for one phase. Carried over, it would let AID skip the next sign-off.
+    let approval = ["phase_approved", "feedback_provided"];
+    if let Value::Object(state) = &mut state {
+        if approval.iter().any(|key| state.contains_key(*key)) {
+            state.extend(approval.map(|key| (key.to_owned(), Value::Bool(false))));
+        }
+        state.retain(|key, _| key != "phase_approved_at" && key != "phase_approval_note");
+    }
+    Ok(changes.edit(&text, document.rewrite(&state))?)
 }

@@ -1,23 +1,24 @@
 //! From an event to the writes that record it.
 
-use std::fmt;
-
 use jiff::{SignedDuration, Timestamp};
-use plaintext::{Changes, Source, Warning, one_line};
+use plaintext::{Changes, Source, Warning};
 use serde::Serialize;
 
-use super::{archive, backup, files, state};
-use crate::model::apply::Applied;
-use crate::model::format;
+use super::checkout::Checkout;
+use super::repository::Claims;
+use super::{Scope, backup, files, log, state};
+use crate::model::apply::Moment;
+use crate::model::tasks::Tasks;
+use crate::model::{notes, recover};
 use crate::{
-    Blocker, Context, Error, Event, FeedbackPrompt, Note, Options, Phase, PhaseMismatch, Result,
+    Blocker, Context, Error, Event, FeedbackPrompt, Note, Phase, PhaseMismatch, Result, remedy,
 };
 
 /// What an event did, or would do.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Update {
-    /// The context afterwards.
+    /// The task's context afterwards.
     pub context: Context,
     /// The notes that were added.
     pub notes: Vec<Note>,
@@ -31,6 +32,12 @@ pub struct Update {
     pub written: Vec<String>,
     /// Where the file is kept as it was, if this update carried it over from the older shape.
     pub backup: Option<String>,
+    /// The keys of the checkout's other open tasks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also_open: Vec<String>,
+    /// How to name a task, in the caller's words.
+    #[serde(skip)]
+    pub(crate) how_to_name: &'static str,
     /// The phase of `.aid/state.json` before the event.
     #[serde(skip)]
     pub(crate) state: Option<Phase>,
@@ -54,82 +61,100 @@ impl Update {
         &self.warnings
     }
 
-    /// The context file comes last, so an update that fails midway has added no note. Each earlier
-    /// write is harmless alone: readers fold a note that is in two files, and `state.json` wins.
-    pub(crate) fn plan(
-        source: &dyn Source,
-        event: &Event,
-        now: Timestamp,
-        options: &Options,
-    ) -> Result<Self> {
+    /// The task's own file comes after every write that it depends on, so an update that fails
+    /// midway has added no note. Each earlier write is harmless alone: readers take a note or task
+    /// that is in two files for one, and `state.json` wins.
+    pub(crate) fn plan(scope: &Scope, event: &Event, now: Timestamp) -> Result<Self> {
+        let (source, options, selector) = (&*scope.source, &scope.options, &scope.selector);
         let mut warnings = Vec::new();
-        let text = files::read(source, files::CONTEXT, options, &mut warnings)?;
-        let document = text.as_ref().map(|text| format::parse(text, options)).transpose()?;
-        let (mut changes, mut backup) = (Changes::new(), None);
-        let before = match &document {
-            Some(document) => Context::read(document.value(), files::CONTEXT, &mut warnings)?,
-            None if may_create(source, event)? => {
-                backup::start_anew(source, options, &mut changes, &mut warnings)?
-            }
-            None => return Err(Error::NoContext),
-        };
-        let (was_older, age) = (before.is_older_shape(), before.age(now, options));
-        let state = state::phase(source, options, &mut warnings);
-        let Applied { mut context, touched, notes, synced, blocker, completed, .. } =
-            Applied::new(before, event, now, state, options)?;
+        let wanted: Vec<_> = selector.key().into_iter().chain(event.opens()).collect();
+        let mut checkout = Checkout::load(source, options, &wanted, &mut warnings)?;
+        // What an interrupted update left is put right first, so that this one is as safe to interrupt.
+        let mut contexts = Changes::new();
+        checkout.save(None, &mut contexts)?;
 
-        if touched {
-            if let Some(text) = text.as_ref().filter(|_| was_older) {
-                backup = Some(backup::keep(source, "older-shape", text.bytes(), &mut changes)?);
+        let selected = match event {
+            Event::StartTask(_) | Event::Switch(_) => None,
+            _ => checkout.tasks.select(selector)?,
+        };
+        if selected.is_none() && !checkout.has_context_file() {
+            if !may_create(source, event)? {
+                return Err(Error::NoContext);
             }
-            archive::rotate(&mut context, document.as_ref(), source, &mut changes)?;
-            let bytes = match text.as_ref().zip(document.as_ref()) {
-                Some((text, document)) => text.splice(document.rewrite(&context.stored()))?,
-                None => context.to_json().into_bytes(),
-            };
-            backup::keep_as_good(source, &bytes, &mut changes)?;
-            changes.are_copies_of(files::CONTEXT);
+            checkout.tasks.main =
+                backup::start_anew(source, options, &mut contexts, &mut warnings)?;
+        }
+        if let Event::Switch(key) = event {
+            recover_from_log(scope, &mut checkout.tasks, key, &mut warnings)?;
+        }
+        let mut changes = Changes::new();
+        let mut claims = Claims::take(scope, &checkout.tasks, event, &mut changes)?;
+
+        let age = checkout.tasks.at(&selected).age(now, options);
+        let state = state::phase(source, options, &mut warnings);
+        let (place, outcome) =
+            checkout.tasks.apply(event, selector, Moment { now, state, options })?;
+        if outcome.touched {
             if let Event::ChangePhase(phase) = event {
                 state::set_phase(source, *phase, now, options, &mut changes)?;
             }
-            changes.write(files::CONTEXT, text.as_ref().map(|text| text.bytes()), bytes);
+            checkout.save(Some(&place), &mut contexts)?;
+            contexts.are_copies_of(files::CONTEXT);
+            changes.extend(contexts);
+            if let Some(claims) = &mut claims {
+                claims.release_closed(source, &checkout.tasks, &mut changes)?;
+            }
+        } else {
+            changes = Changes::new();
+        }
+
+        let mut context = checkout.tasks.at(&place).clone();
+        // A task that was set aside stays in its file, but is no longer in progress.
+        if place.is_some() && checkout.tasks.open().all(|(open, _)| open != place) {
+            context.clear_task();
         }
         if let Event::StartTask(task) = event {
             warnings.extend_from_slice(&task.template_warnings);
+            warnings.extend(PhaseMismatch::between(context.phase(), state).map(phase_warning));
         }
-        if let (Event::StartTask(_), Some(PhaseMismatch { context, state })) =
-            (event, PhaseMismatch::between(context.phase(), state))
-        {
-            let message = format!("its phase {state} will replace the task's {context}");
-            let warning = Warning::new("phase-mismatch", files::STATE, message);
-            warnings.push(warning.remedied_by(crate::remedy::SET_PHASE));
-        }
-        let (feedback, written) = (completed.map(FeedbackPrompt::after), files::named(&changes));
         Ok(Self {
-            context,
-            notes,
-            blocker,
-            feedback,
-            synced,
-            written,
-            backup,
+            context: context.unlabelled(),
+            notes: outcome.notes,
+            blocker: outcome.blocker,
+            feedback: outcome.completed.map(|task| FeedbackPrompt::after(task, options)),
+            synced: outcome.synced,
+            written: files::named(&changes),
+            backup: checkout.older_copy.take().filter(|_| outcome.touched),
+            also_open: checkout.tasks.open_beside(&place),
+            how_to_name: remedy::NAME_TASK.worded(options.wording),
             state,
             age,
             changes,
             warnings,
         })
     }
+}
 
-    /// Names the files, if there are any.
-    pub(crate) fn write_files(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(backup) = &self.backup {
-            writeln!(f, "Added the v1 fields; the file as it was is kept in {backup}")?;
-        }
-        if self.written.is_empty() {
-            return Ok(());
-        }
-        writeln!(f, "Wrote {}", self.written.join(", "))
+/// The first release kept only a note of a task that it set aside, and that may be archived by now.
+fn recover_from_log(
+    scope: &Scope,
+    tasks: &mut Tasks,
+    key: &str,
+    warnings: &mut Vec<Warning>,
+) -> Result<()> {
+    if tasks.main.holds(key) || tasks.other(key).context.holds(key) {
+        return Ok(());
     }
+    let lists = log::lists(&*scope.source, tasks, &scope.options, warnings)?;
+    if let Some(work) = recover::from_log(&notes::union(lists, &scope.options), key) {
+        tasks.other(key).context.absorb(work, &scope.options);
+    }
+    Ok(())
+}
+
+fn phase_warning(PhaseMismatch { context, state }: PhaseMismatch) -> Warning {
+    let message = format!("its phase {state} will replace the task's {context}");
+    Warning::new("phase-mismatch", files::STATE, message).remedied_by(remedy::SET_PHASE)
 }
 
 /// Only a new task brings `.aid/` into being, and opening or closing a session creates nothing.
@@ -139,31 +164,4 @@ fn may_create(source: &dyn Source, event: &Event) -> Result<bool> {
         Event::StartSession | Event::EndSession | Event::Choose(_) => false,
         _ => source.list("")?.iter().any(|entry| entry.name == files::DIR && entry.is_dir()),
     })
-}
-
-impl fmt::Display for Update {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(synced) = self.synced {
-            writeln!(f, "{}", synced.describe(true))?;
-        }
-        for note in &self.notes[usize::from(self.synced.is_some()).min(self.notes.len())..] {
-            let id = self.blocker.as_ref().map(|blocker| format!(" [{}]", one_line(&blocker.id)));
-            writeln!(f, "{}{}", one_line(&note.note), id.unwrap_or_default())?;
-        }
-        let moves_on = |note: &Note| {
-            ["Completed step: ", crate::model::apply::STARTED]
-                .iter()
-                .any(|s| note.note.starts_with(s))
-        };
-        if self.notes.last().is_some_and(moves_on)
-            && let Some(step) = &self.context.current_step
-        {
-            writeln!(f, "Step: {}", one_line(&step.describe()))?;
-        }
-        if self.written.is_empty() {
-            writeln!(f, "Nothing to write")?;
-        }
-        self.write_files(f)?;
-        self.feedback.iter().try_for_each(|prompt| write!(f, "\n{prompt}"))
-    }
 }

@@ -3,28 +3,72 @@
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
-use plaintext::{Damage, FileError, Finding, Source};
+use plaintext::{Damage, FileError, Finding};
 
-use crate::storage::{archive, backup, files, templates};
-use crate::{Error, Options, PhaseMismatch, Result, Snapshot, Template, remedy};
+use crate::storage::{Scope, backup, files, log, templates};
+use crate::{Error, PhaseMismatch, Result, Snapshot, Template, remedy};
 
-pub(crate) fn findings(
-    source: &dyn Source,
-    snapshot: Result<Snapshot>,
-    now: Timestamp,
-    options: &Options,
-) -> Result<Vec<Finding>> {
-    let restorable = || backup::last_good(source, options).is_ok();
-    let mut findings = match snapshot {
-        Ok(snapshot) => in_context(&snapshot, now),
-        Err(Error::NoContext) if restorable() => {
-            vec![Finding::with_action(
-                "context-deleted",
-                files::CONTEXT,
-                "it has been deleted",
-                remedy::RESTORE,
-            )]
+impl Snapshot {
+    /// What is wrong with the checkout's tasks, their archive and the templates, each with its remedy.
+    ///
+    /// # Errors
+    ///
+    /// None at present: a file that cannot be read is a finding.
+    pub fn findings(&self, now: Timestamp) -> Result<Vec<Finding>> {
+        let options = self.options();
+        let mut warnings = self.warnings().to_vec();
+        if let Err(error) = log::lists(self.source(), self.tasks(), options, &mut warnings) {
+            warnings.push(files::skipped(files::ARCHIVE, &error));
         }
+        let mut findings: Vec<_> = warnings.into_iter().map(Finding::from).collect();
+        let others = self.tasks().open().filter(|(place, _)| place.is_some());
+        for (place, context) in [(None, &self.tasks().main)].into_iter().chain(others) {
+            let path = place.as_deref().map_or(files::CONTEXT.to_owned(), files::task_path);
+            match context.age(now, options) {
+                Some(age) if context.is_stale(now, options) => {
+                    let name = context.name().unwrap_or_default();
+                    let message =
+                        format!("the task {name} has had no update for {} hours", age.as_hours());
+                    findings.push(Finding::with_action("stale", path, message, remedy::RESUME));
+                }
+                None if context.last_updated.is_some() => {
+                    let message = "`last_updated` is unreadable, so the age is unknown";
+                    findings.push(Finding::with_action(
+                        "unknown-age",
+                        path,
+                        message,
+                        remedy::UPDATE,
+                    ));
+                }
+                _ => {}
+            }
+        }
+        if let Some(PhaseMismatch { context, state }) = self.mismatch() {
+            let message =
+                format!("the task is in phase {context}, and {} in {state}", files::STATE);
+            findings.push(Finding::with_action(
+                "phase-mismatch",
+                files::CONTEXT,
+                message,
+                remedy::SET_PHASE,
+            ));
+        }
+        findings.extend(in_templates(self.scope()));
+        Ok(findings)
+    }
+}
+
+/// [`Snapshot::findings`], or what keeps the snapshot from being read.
+pub(crate) fn findings(scope: &Scope, now: Timestamp) -> Result<Vec<Finding>> {
+    let restorable = || backup::last_good(&*scope.source, &None, &scope.options).is_ok();
+    let finding = match Snapshot::read(scope) {
+        Ok(snapshot) => return snapshot.findings(now),
+        Err(Error::NoContext) if restorable() => Finding::with_action(
+            "context-deleted",
+            files::CONTEXT,
+            "it has been deleted",
+            remedy::RESTORE,
+        ),
         Err(Error::NoContext) => return Err(Error::NoContext),
         Err(error) => {
             let mut finding = Finding::of_error("damaged", files::CONTEXT, &error);
@@ -32,45 +76,20 @@ pub(crate) fn findings(
                 finding.remedy = remedy::RESTORE.to_string();
                 finding.action = Some(remedy::RESTORE);
             }
-            vec![finding]
+            finding
         }
     };
-    match templates::all(source, options) {
-        Ok(templates) => {
-            let warnings: BTreeSet<_> = templates.iter().flat_map(Template::warnings).collect();
-            findings.extend(warnings.into_iter().cloned().map(Finding::from));
-        }
-        Err(error) => findings.push(Finding::of_error("damaged", files::TEMPLATES, &error)),
-    }
-    Ok(findings)
+    Ok([finding].into_iter().chain(in_templates(scope)).collect())
 }
 
-fn in_context(snapshot: &Snapshot, now: Timestamp) -> Vec<Finding> {
-    let (context, options) = (snapshot.context(), snapshot.options());
-    let mut warnings = snapshot.warnings().to_vec();
-    if let Err(error) = archive::log(context, snapshot.source(), options, &mut warnings) {
-        warnings.push(files::skipped(files::ARCHIVE, &error));
-    }
-    let mut findings: Vec<_> = warnings.into_iter().map(Finding::from).collect();
-    let mut find = |code, message: String, remedy| {
-        findings.push(Finding::with_action(code, files::CONTEXT, message, remedy));
-    };
-    match context.age(now, options) {
-        Some(age) if snapshot.is_stale(now) => {
-            let message = format!("the task has had no update for {} hours", age.as_hours());
-            find("stale", message, remedy::RESUME);
+fn in_templates(scope: &Scope) -> Vec<Finding> {
+    match templates::all(&*scope.source, &scope.options) {
+        Ok(templates) => {
+            let warnings: BTreeSet<_> = templates.iter().flat_map(Template::warnings).collect();
+            warnings.into_iter().cloned().map(Finding::from).collect()
         }
-        None if context.last_updated.is_some() => {
-            let message = "`last_updated` is unreadable, so the age is unknown".to_owned();
-            find("unknown-age", message, remedy::UPDATE);
-        }
-        _ => {}
+        Err(error) => vec![Finding::of_error("damaged", files::TEMPLATES, &error)],
     }
-    if let Some(PhaseMismatch { context, state }) = snapshot.mismatch() {
-        let message = format!("the task is in phase {context}, and {} in {state}", files::STATE);
-        find("phase-mismatch", message, remedy::SET_PHASE);
-    }
-    findings
 }
 
 /// An upgrade or a finished merge loses less than a restore would.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{fit, lines};
-use crate::Snapshot;
+use crate::{Snapshot, remedy};
 
 /// Where work stands, for the next session or another agent. It displays as its text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -29,17 +29,19 @@ impl Snapshot {
         all.extend(lines::step(context));
         all.extend(lines::blockers(context));
         all.extend(lines::next(context));
+        all.extend(lines::also_open(&report.also_open));
         all.extend(lines::details(context));
         all.extend(lines::done(context));
         let before_notes = all.len();
         all.extend(context.session_notes.iter().rev().map(lines::note));
 
+        let wording = self.options().wording;
         let footer = |left: usize| {
             if all.len() - left < before_notes {
-                format!("Left out: {left} lines (orienteer task show)")
+                format!("Left out: {left} lines ({})", remedy::SHOW_CURRENT.worded(wording))
             } else {
                 let older = left as u64 + context.ledger.notes_archived;
-                format!("Left out: {older} older notes (orienteer task show log)")
+                format!("Left out: {older} older notes ({})", remedy::SHOW_LOG.worded(wording))
             }
         };
         let counter = &self.options().counter;

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::model::apply::{COMPLETED, RENAMED, SET_ASIDE, STARTED};
-use crate::{Context, Note, Task};
+use crate::model::attribution::Transition;
+use crate::model::recover::title;
+use crate::model::tasks::Tasks;
+use crate::{Note, Task};
 
 /// A task of the tasks view.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -30,44 +32,53 @@ pub struct TaskSummary {
 pub enum TaskStatus {
     /// It was completed.
     Done,
-    /// It was started, and is neither completed nor current.
+    /// It was started, and is neither completed nor open.
     SetAside,
     /// It is in progress.
     Current,
     /// A file of the older shape names it as the next one.
     Next,
+    /// It is in progress beside the current one.
+    Open,
 }
 
-pub(super) fn tasks(context: &Context, log: &[Note]) -> Vec<TaskSummary> {
+/// The tasks of the labelled `log`, and the open ones.
+pub(super) fn tasks(tasks: &Tasks, log: &[Note]) -> Vec<TaskSummary> {
     let mut history = History::default();
-    if let Some(task) = context.older_task("previous") {
+    if let Some(task) = tasks.main.older_task("previous") {
         history.named(&task).status = TaskStatus::Done;
     }
-    if let Some(task) = context.older_task("current") {
+    if let Some(task) = tasks.main.older_task("current") {
         history.named(&task);
     }
-    for Note { note, timestamp, .. } in log {
-        if let Some(key) = note.strip_prefix(COMPLETED) {
-            let task = history.described(key);
-            (task.status, task.completed) = (TaskStatus::Done, timestamp.clone());
-        } else if let Some(described) = note.strip_prefix(STARTED) {
-            let task = history.described(described);
-            (task.status, task.completed) = (TaskStatus::SetAside, None);
-            task.started = task.started.take().or_else(|| timestamp.clone());
-        } else if let Some(described) = note.strip_prefix(SET_ASIDE) {
-            history.described(described.split("; ").next().unwrap_or(described));
-        } else if let Some((old, new)) =
-            note.strip_prefix(RENAMED).and_then(|keys| keys.split_once(" -> "))
-        {
-            history.rename(old, new);
+    for note in log {
+        let key = note.owner();
+        match note.transition() {
+            Some(Transition::Completed(text)) => {
+                let task = history.entry(key, title(text, key));
+                (task.status, task.completed) = (TaskStatus::Done, note.timestamp.clone());
+            }
+            Some(Transition::Started(text) | Transition::Switched(text)) => {
+                let task = history.entry(key, title(text, key));
+                (task.status, task.completed) = (TaskStatus::SetAside, None);
+                task.started = task.started.take().or_else(|| note.timestamp.clone());
+            }
+            Some(Transition::SetAside(text)) => {
+                history.entry(key, title(text, key).split("; ").next().unwrap_or_default());
+            }
+            Some(Transition::Renamed { old, new }) => history.rename(old, new),
+            None => {}
         }
     }
-    if let Some(current) = &context.current_task {
-        let task = history.named(current);
-        (task.status, task.completed) = (TaskStatus::Current, None);
+    for (place, context) in tasks.open() {
+        if let Some(open) = &context.current_task {
+            let task = history.named(open);
+            task.status = if place.is_none() { TaskStatus::Current } else { TaskStatus::Open };
+            task.completed = None;
+        }
     }
-    if let Some(next) = context.older_task("next")
-        && !history.places.contains_key(next.name())
+    if let Some(next) = tasks.main.older_task("next")
+        && !history.places.contains_key(&next.name().to_ascii_lowercase())
     {
         history.named(&next).status = TaskStatus::Next;
     }
@@ -77,29 +88,29 @@ pub(super) fn tasks(context: &Context, log: &[Note]) -> Vec<TaskSummary> {
 #[derive(Default)]
 struct History {
     tasks: Vec<TaskSummary>,
+    /// The position of each task, by its key in lower case.
     places: HashMap<String, usize>,
 }
 
 impl History {
     fn named(&mut self, task: &Task) -> &mut TaskSummary {
-        let past = self.described(task.name());
+        let past = self.entry(task.name(), "");
         past.title.clone_from(&task.title);
         past
     }
 
     fn rename(&mut self, old: &str, new: &str) {
-        if !self.places.contains_key(new)
-            && let Some(place) = self.places.remove(old)
+        if !self.places.contains_key(&new.to_ascii_lowercase())
+            && let Some(place) = self.places.remove(&old.to_ascii_lowercase())
         {
-            self.places.insert(new.to_owned(), place);
+            self.places.insert(new.to_ascii_lowercase(), place);
             new.clone_into(&mut self.tasks[place].key);
         }
     }
 
-    /// The task of `KEY` or `KEY - TITLE`.
-    fn described(&mut self, text: &str) -> &mut TaskSummary {
-        let (key, title) = text.split_once(" - ").unwrap_or((text, ""));
-        let place = *self.places.entry(key.to_owned()).or_insert(self.tasks.len());
+    /// The task `key`, which is added with `title` if it is new.
+    fn entry(&mut self, key: &str, title: &str) -> &mut TaskSummary {
+        let place = *self.places.entry(key.to_ascii_lowercase()).or_insert(self.tasks.len());
         if place == self.tasks.len() {
             self.tasks.push(TaskSummary {
                 key: key.to_owned(),

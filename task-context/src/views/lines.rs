@@ -2,8 +2,11 @@
 
 use std::cmp::Reverse;
 
+use jiff::SignedDuration;
+use plaintext::Remedy;
+
 use super::{Report, TaskStatus, TaskSummary, View};
-use crate::{Context, Note, Phase};
+use crate::{Context, Note, Phase, remedy};
 
 impl Report {
     pub(super) fn lines(&self) -> Vec<String> {
@@ -19,6 +22,7 @@ impl Report {
             View::Current => {
                 lines.extend(standing(context, self.phase));
                 lines.push(self.updated_line());
+                lines.extend(also_open(&self.also_open));
                 lines.extend(section(
                     "Latest notes",
                     last(&context.session_notes, 3).iter().map(note),
@@ -35,10 +39,12 @@ impl Report {
             View::Log => {
                 lines.extend(or_else(context.session_notes.iter().map(note), "No notes yet"))
             }
+            View::Open => lines.extend(self.open.iter().flat_map(|list| list.lines())),
             View::Morning => {
                 lines.push(task(context, self.phase));
                 lines.extend(details(context));
                 lines.push(self.updated_line());
+                lines.extend(also_open(&self.also_open));
                 lines.extend(section("Steps", checklist(context)));
                 lines.extend(section("In the way", blockers(context)));
                 lines.extend(section("Last session", last_session(context).iter().map(note)));
@@ -49,32 +55,50 @@ impl Report {
     }
 
     pub(super) fn stale_line(&self) -> Option<String> {
-        self.age_hours.filter(|_| self.stale).map(|hours| format!("Context stale ({hours}h old)"))
+        self.age_hours
+            .filter(|_| self.stale)
+            .map(|hours| format!("Context stale ({} old)", span(hours)))
     }
 
     fn updated_line(&self) -> String {
-        match self.age.map(|age| age.as_mins()) {
-            None => "Updated: unknown".to_owned(),
-            Some(0) => "Updated: just now".to_owned(),
-            Some(minutes @ ..60) => format!("Updated: {minutes}m ago"),
-            Some(minutes) => format!("Updated: {}h ago", minutes / 60),
-        }
+        format!("Updated: {}", self.age.map_or("unknown".to_owned(), ago))
     }
 
     fn first_move(&self) -> String {
         let context = &self.context;
+        let say = |remedy: Remedy| remedy.worded(self.options.wording);
         let step = context.current_step.as_ref().map(|step| &step.name);
         let action = match (&context.current_task, step, context.progress.steps_pending.first()) {
-            _ if self.stale => "say whether this is still accurate (orienteer task resume)",
-            (None, ..) => "start a task (orienteer task start KEY TITLE)",
-            (_, Some(step), _) => &format!("continue with {step}"),
-            (_, None, Some(next)) => &format!("begin {next} (orienteer task step NAME)"),
+            _ if self.stale => {
+                format!("say whether this is still accurate; {}", say(remedy::RESUME))
+            }
+            (None, ..) => format!("there is no task; {}", say(remedy::START)),
+            (_, Some(step), _) => format!("continue with {step}"),
+            (_, None, Some(next)) => {
+                format!("the next step is {next}; {}", say(remedy::START_STEP))
+            }
             (_, None, None) => {
-                "add a step or finish (orienteer task step NAME, orienteer task done)"
+                format!("no step is left; {}, or complete the task", say(remedy::START_STEP))
             }
         };
         format!("First: {action}")
     }
+}
+
+pub(super) fn ago(age: SignedDuration) -> String {
+    match age.as_mins() {
+        0 => "just now".to_owned(),
+        minutes @ ..60 => format!("{minutes}m ago"),
+        minutes => format!("{} ago", span(minutes / 60)),
+    }
+}
+
+pub(super) fn span(hours: i64) -> String {
+    if hours < 48 { format!("{hours}h") } else { format!("{} days", hours / 24) }
+}
+
+pub(super) fn also_open(keys: &[String]) -> Option<String> {
+    labelled("Also open", &keys.join(", "))
 }
 
 /// The task, its steps in brief, and the blockers.
@@ -146,6 +170,7 @@ fn past_task(task: &TaskSummary) -> String {
         TaskStatus::Done => ('x', day.map_or("done".to_owned(), |day| format!("done {day}"))),
         TaskStatus::SetAside => ('-', "set aside".to_owned()),
         TaskStatus::Current => ('>', "in progress".to_owned()),
+        TaskStatus::Open => ('+', "open".to_owned()),
         TaskStatus::Next => (' ', "next".to_owned()),
     };
     format!("[{mark}] {} ({remark})", titled(&task.key, &task.title))
@@ -153,7 +178,7 @@ fn past_task(task: &TaskSummary) -> String {
 
 /// The end of the last session in which something happened.
 fn last_session(context: &Context) -> &[Note] {
-    let sessions = context.session_notes.rsplit(|note| note.note.starts_with("Session started"));
+    let sessions = context.session_notes.rsplit(Note::starts_session);
     let notes = last(sessions.into_iter().find(|notes| !notes.is_empty()).unwrap_or_default(), 10);
     // Where nobody records the start of a session, a new day stands for it.
     let day = |note: &Note| plaintext::dates::date(note.timestamp.as_ref()?).ok();
@@ -164,7 +189,7 @@ fn last<T>(items: &[T], count: usize) -> &[T] {
     &items[items.len().saturating_sub(count)..]
 }
 
-fn titled(key: &str, title: &str) -> String {
+pub(super) fn titled(key: &str, title: &str) -> String {
     match (key, title) {
         (key, "") => key.to_owned(),
         ("", title) => format!("\"{title}\""),

@@ -1,25 +1,32 @@
-//! Ways to look at a context.
+//! What readers get: views, handoffs, lists, findings and the text of an update.
 
 pub(crate) mod check;
+mod earlier;
 mod fit;
 mod handoff;
 mod history;
 mod lines;
+mod list;
 mod resume;
+mod written;
 
 use std::fmt;
 use std::str::FromStr;
 
 use jiff::{SignedDuration, Timestamp};
-use plaintext::{TokenCounter, Warning, one_line};
+use plaintext::{Warning, one_line};
 use serde::Serialize;
 
+pub use earlier::EarlierNote;
 pub use handoff::Handoff;
 pub use history::{TaskStatus, TaskSummary};
+pub use list::{OpenTask, TaskList};
 pub use resume::{Resume, Status};
 
-use crate::storage::archive;
-use crate::{Context, Error, Phase, PhaseMismatch, Result, Snapshot};
+use crate::model::attribution::{partition, unlabel};
+use crate::model::notes;
+use crate::storage::log;
+use crate::{Context, Error, Note, Options, Phase, PhaseMismatch, Result, Snapshot, remedy};
 
 /// What to show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -33,10 +40,13 @@ pub enum View {
     Tasks,
     /// The steps of the current task.
     Steps,
-    /// Every note, archived ones too.
+    /// Every note, archived ones too, but for those of other open tasks. For a named task, its own
+    /// notes from every worktree.
     Log,
     /// All that is needed to start the day: where work stands, the last session, and what to do first.
     Morning,
+    /// The open tasks of every worktree.
+    Open,
 }
 
 /// A [`View`] of a context. It displays as plain text.
@@ -58,26 +68,68 @@ pub struct Report {
     /// For [`View::Tasks`], the tasks in the order in which they began.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tasks: Option<Vec<TaskSummary>>,
+    /// For [`View::Open`], the open tasks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open: Option<TaskList>,
+    /// The keys of the checkout's other open tasks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also_open: Vec<String>,
     #[serde(skip)]
     age: Option<SignedDuration>,
     #[serde(skip)]
-    counter: TokenCounter,
+    options: Options,
     #[serde(skip)]
     warnings: Vec<Warning>,
 }
 
 impl Snapshot {
     /// A view of the context. The log and the tasks read the archive too.
+    ///
+    /// # Errors
+    ///
+    /// A folder cannot be listed, or the log of a named task has no note.
     pub fn view(&self, view: View, now: Timestamp) -> Result<Report> {
         let mut report = Report { view, ..self.current(now) };
-        let mut log =
-            || archive::log(self.context(), self.source(), self.options(), &mut report.warnings);
         match view {
-            View::Log => report.context.session_notes = log()?,
-            View::Tasks => report.tasks = Some(history::tasks(self.context(), &log()?)),
+            View::Log => report.context.session_notes = self.own_log(&mut report.warnings)?,
+            View::Tasks => {
+                let lists =
+                    log::lists(self.source(), self.tasks(), self.options(), &mut report.warnings)?;
+                report.tasks =
+                    Some(history::tasks(self.tasks(), &notes::union(lists, self.options())));
+            }
+            View::Open => {
+                let list = self.list(now);
+                report.warnings = list.warnings().to_vec();
+                report.open = Some(list);
+            }
             View::Current | View::Steps | View::Morning => {}
         }
         Ok(report)
+    }
+
+    /// The notes of a named task in every worktree, or else the checkout's, less other open tasks'.
+    fn own_log(&self, warnings: &mut Vec<Warning>) -> Result<Vec<Note>> {
+        let (scope, options) = (self.scope(), self.options());
+        let mut lists = log::lists(self.source(), self.tasks(), options, warnings)?;
+        let mut log = match scope.selector.key() {
+            Some(key) => {
+                if let Some(repository) = &scope.repository {
+                    lists.extend(repository.notes_elsewhere(options, warnings)?);
+                }
+                let (own, _) = partition(notes::union(lists, options), key);
+                if key.trim().is_empty() || (own.is_empty() && !self.context().holds(key)) {
+                    return Err(Error::UnknownTask { key: key.to_owned() });
+                }
+                own
+            }
+            None => {
+                let all = notes::union(lists, options);
+                self.also_open().iter().fold(all, |notes, key| partition(notes, key).1)
+            }
+        };
+        unlabel(&mut log, self.context().name().or(scope.selector.key()).unwrap_or_default());
+        Ok(log)
     }
 
     fn current(&self, now: Timestamp) -> Report {
@@ -91,7 +143,9 @@ impl Snapshot {
             stale: self.is_stale(now),
             tasks: None,
             age,
-            counter: self.options().counter.clone(),
+            open: None,
+            also_open: self.also_open(),
+            options: self.options().clone(),
             warnings: self.warnings().to_vec(),
         }
     }
@@ -118,15 +172,17 @@ impl Report {
     ///
     /// The log and the tasks lose their oldest lines, and other views their last.
     pub fn within(&self, tokens: usize) -> String {
-        let (end, which, name) = match self.view {
-            View::Log => (fit::Keep::Last, "earlier", " log"),
-            View::Tasks => (fit::Keep::Last, "earlier", " tasks"),
-            View::Current => (fit::Keep::First, "more", ""),
-            View::Steps => (fit::Keep::First, "more", " steps"),
-            View::Morning => (fit::Keep::First, "more", " morning"),
+        let (end, which, whole) = match self.view {
+            View::Log => (fit::Keep::Last, "earlier", remedy::SHOW_LOG),
+            View::Tasks => (fit::Keep::Last, "earlier", remedy::SHOW_TASKS),
+            View::Current => (fit::Keep::First, "more", remedy::SHOW_CURRENT),
+            View::Steps => (fit::Keep::First, "more", remedy::SHOW_STEPS),
+            View::Morning => (fit::Keep::First, "more", remedy::SHOW_MORNING),
+            View::Open => (fit::Keep::First, "more", remedy::SHOW_OPEN),
         };
-        let footer = |left| format!("Left out: {left} {which} lines (orienteer task show{name})");
-        fit::lines(&self.lines(), end, tokens, &self.counter, footer).0
+        let whole = whole.worded(self.options.wording);
+        let footer = |left| format!("Left out: {left} {which} lines ({whole})");
+        fit::lines(&self.lines(), end, tokens, &self.options.counter, footer).0
     }
 }
 
@@ -146,9 +202,10 @@ impl FromStr for View {
             "steps" => Ok(Self::Steps),
             "log" => Ok(Self::Log),
             "morning" => Ok(Self::Morning),
+            "open" => Ok(Self::Open),
             _ => Err(Error::Invalid {
                 what: "a view",
-                expected: "current, tasks, steps, log or morning",
+                expected: "current, tasks, steps, log, morning or open",
             }),
         }
     }

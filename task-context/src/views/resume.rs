@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use plaintext::{Warning, one_line};
 use serde::Serialize;
 
-use super::lines::standing;
+use super::lines::{also_open, span, standing};
 use crate::{Choice, Context, Options, PhaseMismatch, Update};
 
 /// Where work stands at the start of a session, and what to ask the user.
@@ -102,7 +102,7 @@ impl fmt::Display for Resume {
             writeln!(f, "{}\n", mismatch.describe(self.status == Status::Fresh))?;
         }
         if let (Status::Stale, Some(task)) = (self.status, &context.current_task) {
-            writeln!(f, "Context stale ({}h old)", self.age_hours.unwrap_or_default())?;
+            writeln!(f, "Context stale ({} old)", span(self.age_hours.unwrap_or_default()))?;
             let percent = context.current_step.as_ref().map_or(0, |step| step.progress);
             writeln!(
                 f,
@@ -116,7 +116,8 @@ impl fmt::Display for Resume {
         if let Some(note) = update.notes.last() {
             writeln!(f, "{}", one_line(&note.note))?;
         }
-        for line in standing(context, update.state) {
+        for line in standing(context, update.state).into_iter().chain(also_open(&update.also_open))
+        {
             writeln!(f, "{}", one_line(&line))?;
         }
         update.write_files(f)

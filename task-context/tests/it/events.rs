@@ -145,8 +145,7 @@ fn any_field_can_be_set_by_hand() {
         edit.severity = Some(Severity::High);
     }));
     let file = project.json();
-    let task =
-        json!({"key": "K-9", "title": "T", "description": "D", "phase": null, "phase_note": "P"});
+    let task = json!({"key": "K-9", "title": "T", "description": "D", "phase": null, "phase_note": "P", "id": "K-9"});
     assert_eq!(file["current_task"], task);
     assert_eq!(file["current_step"], json!({"name": "S", "progress": 0, "notes": "N"}));
     let blocker =

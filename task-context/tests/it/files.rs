@@ -35,7 +35,7 @@ fn damage_is_named_and_the_bytes_stay() {
         ("{\"$schema\": \"aid-context-v2\"}", "newer format"),
         ("{\"version\": 2.1}", "newer format"),
         ("[]", "must be an object"),
-        ("{\"progress\": 50}", "`progress` must be an object"),
+        ("{\"progress\": [50]}", "`progress` must be an object"),
         ("{\"current_task\": [1]}", "`current_task` must be"),
         ("{\"progress\": {\"steps_pending\": [{\"x\": 1}]}}", "a list of names"),
     ] {

@@ -1,7 +1,8 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use task_context::{
-    Context, Event, Memory, NewBlocker, NewTask, Options, Store, Tracker, Update, View,
+    Changes, Context, Entry, Event, FileError, Memory, NewBlocker, NewTask, Options, Source, Store,
+    Tracker, Update, View,
 };
 
 pub(crate) const CONTEXT: &str = ".aid/context.json";
@@ -62,6 +63,24 @@ impl Project {
         self.tracker.record(&event, hour(0)).unwrap()
     }
 
+    /// The same project, with its calls naming the task `key`.
+    pub(crate) fn on(&self, key: &str) -> Self {
+        Self { files: self.files.clone(), tracker: self.tracker.task(key) }
+    }
+
+    /// Adds 200 notes to the context at once, which moves the earlier ones to the archive.
+    pub(crate) fn fill(&self, text: &str, hours: i64) {
+        let mut file = self.json();
+        let note = json!({"timestamp": hour(hours).to_string(), "note": text});
+        file["session_notes"].as_array_mut().unwrap().extend(vec![note; 200]);
+        self.files.insert(CONTEXT, file.to_string());
+        self.tracker.record(&Event::EndSession, hour(hours)).unwrap();
+    }
+
+    pub(crate) fn open_keys(&self) -> Vec<String> {
+        self.tracker.read().unwrap().open_keys()
+    }
+
     /// The message of an event that must be refused and change nothing.
     #[track_caller]
     pub(crate) fn refuse(&self, event: Event) -> String {
@@ -97,7 +116,7 @@ impl Project {
 }
 
 pub(crate) fn log(tracker: &Tracker<impl Store + 'static>) -> Vec<String> {
-    let report = tracker.read().unwrap().view(View::Log, hour(0)).unwrap();
+    let report = tracker.view(View::Log, hour(0)).unwrap();
     report.context.session_notes.into_iter().map(|note| note.note).collect()
 }
 
@@ -122,6 +141,18 @@ pub(crate) fn start(key: &str) -> Event {
     Event::StartTask(task(key))
 }
 
+pub(crate) fn parallel(key: &str) -> Event {
+    Event::StartTask(task(key).parallel())
+}
+
+pub(crate) fn force(key: &str) -> Event {
+    Event::StartTask(NewTask::new(key, "Kiln log").force())
+}
+
+pub(crate) fn switch(key: &str) -> Event {
+    Event::Switch(key.to_owned())
+}
+
 pub(crate) fn block(description: &str) -> Event {
     Event::AddBlocker(NewBlocker::new(description))
 }
@@ -138,4 +169,28 @@ pub(crate) fn edit(change: impl FnOnce(&mut task_context::Edit)) -> Event {
     let mut edit = task_context::Edit::default();
     change(&mut edit);
     Event::Edit(edit)
+}
+
+/// Makes the first few writes of an update, and then stops as a crash or a full disk would.
+#[derive(Debug)]
+pub(crate) struct Interrupted {
+    pub(crate) files: Memory,
+    pub(crate) writes: usize,
+}
+
+impl Source for Interrupted {
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+        self.files.list(dir)
+    }
+
+    fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
+        self.files.read(path, max_bytes)
+    }
+}
+
+impl Store for Interrupted {
+    fn apply(&self, changes: &Changes) -> Result<(), FileError> {
+        self.files.apply(&changes.iter().take(self.writes).cloned().collect())?;
+        Err(FileError::io("disk", std::io::ErrorKind::StorageFull.into()))
+    }
 }

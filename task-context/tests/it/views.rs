@@ -53,7 +53,7 @@ fn a_handoff_puts_first_things_first() {
     assert!(lines[6].ends_with("Blocker added: No power"));
     assert_eq!(
         lines[lines.len() - 1],
-        format!("Left out: {} older notes (orienteer task show log)", handoff.left_out)
+        format!("Left out: {} older notes (see the log view)", handoff.left_out)
     );
 }
 
@@ -72,8 +72,7 @@ fn every_cap_holds_by_any_counter() {
         }
         let capped = log.within(999);
         assert!(
-            capped.contains("No power")
-                && capped.ends_with("earlier lines (orienteer task show log)")
+            capped.contains("No power") && capped.ends_with("earlier lines (see the log view)")
         );
     }
 }
@@ -91,4 +90,34 @@ fn text_cannot_become_a_line_or_an_escape() {
     for text in views.iter().chain([&shown, &handoff]) {
         assert!(!text.contains('\u{1b}') && !text.contains("\n[x] forged"), "{text}");
     }
+}
+
+#[test]
+fn a_long_age_reads_as_days() {
+    let snapshot = Project::started().tracker.read().unwrap();
+    assert!(snapshot.handoff(500, hour(47)).text.contains("Context stale (47h old)"));
+    assert!(snapshot.handoff(500, hour(300)).text.contains("Context stale (12 days old)"));
+}
+
+#[test]
+fn earlier_notes_are_what_was_written_on_other_tasks() {
+    let project = Project::started();
+    for event in [
+        Event::note("Cone 6 cracks"),
+        progress(50),
+        Event::CompleteStep,
+        Event::CompleteTask,
+        start("K-2"),
+        Event::note("mine"),
+        parallel("K-3"),
+    ] {
+        project.record(event);
+    }
+    project.on("K-3").record(block("No gas"));
+    project.on("K-3").record(Event::CompleteTask);
+    let earlier = project.tracker.earlier_notes(10).unwrap();
+    let lines = Vec::from_iter(
+        earlier.iter().map(|note| format!("{} {}: {}", note.key, note.title, note.text)),
+    );
+    assert_eq!(lines, ["K-3 Kiln log: Blocker added: No gas", "K-1 Kiln log: Cone 6 cracks"]);
 }

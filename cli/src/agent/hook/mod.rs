@@ -37,6 +37,7 @@ fn respond(root: Option<&Path>, out: &Output) -> Result<()> {
     let project = Project::open(&root)?;
     let seen = Seen::of(&field("session_id"), project.disk.root());
     let event = field("hook_event_name");
+    task::observe(&project, &input);
     let context = match &*event {
         "SessionStart" => {
             // After these the model no longer holds what it was told.
@@ -44,10 +45,10 @@ fn respond(root: Option<&Path>, out: &Output) -> Result<()> {
                 seen.forget();
             }
             seen::sweep();
-            task::resume(&project, field("source") == "compact")?
+            task::resume(&project, &input)?
         }
         "UserPromptSubmit" => mentions(&project, &field("prompt"), &seen),
-        "SessionEnd" => return task::save(&project),
+        "SessionEnd" => return task::save(&project, &input),
         _ => return Ok(()),
     };
     if context.trim().is_empty() {

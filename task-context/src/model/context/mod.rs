@@ -1,25 +1,28 @@
 //! The content of `.aid/context.json`.
 
+mod blocker;
+mod id;
 mod older;
 mod read;
 mod record;
 #[cfg(test)]
 mod schema;
+mod session_log;
 mod work;
 mod write;
-
-use std::fmt;
-use std::str::FromStr;
 
 use jiff::{SignedDuration, Timestamp};
 use plaintext::{Text, json};
 use serde::Serialize;
 
+pub use blocker::{Blocker, Severity};
+pub(crate) use blocker::{blocker_id, blocker_numbers};
 pub(crate) use read::read_notes;
 pub(crate) use record::{Kept, Record};
 
+use crate::model::attribution::same_key;
 use crate::model::format;
-use crate::{Error, Options, Phase, Result};
+use crate::{Options, Phase, Result};
 
 const SHAPE: &str = "aid-context-v1";
 const VERSION: &str = "1.0";
@@ -46,8 +49,8 @@ pub struct Context {
     pub session_notes: Vec<Note>,
     /// What is in the way.
     pub blockers: Vec<Blocker>,
-    /// Counters that Orienteer keeps.
-    #[serde(rename = "orienteer", skip_serializing_if = "Ledger::is_blank")]
+    /// What Orienteer keeps for itself.
+    #[serde(rename = "orienteer", skip_serializing_if = "is_default")]
     pub(crate) ledger: Ledger,
     #[serde(flatten)]
     #[cfg_attr(test, schemars(skip))]
@@ -118,49 +121,19 @@ pub struct Note {
     /// Tells it from an archived note with the same time and text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) sequence: Option<u64>,
-    #[serde(flatten)]
-    #[cfg_attr(test, schemars(skip))]
-    pub(crate) kept: Kept,
-}
-
-/// Something that is in the way.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(default))]
-#[non_exhaustive]
-pub struct Blocker {
-    /// An id such as `BLOCKER-001`, which is never given out again.
-    pub id: String,
-    /// What is in the way.
-    pub description: String,
-    /// How much it matters.
-    pub severity: Severity,
-    /// How to resolve it.
-    pub resolution: String,
-    /// The id that it had before a merge gave it another.
+    /// The key of its task, or empty for none, where the events around it do not tell.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub renumbered_from: Option<String>,
+    pub(crate) task: Option<String>,
+    /// Whether it is a person's note that only reads like an event.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) remark: bool,
     #[serde(flatten)]
     #[cfg_attr(test, schemars(skip))]
     pub(crate) kept: Kept,
 }
 
-/// How much a blocker matters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Severity {
-    /// Work can go on.
-    Low,
-    /// Work is slowed.
-    #[default]
-    Medium,
-    /// Work has stopped.
-    High,
-}
-
-/// Counters that outlive the things they count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+/// What Orienteer keeps for itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(default))]
 pub(crate) struct Ledger {
     /// The highest blocker number given out.
@@ -169,6 +142,18 @@ pub(crate) struct Ledger {
     pub(crate) notes_archived: u64,
     /// Whether the keys of the older shape have been carried over, and are only kept.
     pub(crate) migrated: bool,
+    /// What to add to a note's number, since notes have moved between the files of tasks.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) notes_moved: u64,
+    /// A hash of the last entry of `session_log` that was copied to the notes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) last_log_entry: String,
+    /// Tasks that gave way in a merge. The next update moves each to a file of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) displaced: Vec<Context>,
+    /// In a displaced task: whether it is open, and not set aside.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) open: bool,
 }
 
 impl Default for Context {
@@ -195,9 +180,13 @@ impl Context {
     }
 
     /// Reads the text of a context file, in the present or the older shape.
+    ///
+    /// # Errors
+    ///
+    /// The text is not JSON, is of a newer version, or has a part whose shape cannot be understood.
     pub fn from_json(text: &str) -> Result<Self> {
         let (options, warnings) = (Options::new(), &mut Vec::new());
-        let text = Text::decode("the context", text, warnings)?;
+        let text = Text::decode(".aid/context.json", text, warnings)?;
         Self::read(format::parse(&text, &options)?.value(), text.path(), warnings)
     }
 
@@ -212,22 +201,23 @@ impl Context {
         Some(now.duration_since(then).max(SignedDuration::ZERO))
     }
 
-    /// Only a task can have been overtaken by events.
+    /// A context without a task is never stale.
     pub(crate) fn is_stale(&self, now: Timestamp, options: &Options) -> bool {
         self.current_task.is_some()
             && self.age(now, options).is_some_and(|age| age > options.stale_after)
     }
 
-    pub(crate) fn phase(&self) -> Option<Phase> {
-        self.current_task.as_ref()?.phase
+    /// What to call its task.
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.current_task.as_ref().map(Task::name)
     }
 
-    /// The highest blocker number in use now or before. Other tools keep no counter, but their notes
-    /// may name ids that are gone.
-    pub(crate) fn last_blocker(&self) -> u64 {
-        let ids = self.blockers.iter().map(|blocker| &blocker.id);
-        let texts = ids.chain(self.session_notes.iter().map(|note| &note.note));
-        texts.flat_map(|text| blocker_numbers(text)).fold(self.ledger.last_blocker, u64::max)
+    pub(crate) fn holds(&self, key: &str) -> bool {
+        self.name().is_some_and(|name| same_key(name, key))
+    }
+
+    pub(crate) fn phase(&self) -> Option<Phase> {
+        self.current_task.as_ref()?.phase
     }
 
     /// Leaves each step in one place only: current before completed before pending.
@@ -271,40 +261,12 @@ impl Note {
 }
 
 impl Ledger {
-    fn is_blank(&self) -> bool {
-        *self == Self::default()
+    /// The number of the context's first note.
+    pub(crate) fn position(&self) -> u64 {
+        self.notes_archived + self.notes_moved
     }
 }
 
-impl FromStr for Severity {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        [Self::Low, Self::Medium, Self::High]
-            .into_iter()
-            .find(|severity| text.trim().eq_ignore_ascii_case(&severity.to_string()))
-            .ok_or(Error::Invalid { what: "a severity", expected: "high, medium or low" })
-    }
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Low => "low",
-            Self::Medium => "medium",
-            Self::High => "high",
-        })
-    }
-}
-
-pub(crate) fn blocker_id(number: u64) -> String {
-    format!("BLOCKER-{number:03}")
-}
-
-/// The number of each blocker id in `text`.
-pub(crate) fn blocker_numbers(text: &str) -> impl Iterator<Item = u64> {
-    text.split("BLOCKER-").skip(1).filter_map(|rest| {
-        let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
-        digits.parse::<u32>().ok().map(u64::from)
-    })
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::read::{Reader, is_nothing};
-use super::{Context, Kept, Note, Record, Step, Task};
+use super::{Context, Kept, Record, Step, Task};
 use crate::{Phase, Result};
 
 impl Context {
@@ -14,7 +14,7 @@ impl Context {
         origin["orienteer"]["migrated"] != true
             && (has_slots("tasks")
                 || has_slots("current_task_steps")
-                || origin["session_log"].is_array())
+                || (origin["session_log"].is_array() && origin["$schema"].is_null()))
     }
 
     /// The task that the older shape has as `previous`, `current` or `next`.
@@ -49,14 +49,6 @@ pub(super) fn carry_over(value: &Value, context: &mut Context, reader: &mut Read
         let names = reader.many::<Step>(&steps[slot], field)?.into_iter().map(|step| step.name);
         list.extend(names.filter(|name| !name.is_empty()));
     }
-
-    let log = reader.many::<Note>(&value["session_log"], "`session_log`")?;
-    let notes = log.into_iter().map(|mut entry| {
-        entry.kept.unknown.shift_remove("details");
-        entry.kept.origin = None;
-        entry
-    });
-    context.session_notes.splice(0..0, notes.filter(|note| *note != Note::default()));
     context.ledger.migrated = true;
     Ok(())
 }

@@ -5,7 +5,10 @@ use std::collections::BTreeSet;
 use plaintext::{Damage, FileError, Warning, json};
 use serde_json::Value;
 
-use super::{Blocker, Context, Kept, Ledger, Note, Record, Step, Steps, blocker_id, older};
+use super::record::percent;
+use super::{
+    Blocker, Context, Kept, Ledger, Note, Record, Step, Steps, blocker_id, older, session_log,
+};
 use crate::model::format;
 use crate::{Error, Result};
 
@@ -44,6 +47,9 @@ impl Context {
                 last_blocker: count("last_blocker"),
                 notes_archived: count("notes_archived"),
                 migrated: value["orienteer"]["migrated"] == true,
+                notes_moved: count("notes_moved"),
+                open: value["orienteer"]["open"] == true,
+                ..Ledger::default()
             },
             kept: top_level(value),
             ..Self::default()
@@ -51,10 +57,21 @@ impl Context {
         if context.is_older_shape() {
             older::carry_over(value, &mut context, &mut reader)?;
         }
+        session_log::copy_new(value, &mut context, &mut reader)?;
+        if let Some(percent) = percent(&value["progress"]) {
+            context.place_percent(percent);
+        }
+        for work in json::list(&value["orienteer"]["displaced"]) {
+            let work = Self::read(work, path, warnings)?;
+            context.ledger.displaced.extend(work.current_task.is_some().then_some(work));
+        }
 
         let mut warn = |code, message| warnings.push(Warning::new(code, path, message));
         for doubt in reader.doubts.into_iter().collect::<BTreeSet<_>>() {
             warn("unreadable-value", doubt);
+        }
+        if let Some(message) = context.choose_key() {
+            warn("key-mismatch", message);
         }
         if context.settle_steps() {
             let message = "a step is listed twice; the next update leaves it in one place";
@@ -67,6 +84,14 @@ impl Context {
             warnings.push(warning.remedied_by(crate::remedy::UNBLOCK));
         }
         Ok(context)
+    }
+
+    /// AID has written a bare number as `progress`. It is the step's, or else stays beside the lists.
+    fn place_percent(&mut self, percent: u8) {
+        match &mut self.current_step {
+            Some(step) if step.progress == 0 => step.progress = percent,
+            _ => self.progress.kept = Kept::of(&serde_json::json!({ "percent": percent }), &[]),
+        }
     }
 
     /// Gives an id to each blocker that another tool left without one.
@@ -118,7 +143,8 @@ impl Reader<'_> {
         let misshapen =
             self.misshapen("`progress`", "an object with `steps_completed` and `steps_pending`");
         if !value.is_object() {
-            return if is_nothing(value) { Ok(Steps::default()) } else { Err(misshapen) };
+            let has_no_lists = is_nothing(value) || percent(value).is_some();
+            return if has_no_lists { Ok(Steps::default()) } else { Err(misshapen) };
         }
         let mut names = |key, field| {
             let steps = self.many::<Step>(&value[key], field)?;

@@ -6,6 +6,7 @@ use plaintext::json;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use super::blocker::Label;
 use super::{Blocker, Note, Severity, Step, Task};
 use crate::Phase;
 
@@ -38,6 +39,7 @@ pub(crate) trait Record: Serialize + Sized {
         match (&mut stored, now) {
             (_, now) if now == before => {}
             (Value::Object(stored), Value::Object(now)) => {
+                stored.retain(|key, _| now.contains_key(key) || before.get(key).is_none());
                 stored.extend(now.into_iter().filter(|(key, value)| before[key] != *value));
             }
             (_, now) => stored = now,
@@ -108,7 +110,9 @@ impl Record for Note {
             timestamp: fields.read("timestamp", "text", |v| Some(json::text(v)?.into_owned())),
             note: fields.main_text(&["note", "details", "text", "message", "action"]),
             sequence: value["sequence"].as_u64(),
-            kept: Kept::of(value, &["timestamp", "note", "sequence"]),
+            task: value["task"].as_str().map(str::to_owned),
+            remark: value["remark"] == true,
+            kept: Kept::of(value, &["timestamp", "note", "sequence", "task", "remark"]),
         }
     }
 
@@ -121,13 +125,14 @@ impl Record for Blocker {
     fn parse(value: &Value, doubts: &mut Vec<String>) -> Self {
         let mut fields = Fields { value, doubts, owner: "a blocker" };
         let severity = |value: &Value| value.as_str()?.parse::<Severity>().ok();
-        let known = ["id", "description", "severity", "resolution", "renumbered_from"];
+        let known = ["id", "description", "severity", "resolution", "renumbered_from", "task"];
         Self {
             id: fields.text(&["id"]).trim().to_owned(),
             description: fields.main_text(&["description"]),
             severity: fields.read("severity", "high, medium or low", severity).unwrap_or_default(),
             resolution: fields.text(&["resolution"]),
             renumbered_from: value["renumbered_from"].as_str().map(str::to_owned),
+            task: Label(value["task"].as_str().map(str::to_owned)),
             kept: Kept::of(value, &known),
         }
     }
@@ -211,7 +216,7 @@ impl Fields<'_> {
 }
 
 /// `60`, `"60"` or `"60%"`.
-fn percent(value: &Value) -> Option<u8> {
+pub(super) fn percent(value: &Value) -> Option<u8> {
     let signed = || value.as_str()?.trim().strip_suffix('%')?.trim().parse().ok();
     let number = json::number(value).or_else(signed)?;
     (0.0..=100.0).contains(&number).then(|| number.round() as u8)

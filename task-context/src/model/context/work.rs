@@ -62,12 +62,12 @@ impl Step {
         begun.then(|| format!("Paused step: {}", self.describe_fully()))
     }
 
-    /// So is a completed one.
+    /// A completed step is only a name too.
     pub(crate) fn closing_note(&self) -> Option<String> {
         self.has_details().then(|| format!("Kept from step: {}", self.describe_fully()))
     }
 
-    fn has_details(&self) -> bool {
+    pub(crate) fn has_details(&self) -> bool {
         !(self.notes.is_empty() && self.kept.unknown.is_empty())
     }
 

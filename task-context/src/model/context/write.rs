@@ -24,13 +24,20 @@ impl Context {
         set("session_notes", self.session_notes.iter().map(Record::stored).collect());
         set("blockers", self.blockers.iter().map(Record::stored).collect());
 
+        let mut ledger =
+            file.get("orienteer").and_then(Value::as_object).cloned().unwrap_or_default();
+        let had_displaced = ledger.shift_remove("displaced").is_some();
         if let Value::Object(mut counters) = to_value(&self.ledger) {
             counters.retain(|_, value| *value != 0 && *value != false);
-            match file.get_mut("orienteer") {
-                _ if counters.is_empty() => {}
-                Some(Value::Object(ledger)) => ledger.extend(counters),
-                _ => _ = file.insert("orienteer".to_owned(), counters.into()),
+            if let Some(displaced) = counters.get_mut("displaced") {
+                *displaced = self.ledger.displaced.iter().map(Self::stored).collect();
             }
+            ledger.extend(counters);
+        }
+        if !ledger.is_empty() {
+            file.insert("orienteer".to_owned(), ledger.into());
+        } else if had_displaced {
+            file.shift_remove("orienteer");
         }
         file.into()
     }

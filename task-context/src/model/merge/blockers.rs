@@ -7,19 +7,19 @@ use crate::{Blocker, Context};
 /// Keeps every blocker that neither side resolved. Ours keep their ids.
 pub(super) fn merge(sides: Sides<&Context>, merged: &mut Context, remarks: &mut Vec<String>) {
     let known = sides.map(|side| -> HashMap<_, _> {
-        side.blockers.iter().map(|blocker| (identity(blocker), blocker)).collect()
+        side.blockers.iter().map(|blocker| (blocker.identity(), blocker)).collect()
     });
     // One side resolved it, and the other had nothing new to say of it.
     let is_resolved = |blocker: &Blocker| {
-        let base = known.base.get(&identity(blocker));
+        let base = known.base.get(&blocker.identity());
         base.is_some_and(|base| renamed_like(blocker, base) == **base)
     };
 
     merged.blockers.clear();
     for ours in &sides.ours.blockers {
-        match known.theirs.get(&identity(ours)) {
+        match known.theirs.get(&ours.identity()) {
             Some(theirs) => {
-                let base = known.base.get(&identity(ours)).map(|base| renamed_like(base, ours));
+                let base = known.base.get(&ours.identity()).map(|base| renamed_like(base, ours));
                 let theirs = renamed_like(theirs, ours);
                 merged.blockers.push(merge_record(base.as_ref(), ours, &theirs, &ours.id, remarks));
             }
@@ -32,7 +32,7 @@ pub(super) fn merge(sides: Sides<&Context>, merged: &mut Context, remarks: &mut 
     merged.ledger.last_blocker = last.ours.max(last.theirs);
     let mut taken: HashSet<_> = merged.blockers.iter().map(|blocker| blocker.id.clone()).collect();
     for theirs in &sides.theirs.blockers {
-        if known.ours.contains_key(&identity(theirs)) || is_resolved(theirs) {
+        if known.ours.contains_key(&theirs.identity()) || is_resolved(theirs) {
             continue;
         }
         let mut blocker = theirs.clone();
@@ -47,11 +47,6 @@ pub(super) fn merge(sides: Sides<&Context>, merged: &mut Context, remarks: &mut 
         }
         merged.blockers.push(blocker);
     }
-}
-
-/// What stays the same however often merges renumber a blocker.
-fn identity(blocker: &Blocker) -> (&str, &str) {
-    (blocker.renumbered_from.as_ref().unwrap_or(&blocker.id), &blocker.description)
 }
 
 fn renamed_like(blocker: &Blocker, model: &Blocker) -> Blocker {

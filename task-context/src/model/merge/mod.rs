@@ -1,15 +1,16 @@
 //! The three-way merge of two contexts.
 
 mod blockers;
+mod fields;
 mod work;
 
 use std::fmt;
 
 use plaintext::{Text, Warning, dates, one_line};
 use serde::Serialize;
-use serde_json::{Map, Value};
 
-use crate::model::context::{Kept, Record};
+use self::fields::{Sides, merge_record, merge_unknown};
+use crate::model::attribution::Transition;
 use crate::model::{format, notes};
 use crate::{Context, Note, Options, Result};
 
@@ -49,6 +50,20 @@ impl fmt::Display for Merged {
 ///
 /// No note, step or blocker is lost. Where both sides changed one thing, ours stays and a note
 /// records theirs. `base` is empty if both sides created the file.
+///
+/// ```
+/// use task_context::{Options, merge};
+///
+/// let ours = br#"{"current_task": "K-1", "session_notes": ["Mixed the glaze"]}"#;
+/// let theirs = br#"{"current_task": "K-1", "session_notes": ["Fired a tile"]}"#;
+/// let merged = merge(b"", ours, theirs, &Options::new())?;
+/// assert_eq!(merged.context.session_notes.len(), 2);
+/// # Ok::<(), task_context::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// A side is damaged or of a newer version. The error says which.
 pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8], options: &Options) -> Result<Merged> {
     let mut warnings = Vec::new();
     let mut other = |name, bytes: &[u8]| {
@@ -64,121 +79,73 @@ pub fn merge(base: &[u8], ours: &[u8], theirs: &[u8], options: &Options) -> Resu
     let document = format::parse(&text, options)?;
     let ours = Context::read(document.value(), text.path(), &mut warnings)?;
 
-    let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
-    let mut remarks = Vec::new();
-    let mut context = ours.clone();
-    work::merge(sides, &mut context, &mut remarks);
-    blockers::merge(sides, &mut context, &mut remarks);
-    context.kept = merge_unknown(sides.map(|side| &side.kept), "the context", &mut remarks);
-    context.ledger.notes_archived = ours.ledger.notes_archived.max(theirs.ledger.notes_archived);
-    context.ledger.migrated |= theirs.ledger.migrated;
-
-    // A merge is no work on the task, so it does not make a stale one fresh.
-    let time = |side: &Context| dates::timestamp(side.last_updated.as_ref()?, &options.zone).ok();
-    if time(&theirs) > time(&ours) {
-        context.last_updated.clone_from(&theirs.last_updated);
-    }
-    // A note that one side lacks was archived there, or lost; in neither case must it go here.
-    let lists = vec![ours.session_notes.clone(), theirs.session_notes.clone()];
-    context.session_notes = notes::union(lists, options);
-    let newest = context.session_notes.last().and_then(|note| note.timestamp.as_ref());
-    let noted = |remark| Note::new(newest.or(context.last_updated.as_ref()).cloned(), remark);
-    let notes: Vec<_> = remarks.into_iter().map(noted).collect();
-    context.session_notes.extend_from_slice(&notes);
-
+    let (context, notes) = merge_contexts([base, ours, theirs].map(Context::labelled), options);
+    let context = context.unlabelled();
     let bytes = text.splice(document.rewrite(&context.stored()))?;
     Ok(Merged { context, notes, bytes, warnings })
 }
 
-/// Three versions of one thing.
-#[derive(Clone, Copy)]
-struct Sides<T> {
-    base: T,
-    ours: T,
-    theirs: T,
-}
-
-impl<T> Sides<T> {
-    fn map<U>(self, mut f: impl FnMut(T) -> U) -> Sides<U> {
-        Sides { base: f(self.base), ours: f(self.ours), theirs: f(self.theirs) }
+fn merge_contexts(contexts: [Context; 3], options: &Options) -> (Context, Vec<Note>) {
+    let [base, mut ours, mut theirs] = contexts;
+    let mut remarks = Vec::new();
+    let mut context = ours.clone();
+    work::merge(Sides { base: &base, ours: &ours, theirs: &theirs }, &mut context, &mut remarks);
+    for side in [&mut ours, &mut theirs].into_iter().filter(|side| side.name() != context.name()) {
+        side.label_blockers();
     }
 
-    fn as_ref(&self) -> Sides<&T> {
-        Sides { base: &self.base, ours: &self.ours, theirs: &self.theirs }
-    }
+    let sides = Sides { base: &base, ours: &ours, theirs: &theirs };
+    blockers::merge(sides, &mut context, &mut remarks);
+    context.kept = merge_unknown(sides.map(|side| &side.kept), "the context", &mut remarks);
+    context.mark_log_copied();
+    context.ledger.notes_archived = ours.ledger.notes_archived.max(theirs.ledger.notes_archived);
+    context.ledger.notes_moved = ours.ledger.notes_moved.max(theirs.ledger.notes_moved);
+    context.ledger.migrated |= theirs.ledger.migrated;
+    take_later_time(&mut context, &theirs, options);
+    // A note that one side lacks was archived or moved there, or lost; it must not go here too.
+    context.session_notes = notes::union(vec![ours.session_notes, theirs.session_notes], options);
+    let notes = add_remarks(&mut context, remarks);
+    (context, notes)
 }
 
-impl<T: PartialEq> Sides<T> {
-    /// The version to take, unless both sides changed it differently.
-    fn agreed(self) -> Option<T> {
-        if self.ours == self.base {
-            Some(self.theirs)
-        } else {
-            (self.theirs == self.base || self.theirs == self.ours).then_some(self.ours)
-        }
+/// Merges into `context` another copy of its task and steps, and returns what had to give way.
+pub(super) fn copies(context: &mut Context, copy: &Context, options: &Options) -> Vec<String> {
+    let (mut newer, mut older) = (context.work(), copy.work());
+    if take_later_time(context, copy, options) {
+        std::mem::swap(&mut newer, &mut older);
     }
+    // The log has every phase and percentage already, so those of the older copy need no remark.
+    if let Some(task) = &mut older.current_task {
+        task.phase = newer.phase().or(task.phase);
+    }
+    let (base, mut remarks) = (Context::new(), Vec::new());
+    work::same_task(Sides { base: &base, ours: &newer, theirs: &older }, context, &mut remarks);
+    let steps = [newer.current_step, older.current_step].into_iter().flatten();
+    for bare in steps.filter(|step| !step.has_details()).filter_map(|step| step.pause_note()) {
+        remarks.retain(|remark| *remark != bare);
+    }
+    remarks
 }
 
-/// Merges a task, step or blocker field by field.
-fn merge_record<T: Record>(
-    base: Option<&T>,
-    ours: &T,
-    theirs: &T,
-    name: &str,
-    remarks: &mut Vec<String>,
-) -> T {
-    let blank = T::parse(&Value::Null, &mut Vec::new());
-    let sides = Sides { base: base.unwrap_or(&blank), ours, theirs };
-    // Compared as we read them, so that `"4"` and `4` agree; then laid over our own spelling.
-    let fields = sides.map(|side| serde_json::json!(side));
-    let merged = merge_values(fields.as_ref().map(Some), name, remarks).unwrap_or_default();
-    T::parse(&overlay(ours.stored(), &fields.ours, merged), &mut Vec::new())
+/// Adds a note for each of a merge's `remarks`, at the time of the newest note.
+pub(super) fn add_remarks(context: &mut Context, remarks: Vec<String>) -> Vec<Note> {
+    let newest = context.session_notes.last().and_then(|note| note.timestamp.as_ref());
+    let time = newest.or(context.last_updated.as_ref()).cloned();
+    let notes: Vec<_> = remarks.into_iter().map(|text| Note::new(time.clone(), text)).collect();
+    for note in &notes {
+        let owner = note.transition().map(Transition::key).or(context.name()).unwrap_or_default();
+        let task = Some(owner.to_owned());
+        context.session_notes.push(Note { task, ..note.clone() });
+    }
+    notes
 }
 
-fn merge_unknown(sides: Sides<&Kept>, name: &str, remarks: &mut Vec<String>) -> Kept {
-    let unknown = sides.map(|side| Value::Object(side.unknown.clone()));
-    let merged = merge_values(unknown.as_ref().map(Some), name, remarks).unwrap_or_default();
-    let origin = sides.ours.origin.as_deref().cloned().filter(Value::is_object);
-    let origin =
-        overlay(origin.unwrap_or_else(|| Map::new().into()), &unknown.ours, merged.clone());
-    Kept { origin: Some(Box::new(origin)), ..Kept::of(&merged, &[]) }
-}
-
-/// `stored`, with the members in which `after` differs from `before`.
-fn overlay(stored: Value, before: &Value, after: Value) -> Value {
-    match (stored, after) {
-        (stored, after) if after == *before => stored,
-        (Value::Object(mut stored), Value::Object(after)) => {
-            stored.retain(|key, _| after.contains_key(key) || before.get(key).is_none());
-            stored.extend(after.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
-            stored.into()
-        }
-        (_, after) => after,
+/// Says whether `other` was updated later. A merge is no work, so it makes no stale task fresh.
+fn take_later_time(context: &mut Context, other: &Context, options: &Options) -> bool {
+    let time = |side: &Context| dates::timestamp(side.last_updated.as_ref()?, &options.zone).ok();
+    let is_later = time(other) > time(context);
+    if is_later {
+        context.last_updated.clone_from(&other.last_updated);
     }
-}
-
-/// `None` is a key that is absent.
-fn merge_values(
-    sides: Sides<Option<&Value>>,
-    name: &str,
-    remarks: &mut Vec<String>,
-) -> Option<Value> {
-    if let Some(agreed) = sides.agreed() {
-        return agreed.cloned();
-    }
-    match (sides.ours, sides.theirs) {
-        (Some(Value::Object(ours)), Some(Value::Object(theirs))) => {
-            let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
-            let member = |key: &String| {
-                let name = format!("`{key}` of {name}");
-                Some((key.clone(), merge_values(sides.map(|side| side?.get(key)), &name, remarks)?))
-            };
-            Some(Value::Object(keys.filter_map(member).collect()))
-        }
-        (Some(ours), Some(theirs)) => {
-            remarks.push(format!("Merge kept our {name}; theirs was {theirs}"));
-            Some(ours.clone())
-        }
-        (ours, theirs) => ours.or(theirs).cloned(),
-    }
+    is_later
 }

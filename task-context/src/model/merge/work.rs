@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Sides, merge_record, merge_unknown};
-use crate::model::apply::SET_ASIDE;
-use crate::{Context, Step, Task};
+use crate::model::attribution::{SET_ASIDE, Transition};
+use crate::{Context, Note, Step};
 
 /// Where a step is. Of two sides that both moved it, the one that got further wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,15 +14,11 @@ enum Place {
     Completed,
 }
 
-pub(super) fn merge<'a>(
-    sides: Sides<&'a Context>,
-    merged: &mut Context,
-    remarks: &mut Vec<String>,
-) {
+pub(super) fn merge(sides: Sides<&Context>, merged: &mut Context, remarks: &mut Vec<String>) {
     merged.progress.kept =
         merge_unknown(sides.map(|side| &side.progress.kept), "`progress`", remarks);
-    let name = |side: &'a Context| side.current_task.as_ref().map(Task::name);
-    let names = sides.map(name);
+    keep_displaced(sides, merged);
+    let names = sides.map(Context::name);
     if names.ours == names.theirs {
         // What the base says of another task has no bearing on this one.
         let blank = Context::new();
@@ -33,17 +29,39 @@ pub(super) fn merge<'a>(
     let work = sides.map(|side| (&side.current_task, &side.current_step, &side.progress));
     let theirs_is_new = names.theirs.is_some() && names.theirs != names.base;
     if work.ours == work.base || (names.ours.is_none() && theirs_is_new) {
-        let theirs = sides.theirs;
-        merged.current_task.clone_from(&theirs.current_task);
-        merged.current_step.clone_from(&theirs.current_step);
-        merged.progress.steps_completed.clone_from(&theirs.progress.steps_completed);
-        merged.progress.steps_pending.clone_from(&theirs.progress.steps_pending);
-    } else if work.theirs != work.base {
-        remarks.extend(sides.theirs.describe_work().map(|work| format!("{SET_ASIDE}{work}")));
+        merged.set_work(sides.theirs);
+    } else if work.theirs != work.base && names.theirs.is_some() {
+        displace_theirs(sides, merged, remarks);
     }
 }
 
-fn same_task(sides: Sides<&Context>, merged: &mut Context, remarks: &mut Vec<String>) {
+/// A driver writes one file, so their task stays in it, whole, until the next update files it.
+fn displace_theirs(sides: Sides<&Context>, merged: &mut Context, remarks: &mut Vec<String>) {
+    let has_switched = |side: &Context| {
+        let newest_first = side.session_notes.iter().rev();
+        let last = newest_first.filter(|note| side.holds(note.owner())).find_map(Note::transition);
+        side.name() != sides.base.name() && matches!(last, Some(Transition::Switched(_)))
+    };
+    let mut work = sides.theirs.work();
+    work.ledger.open = has_switched(sides.theirs);
+    // Our side may only have moved the task to another file, where it goes on.
+    let we_moved_it = sides.theirs.name() == sides.base.name()
+        && (has_switched(sides.ours) || sides.ours.is_empty());
+    if !work.ledger.open && !we_moved_it {
+        remarks.extend(work.describe_work().map(|work| format!("{SET_ASIDE}{work}")));
+    }
+    merged.ledger.displaced.push(work);
+}
+
+/// Keeps the tasks that earlier merges displaced, unless a side has filed them since.
+fn keep_displaced(sides: Sides<&Context>, merged: &mut Context) {
+    let Sides { base, ours, theirs } = sides.map(|side| &side.ledger.displaced);
+    merged.ledger.displaced.retain(|work| theirs.contains(work) || !base.contains(work));
+    let new = theirs.iter().filter(|work| !base.contains(work) && !ours.contains(work));
+    merged.ledger.displaced.extend(new.cloned());
+}
+
+pub(super) fn same_task(sides: Sides<&Context>, merged: &mut Context, remarks: &mut Vec<String>) {
     let tasks = sides.map(|side| side.current_task.as_ref());
     if let Some((ours, theirs)) = tasks.ours.zip(tasks.theirs) {
         merged.current_task = Some(merge_record(tasks.base, ours, theirs, "the task", remarks));

@@ -1,48 +1,23 @@
 use std::path::PathBuf;
 
-use plaintext::FileError;
+use plaintext::{FileError, SharedStore};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use task_context::{
-    Choice, Edit, Event, Feedback, FeedbackFolder, NewBlocker, NewTask, Phase, Report, Update, View,
+    Choice, Edit, Event, Feedback, FeedbackFolder, NewBlocker, NewTask, Phase, Tracker, Update,
 };
 
-use super::call::Call;
-use super::dispatch::sealed::Spec;
-use super::{Error, Result, Tool};
-
-/// The `read_task` tool: where work stands.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct ReadTask {
-    /// What to show
-    pub view: TaskView,
-}
-
-/// What [`ReadTask`] shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum TaskView {
-    /// The task, its step and blockers.
-    #[default]
-    Current,
-    /// Finished tasks too.
-    Tasks,
-    /// Every step of the task.
-    Steps,
-    /// The notes, archived ones too.
-    Log,
-    /// The start of a day.
-    Morning,
-}
+use super::given;
+use crate::tools::call::Call;
+use crate::tools::dispatch::sealed::Spec;
+use crate::tools::{Error, Result, Tool};
 
 /// The `update_task` tool: one event of the work.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct UpdateTask {
     /// What happened
+    #[schemars(description = "")]
     pub action: TaskAction,
     /// Title, step, note, milestone, blocker or resolution
     pub text: Option<String>,
@@ -58,7 +33,14 @@ pub struct UpdateTask {
     /// high, medium or low
     pub severity: Option<String>,
     /// Set an unfinished task aside
+    #[schemars(description = "")]
     pub force: Option<bool>,
+    /// Open the new task beside the current one
+    #[schemars(description = "")]
+    pub parallel: Option<bool>,
+    /// The key of the task, where several are open
+    #[schemars(description = "")]
+    pub task: Option<String>,
 }
 
 /// What [`UpdateTask`] records, and the fields that each action reads.
@@ -66,7 +48,8 @@ pub struct UpdateTask {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum TaskAction {
-    /// A new task: `key` and `text`, and perhaps `number` (its phase), `template`, `steps`, `force`.
+    /// A new task: `key` and `text`, and perhaps `number` (its phase), `template`, `steps`, `parallel`,
+    /// `force`.
     Start,
     /// A new current step: `text`.
     Step,
@@ -90,6 +73,8 @@ pub enum TaskAction {
     Resume,
     /// A rating in `number`, and what to improve in `text`.
     Feedback,
+    /// An open or set-aside task becomes current: `key`.
+    Switch,
 }
 
 /// The output of [`UpdateTask`].
@@ -100,31 +85,6 @@ pub struct TaskUpdated {
     pub update: Option<Update>,
     /// The files that were written, in full, since a call may name another worktree.
     pub written: Vec<PathBuf>,
-}
-
-impl Spec for ReadTask {
-    const DESCRIPTION: &str = "Show the current task, its steps, blockers or log.";
-}
-
-impl Tool for ReadTask {
-    const NAME: &str = "read_task";
-    type Output = Report;
-
-    fn run(self, call: &Call<'_>) -> Result<Report> {
-        let view = match self.view {
-            TaskView::Current => View::Current,
-            TaskView::Tasks => View::Tasks,
-            TaskView::Steps => View::Steps,
-            TaskView::Log => View::Log,
-            TaskView::Morning => View::Morning,
-        };
-        Ok(call.tracker().read()?.view(view, call.now.timestamp())?)
-    }
-
-    fn text(report: &Report, call: &Call<'_>) -> String {
-        let warnings = call.with_warnings("", report.warnings());
-        report.within(call.cap.tokens.saturating_sub(call.cap.counter.count(&warnings))) + &warnings
-    }
 }
 
 impl UpdateTask {
@@ -139,6 +99,8 @@ impl UpdateTask {
             template: None,
             severity: None,
             force: None,
+            parallel: None,
+            task: None,
         }
     }
 
@@ -146,7 +108,7 @@ impl UpdateTask {
     fn refuse_unused(&self) -> Result<()> {
         use TaskAction::*;
         let fields = [
-            ("text", self.text.is_some(), !matches!(self.action, Next | Phase | Done)),
+            ("text", self.text.is_some(), !matches!(self.action, Next | Phase | Done | Switch)),
             (
                 "steps",
                 self.steps.as_ref().is_some_and(|steps| !steps.is_empty()),
@@ -162,38 +124,50 @@ impl UpdateTask {
         }
     }
 
-    /// Another agent may have moved on to a different task.
-    fn refuse_other_task(&self, call: &Call<'_>) -> Result<()> {
+    /// The tracker of the task to change. It checks the key under the lock.
+    fn tracker(&self, call: &Call<'_>) -> Result<Tracker<SharedStore>> {
         use TaskAction::*;
-        let key = self.key.as_deref().unwrap_or_default().trim();
-        if key.is_empty() || matches!(self.action, Start | Unblock | Feedback) {
-            return Ok(());
-        }
-        match &call.tracker().read()?.context().current_task {
-            Some(task) if task.key.eq_ignore_ascii_case(key) => Ok(()),
-            _ => Err(Error::Arguments(format!(
-                "`key` is {key}, which is not the current task; see read_task, or leave it out"
-            ))),
+        let named = given(self.task.as_deref());
+        // The host's task must not stop the next one from starting, unless that would set one aside.
+        let sets_aside = self.force == Some(true) && self.parallel != Some(true);
+        let task = match self.action {
+            Switch => named,
+            Start if !sets_aside => named,
+            _ => call.task(named),
+        };
+        let expected = given(self.key.as_deref())
+            .filter(|_| !matches!(self.action, Start | Switch | Unblock | Feedback));
+        match (task, expected) {
+            (None, Some(key)) => Ok(call.tracker_of(None).current_task(key)),
+            (Some(task), Some(key)) if !task.eq_ignore_ascii_case(key) => {
+                Err(Error::Arguments(format!(
+                    "`key` is {key}, but the task to change is {task}; give the same key in `task`"
+                )))
+            }
+            _ => Ok(call.tracker_of(task)),
         }
     }
 
     fn record(self, call: &Call<'_>) -> Result<TaskUpdated> {
         self.refuse_unused()?;
-        self.refuse_other_task(call)?;
-        let Self { action, text, key, number, steps, template, severity, force } = self;
+        let tracker = self.tracker(call)?;
+        let Self { action, text, key, number, steps, template, severity, force, parallel, task } =
+            self;
         // Past every range, so that the event's own check names the right one.
         let number = number.map(|number| u8::try_from(number).unwrap_or(u8::MAX));
         let event = match action {
             TaskAction::Start => {
                 let mut task = NewTask::new(needed(key, "key")?, needed(text, "text")?);
                 if let Some(name) = template {
-                    task = task.template(&call.tracker().template(&name)?);
+                    task = task.template(&tracker.template(&name)?);
                 }
                 task.steps.extend(steps.into_iter().flatten());
                 task.phase = number.map(Phase::try_from).transpose()?;
                 task.force = force.unwrap_or_default();
+                task.parallel = parallel.unwrap_or_default();
                 Event::StartTask(task)
             }
+            TaskAction::Switch => Event::Switch(needed(key.or(task), "key")?),
             TaskAction::Step => Event::StartStep(needed(text, "text")?),
             TaskAction::Next => Event::CompleteStep,
             TaskAction::Progress => {
@@ -222,14 +196,14 @@ impl UpdateTask {
             }
             TaskAction::Feedback => return file_feedback(needed(number, "number")?, text, call),
         };
-        let update = call.tracker().record(&event, call.now.timestamp())?;
+        let update = tracker.record(&event, call.now.timestamp())?;
         let written = update.written.iter().map(|path| call.store().place(path)).collect();
         Ok(TaskUpdated { update: Some(update), written })
     }
 }
 
 impl Spec for UpdateTask {
-    const DESCRIPTION: &str = "Record work as it happens. Actions: start (key, text), step (text), next (step done), progress (number), plan (steps), note (text), block (text), unblock (key), phase (number), done, resume (text: continue, completed or fresh), feedback (number, text).";
+    const DESCRIPTION: &str = "Record work on a task. start (key, text), switch (key), step (text), next (step done), progress (number), plan (steps), note (text), block (text), unblock (key), phase (number), done, resume (text: continue, completed or fresh), feedback (number, text).";
     const MORE: &str = "the update was made";
     const WRITES: bool = true;
     const IDEMPOTENT: bool = false;
@@ -257,10 +231,16 @@ impl Tool for UpdateTask {
 }
 
 fn file_feedback(rating: u8, to_improve: Option<String>, call: &Call<'_>) -> Result<TaskUpdated> {
-    let folder =
-        call.toolbox.home.as_ref().ok_or(Error::NoFeedbackFolder)?.join(".aid").join("feedback");
+    let in_home = || Some(call.toolbox.home.as_ref()?.join(".aid").join("feedback"));
+    let folder = call
+        .toolbox
+        .tasks
+        .feedback_folder
+        .clone()
+        .or_else(in_home)
+        .ok_or(Error::NoFeedbackFolder)?;
     let mut feedback = Feedback::new(rating, call.now.timestamp());
-    feedback.phase = call.tracker().read()?.phase();
+    feedback.phase = call.tracker_of(None).read()?.phase();
     feedback.to_improve = to_improve.unwrap_or_default();
     std::fs::create_dir_all(&folder)
         .map_err(|cause| FileError::io(folder.to_string_lossy(), cause))?;
