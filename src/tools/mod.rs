@@ -36,6 +36,7 @@ mod error;
 mod host;
 mod instructions;
 mod knowledge;
+mod mentions;
 mod notes;
 mod remedies;
 mod root;
@@ -56,6 +57,7 @@ pub use dispatch::{Definition, Reply, Tool};
 pub use doctor::{Checked, Checkup};
 pub use error::{Error, Result};
 pub use knowledge::{KnowledgeFinder, KnowledgeFolder, Remembered};
+pub use mentions::Mentions;
 pub use notes::{FindNotes, LoadNotes, Remember};
 pub use plaintext::{
     Cache, CacheUsage, Disk, FileError, Finding, Progress, ReadOptions, Remedy, Store,

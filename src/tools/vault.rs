@@ -173,17 +173,6 @@ impl Tool for WriteAnswer {
     }
 }
 
-/// The brief's passage. No judge stops the reading: the text of a task is seldom a question.
-pub(super) fn best_passage(topic: &str, call: &Call<'_>) -> Result<String> {
-    let found = match call.vault()?.passages_about(topic, 1) {
-        Err(vault_qa::Error::EmptyQuestion) => return Ok(String::new()),
-        found => found?,
-    };
-    // Warnings come first, since a tight cap cuts the end.
-    let best = found.results.first().map(|best| best.passage.to_string()).unwrap_or_default();
-    Ok(format!("{}\n{best}", call.with_warnings("", found.warnings())).trim().to_owned())
-}
-
 pub(super) fn check(call: &Call<'_>) -> Option<Result<Vec<Finding>>> {
     Vault::exists_in(&call.store()).then(|| Ok(call.vault()?.findings(call.now.timestamp())?))
 }

@@ -54,8 +54,58 @@ fn a_missing_part_is_left_out_and_a_broken_one_named() {
 }
 
 #[test]
-fn a_readme_is_not_a_vault() {
+fn any_docs_are_quoted_and_a_part_with_nothing_to_say_is_left_out() {
     let project = Project::empty();
-    project.write("README.md", WORK);
+    project.write("docs/kiln.md", "# Kiln\n\nThe kiln cools for 14 hours.");
+    let brief = |text| project.ok("brief", json!({"text": text}));
+    assert_has(&brief("How long does the kiln cool?"), &["docs/kiln.md:3", "14 hours"]);
     assert_eq!(sections(&project), []);
+
+    let brief = Project::sample().toolbox.run(Brief::new("knit a merino scarf")).unwrap();
+    assert_eq!(Vec::from_iter(brief.sections.iter().map(|section| section.name)), ["task"]);
+}
+
+#[test]
+fn the_owner_has_its_readme_and_files_and_they_bring_their_notes() {
+    let project = Project::sample();
+    project.write("services/mailer/bounce.go", "package main\n\nfunc parseBounceCode() {}");
+    let note = json!({"title": "Codes differ", "text": "Ask the vendor.", "paths": ["services/mailer/bounce.go"]});
+    project.ok("remember", note);
+    assert_has(
+        &project.ok("brief", json!({"text": "panic in parseBounceCode"})),
+        &[
+            "in services/mailer/; see services/mailer/README.md",
+            "- services/mailer/bounce.go:3",
+            "Codes differ",
+        ],
+    );
+}
+
+#[test]
+fn a_note_that_is_also_a_page_is_named_once() {
+    let brief = Project::sample().ok("brief", json!({"text": "retrying webhooks with backoff"}));
+    assert_eq!(brief.matches("approaches/webhook-retries.md").count(), 1, "{brief}");
+}
+
+#[test]
+fn an_earlier_tasks_note_on_the_same_thing_comes_back() {
+    let project = Project::empty();
+    let update = |arguments| project.ok("update_task", arguments);
+    update(json!({"action": "start", "key": "K-1", "text": "Fix the glaze picker"}));
+    update(json!({"action": "note", "text": "Celadon swatches crash when the cone is missing"}));
+    update(json!({"action": "done"}));
+    let brief = |text| project.ok("brief", json!({"text": text}));
+    assert_has(&brief("celadon swatches crash again"), &["- K-1: Celadon swatches crash"]);
+    assert!(!brief("resize the gallery photos").contains("K-1"));
+}
+
+#[test]
+fn a_page_that_was_skipped_is_named() {
+    let project = Project::empty();
+    project.write("docs/wheel.md", "# Wheel");
+    project.write("docs/kiln.md", "<<<<<<< a\nThe kiln cools.\n=======\nIt rests.\n>>>>>>> b\n");
+    assert_has(
+        &project.ok("brief", json!({"text": "kiln cooling"})),
+        &["docs/kiln.md", "conflict"],
+    );
 }

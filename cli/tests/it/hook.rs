@@ -72,14 +72,12 @@ fn a_stale_or_broken_context_is_reported_and_left_alone() {
 }
 
 #[test]
-fn each_note_and_owner_is_mentioned_once_a_conversation() {
+fn each_note_is_mentioned_once_a_conversation() {
     let sandbox = Sandbox::sample();
     let before = sandbox.files();
     let first = prompt(&sandbox, "../a", PROMPT).unwrap();
-    assert!(
-        first.contains("approaches/webhook-retries.md") && first.contains("owns this: payments"),
-        "{first}"
-    );
+    // The prompt says "payment" itself.
+    assert!(first.contains("webhook-retries.md") && !first.contains("owns this"), "{first}");
     assert_eq!(prompt(&sandbox, "../a", PROMPT), None);
     assert_eq!(prompt(&sandbox, "b", PROMPT).as_ref(), Some(&first));
     assert_eq!(prompt(&sandbox, "c", "thanks, that looks good to me"), None);
@@ -138,4 +136,66 @@ fn it_never_exits_with_two() {
     sandbox.write("orienteer.toml", "= broken");
     assert_eq!(sandbox.run_with_input(&["hook"], &valid).ok(), "");
     assert_eq!(sandbox.run(&["notes", "find", "--new-flag", "hook"]).code, 2);
+}
+
+fn shop() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let main = "package main\nfunc sendToPostProcessor() { panic(\"order queue is closed\") }";
+    sandbox
+        .write("cart/README.md", "# Cart\n\nHolds items.")
+        .write("checkout/README.md", "# Checkout\n\nPlaces the order.")
+        .write("checkout/main.go", main)
+        .write("payment/README.md", "# Payment\n\nCharges cards.")
+        .write("currency/app.py", "import os; v = os.environ[\"VERSION\"]")
+        .write("knowledge/a.md", "---\ntags: [build, agent]\n---\n# Build agents");
+    sandbox.run(&["repos", "scan"]).ok();
+    sandbox
+}
+
+#[test]
+fn small_talk_chores_notifications_and_known_names_get_nothing() {
+    let sandbox = shop();
+    for text in [
+        "git checkout main and pull",
+        "what version of go are we on?",
+        "yes, go ahead",
+        "the cart holds the wrong items after a reload",
+        "open checkout/main.go and look at sendToPostProcessor",
+        "<task-notification>\n<summary>Agent \"build\" completed</summary>\n</task-notification>",
+    ] {
+        assert_eq!(prompt(&sandbox, "a", text), None, "{text}");
+    }
+}
+
+#[test]
+fn an_identifier_or_error_gets_its_file_once_and_no_index_is_built() {
+    let sandbox = shop();
+    for text in ["nil pointer in sendToPostProcessor", "why do I get \"order queue is closed\"?"] {
+        let said = prompt(&sandbox, text, text).unwrap();
+        assert!(said.contains("- checkout/main.go:2"), "{said}");
+        assert_eq!(prompt(&sandbox, text, text), None);
+    }
+    let gemini = hook(&sandbox, "BeforeAgent", json!({"prompt": "sendToPostProcessor hangs"}));
+    assert!(gemini.unwrap().contains("checkout/main.go"));
+
+    sandbox.run(&["cache", "clear"]).ok();
+    prompt(&sandbox, "b", "nil pointer in sendToPostProcessor");
+    assert_eq!(sandbox.run(&["cache", "status", "--json"]).json()["bytes"], 0);
+}
+
+#[test]
+fn the_first_touch_of_a_file_names_its_notes() {
+    let sandbox = shop();
+    let add = ["notes", "add", "--title", "Drain first", "--path", "checkout/*.go", "It panics."];
+    sandbox.run(&add).ok();
+    let touch = |event, session, file: Value| {
+        hook(&sandbox, event, json!({"session_id": session, "tool_input": {"file_path": file}}))
+    };
+    let main = json!(sandbox.root().join("checkout/main.go"));
+    assert!(touch("PostToolUse", "a", main.clone()).unwrap().contains("Drain first"));
+    assert_eq!(touch("PostToolUse", "a", main), None);
+    assert!(touch("AfterTool", "b", json!("checkout/main.go")).is_some());
+    for file in [json!("cart/README.md"), json!("/elsewhere/checkout/main.go"), Value::Null] {
+        assert_eq!(touch("PostToolUse", "c", file), None);
+    }
 }

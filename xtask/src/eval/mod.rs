@@ -1,5 +1,6 @@
 //! Quality on labelled data. No evaluation writes to its data.
 
+mod brief;
 mod model;
 mod notes;
 pub(crate) mod qa;
@@ -23,6 +24,8 @@ pub(crate) enum Eval {
     Qa(qa::Args),
     /// Whether saved notes come back for tasks in other words
     Remember,
+    /// What a brief of 800 tokens holds, and how often the hook speaks needlessly
+    Brief(brief::Args),
     /// The tokens that one look-up costs a model, by hand and through the tools
     Reading {
         /// A folder with sets of all three kinds
@@ -48,30 +51,34 @@ impl Eval {
             Self::Routing(args) => routing::run(&args),
             Self::Qa(args) => qa::run(&args),
             Self::Remember => remember::run(),
+            Self::Brief(args) => brief::run(&args),
             Self::Reading { dir } => reading::run(&dir),
         }
     }
 }
 
 impl Args {
-    /// The name and folder of each set, which is a folder that holds `marker`, at most two levels down.
     pub(crate) fn sets(&self, marker: &str) -> Result<Vec<(String, PathBuf)>> {
-        let mut folders =
-            vec![self.dir.canonicalize().with_context(|| self.dir.display().to_string())?];
-        for _ in 0..2 {
-            if folders.iter().any(|folder| folder.join(marker).exists()) {
-                break;
-            }
-            let children = folders.iter().flat_map(fs::read_dir).flatten().flatten();
-            folders = children.map(|entry| entry.path()).collect();
-        }
-        folders.retain(|folder| folder.join(marker).exists());
-        folders.sort();
-        ensure!(!folders.is_empty(), "no folder in {} holds {marker}", self.dir.display());
-        let name =
-            |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(folders.into_iter().map(|folder| (name(&folder), folder)).collect())
+        sets(&self.dir, marker)
     }
+}
+
+/// The name and folder of each set, which is a folder that holds `marker`, at most two levels down.
+fn sets(dir: &Path, marker: &str) -> Result<Vec<(String, PathBuf)>> {
+    let mut folders = vec![dir.canonicalize().with_context(|| dir.display().to_string())?];
+    for _ in 0..2 {
+        if folders.iter().any(|folder| folder.join(marker).exists()) {
+            break;
+        }
+        let children = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+        folders = children.map(|entry| entry.path()).collect();
+    }
+    folders.retain(|folder| folder.join(marker).exists());
+    folders.sort();
+    ensure!(!folders.is_empty(), "no folder in {} holds {marker}", dir.display());
+    let name =
+        |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(folders.into_iter().map(|folder| (name(&folder), folder)).collect())
 }
 
 fn json_lines<T: DeserializeOwned>(file: &Path) -> Result<Vec<T>> {

@@ -1,4 +1,4 @@
-//! `orienteer hook`: one Claude Code event in, some context or nothing out.
+//! `orienteer hook`: one event of an agent's client in, some context or nothing out.
 
 mod task;
 
@@ -6,13 +6,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use knowledge_index::{Index, Origin};
-use ownership_router::{Router, Scoring};
+use orienteer::tools::{self, Mentions, Toolbox};
 use plaintext::{Limits, json};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::seen::{self, Seen};
-use crate::notes::FolderArgs;
 use crate::output::{self, Output};
 use crate::project::{self, Project};
 
@@ -47,7 +45,13 @@ fn respond(root: Option<&Path>, out: &Output) -> Result<()> {
             seen::sweep();
             task::resume(&project, &input)?
         }
-        "UserPromptSubmit" => mentions(&project, &field("prompt"), &seen),
+        // The second name of each pair is Gemini CLI's.
+        "UserPromptSubmit" | "BeforeAgent" => mention(&project, &seen, |tools, told| {
+            tools.mentions_for_prompt(&field("prompt"), told)
+        })?,
+        "PostToolUse" | "AfterTool" if let Some(file) = touched_file(&project, &input) => {
+            mention(&project, &seen, |tools, told| tools.mentions_for_file(&file, told))?
+        }
         "SessionEnd" => return task::save(&project, &input),
         _ => return Ok(()),
     };
@@ -70,53 +74,22 @@ fn find_root(named: Option<&Path>, cwd: &Path) -> Result<Option<PathBuf>> {
     Ok([nearest].into_iter().chain(started_in).find(is_ours))
 }
 
-/// The notes and the owner that fit the prompt, less those that this conversation has heard of.
-/// An engine that is missing or broken has nothing to add; `doctor` says why.
-fn mentions(project: &Project, prompt: &str, seen: &Seen) -> String {
-    let prompt = &prompt[..prompt.floor_char_boundary(Limits::default().query_bytes)];
-    let known = seen.items();
-    let mut text = String::new();
-    let mut told = Vec::new();
-    for (items, lines) in
-        [notes(project, prompt, &known), owner(project, prompt, &known)].into_iter().flatten()
-    {
-        told.extend(items);
-        text += &lines;
-    }
-    seen.add(&told);
-    text
+/// What `find` has to add that this conversation has not heard.
+fn mention(
+    project: &Project,
+    seen: &Seen,
+    find: impl FnOnce(&Toolbox, &HashSet<String>) -> tools::Result<Mentions>,
+) -> Result<String> {
+    let mentions = find(&super::toolbox_without_model(&project.disk)?, &seen.items())?;
+    seen.add(&mentions.keys);
+    Ok(mentions.text)
 }
 
-fn notes(
-    project: &Project,
-    prompt: &str,
-    known: &HashSet<String>,
-) -> Option<(Vec<String>, String)> {
-    let item = |path: &str| format!("note {path}");
-    let folder = FolderArgs::default().open(project).ok()?;
-    let heading = format!("Notes in {} that match this prompt:\n", folder.disk.root().display());
-    let index =
-        Index::load(folder.disk.clone(), &folder.options.origin(Origin::FileOrLive)).ok()?;
-    let is_seen = |path: &str| known.contains(&item(path));
-    let mut notes = index.surface_unseen(prompt, is_seen).ok()?.files;
-    notes.retain(|note| plaintext::Source::exists(&folder.disk, &note.path).unwrap_or(false));
-    let lines: String = notes.iter().map(|note| format!("- {note}\n")).collect();
-    (!notes.is_empty())
-        .then(|| (notes.iter().map(|note| item(&note.path)).collect(), heading + &lines))
-}
-
-fn owner(
-    project: &Project,
-    prompt: &str,
-    known: &HashSet<String>,
-) -> Option<(Vec<String>, String)> {
-    let router = Router::load(project.disk.clone(), &project.settings.router_options()).ok()?;
-    // Only this model's verdict is calibrated, and nobody asked for a guess.
-    let routing = router.route(prompt, Scoring::Evidence).ok()?;
-    let owner = routing.owner()?;
-    let item = format!("repo {}", owner.name);
-    (!known.contains(&item))
-        .then(|| (vec![item], format!("The repo that probably owns this: {owner}\n")))
+/// The project's file that a tool call has read or edited.
+fn touched_file(project: &Project, event: &Value) -> Option<String> {
+    let input = &event["tool_input"];
+    let file = input["file_path"].as_str().or(input["notebook_path"].as_str())?;
+    project.relative(&Path::new(event["cwd"].as_str().unwrap_or_default()).join(file)).ok()
 }
 
 fn reply(event: &str, context: &str) -> String {

@@ -1,0 +1,120 @@
+//! The `brief` tool. Each engine chooses what it has to say; this joins the parts, so that one's
+//! result feeds the next and nothing is said twice.
+
+mod compose;
+mod owner;
+mod reading;
+mod task;
+
+use std::fmt;
+
+use plaintext::Warning;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::call::Call;
+use super::dispatch::sealed::Spec;
+use super::{Result, Tool};
+use compose::Part;
+
+/// The `brief` tool: all four bearings for one piece of work, within one token cap.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Brief {
+    /// The work to do. Default: the current task
+    pub text: Option<String>,
+}
+
+/// The output of [`Brief`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Briefing {
+    /// The whole brief, within the cap.
+    pub text: String,
+    /// Its tokens.
+    pub tokens: usize,
+    /// Its parts. One that the project does not have, or that has nothing to say, is left out.
+    pub sections: Vec<Section>,
+}
+
+/// One engine's part of a [`Briefing`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// `task`, `owner`, `notes` or `vault`.
+    pub name: &'static str,
+    /// What it says, or why it cannot.
+    pub text: String,
+    /// Whether its files could not be read.
+    pub broken: bool,
+}
+
+/// A section's name, its heading, and where to get more of it.
+const PARTS: [(&str, &str, &str); 4] = [
+    ("task", "Where work stood", "read_task"),
+    ("owner", "Who owns it", "route"),
+    ("notes", "Notes worth opening", "find_notes"),
+    ("vault", "From the vault", "ask_vault"),
+];
+
+impl Brief {
+    /// A brief on `text`. The default is a brief on the current task.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: Some(text.into()) }
+    }
+}
+
+impl Spec for Brief {
+    const DESCRIPTION: &str = "Call first. For a piece of work: where the task stood, its owner, and the files, notes and passages to read. Every tool takes tokens (reply cap) and root (another worktree).";
+}
+
+impl Tool for Brief {
+    const NAME: &str = "brief";
+    type Output = Briefing;
+
+    fn run(self, call: &Call<'_>) -> Result<Briefing> {
+        let given = self.text.filter(|text| !text.trim().is_empty());
+        given.iter().try_for_each(|text| call.toolbox.read.get_limits().check_query(text))?;
+        let snapshot = call.tracker().read();
+        let topic = given.or_else(|| {
+            let task = snapshot.as_ref().ok()?.context().current_task.as_ref()?;
+            Some(format!("{}\n{}", task.title, task.description))
+        });
+
+        let mut results = vec![task::section(snapshot, topic.as_deref(), call)];
+        if let Some(topic) = &topic {
+            let mut files = Vec::new();
+            results.push(owner::section(topic, &mut files, call));
+            results.extend(reading::sections(topic, &files, call));
+        }
+        let parts = PARTS.into_iter().zip(results).filter_map(|((name, heading, tool), result)| {
+            let (text, broken) = match result {
+                Ok(text) if text.is_empty() => return None,
+                Err(error) if error.is_absence() => return None,
+                Ok(text) => (text, false),
+                Err(error) => (format!("Unavailable: {}", call.explain(&error)), true),
+            };
+            Some(Part { section: Section { name, text, broken }, heading, tool })
+        });
+        Ok(compose::compose(parts.collect(), call))
+    }
+
+    fn text(briefing: &Briefing, _: &Call<'_>) -> String {
+        briefing.text.clone()
+    }
+}
+
+impl fmt::Display for Briefing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// `text`, after the warnings that mean a file was not searched. They go first so that no cut loses
+/// them. The others are left to the engine's own tool.
+fn with_skipped(text: &str, warnings: &[Warning], call: &Call<'_>) -> String {
+    let skipped = warnings.iter().filter(|warning| warning.message.starts_with("skipped"));
+    let warnings = call.with_warnings("", &Vec::from_iter(skipped.cloned()));
+    format!("{warnings}\n{text}").trim().to_owned()
+}
