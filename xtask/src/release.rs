@@ -58,7 +58,7 @@ pub(crate) fn package() -> Result<()> {
 /// Compares the public API of the libraries with that at `rev`.
 pub(crate) fn semver(rev: &str) -> Result<()> {
     if shell::output(&mut cargo("semver-checks --version")).is_err() {
-        shell::run(&mut cargo("install --locked cargo-semver-checks@^0.51"))?;
+        shell::run(&mut cargo("install --locked --debug cargo-semver-checks@^0.51"))?;
     }
     // Our promise holds whatever the version number says, so every release is checked as a minor one.
     let mut check = cargo("semver-checks --all-features --release-type minor --baseline-rev");
