@@ -128,7 +128,7 @@ fn jiras_csv_is_read_as_people_save_it() {
         assert_eq!(read(&file, &ExportFormat::new()).unwrap().tickets, expected);
     }
     let untidy = read(
-        "Summary,Components\nBoth,\"kilns, glazes\"\nOther,Shop\nShort\nHot,kilns",
+        "Summary,Components\nBoth,\"kilns, glazes\"\nOther,Shop\nA,b,c\nHot,kilns",
         &ExportFormat::new(),
     )
     .unwrap();

@@ -116,30 +116,35 @@ impl Corpus {
         Self { declared, tables, norms, is_curated, tickets, ticket_shares, total_size }
     }
 
-    /// The repos that have `term`, in order.
+    /// The repos that have `term`.
     pub(super) fn postings(&self, term: &str) -> Vec<Posting> {
-        let posting = |repo, weight: u32, is_profile| match is_profile {
-            true => Posting { repo, profile: weight as f32, tickets: 0.0 },
-            false => Posting { repo, profile: 0.0, tickets: weight as f32 },
-        };
-        let declared = self.declared.get(term).into_iter().flatten();
-        let mut all: Vec<_> =
-            declared.map(|&(item, weight)| posting(item.repo, weight, true)).collect();
-        for (number, (table, repos)) in self.tables.iter().enumerate() {
-            let cells = table.find(term).iter();
-            all.extend(cells.filter_map(|&(column, weight)| {
-                Some(posting(repos[column as usize]?, weight, number == 0))
-            }));
-        }
-        all.sort_by_key(|posting| posting.repo);
-        all.dedup_by(|next, kept| {
-            if next.repo == kept.repo {
-                kept.profile += next.profile;
-                kept.tickets += next.tickets;
+        // Each repo's place in `all`, counted from 1.
+        let (mut all, mut places) = (Vec::<Posting>::new(), vec![0u32; self.tickets.len()]);
+        let mut add = |repo: u32, weight: u32, is_profile: bool| {
+            let place = &mut places[repo as usize];
+            if *place == 0 {
+                all.push(Posting { repo, profile: 0.0, tickets: 0.0 });
+                *place = all.len() as u32;
             }
-            next.repo == kept.repo
-        });
+            let posting = &mut all[*place as usize - 1];
+            let sum = if is_profile { &mut posting.profile } else { &mut posting.tickets };
+            *sum += weight as f32;
+        };
+        for &(item, weight) in self.declared.get(term).into_iter().flatten() {
+            add(item.repo, weight, true);
+        }
+        for (number, (table, repos)) in self.tables.iter().enumerate() {
+            for &(column, weight) in table.find(term) {
+                if let Some(repo) = repos[column as usize] {
+                    add(repo, weight, number == 0);
+                }
+            }
+        }
         all
+    }
+
+    pub(super) fn has_history(&self) -> bool {
+        self.tickets.iter().any(|&tickets| tickets > 0)
     }
 
     /// How much a repo is about a term, from 0 to 1.

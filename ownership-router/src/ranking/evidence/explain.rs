@@ -78,7 +78,12 @@ impl Explainer<'_> {
             }
             Origin::Label(at) => {
                 let Label { kind, term, item } = &self.labels[at as usize];
-                evidence(*kind, *item, term, None)
+                let name = (*kind == Kind::Name).then_some(Item {
+                    repo: clue.repo,
+                    kind: *kind,
+                    index: 0,
+                });
+                evidence(*kind, item.or(name), term, None)
             }
             Origin::Source => {
                 let (term, path) = file?;

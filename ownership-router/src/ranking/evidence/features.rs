@@ -43,14 +43,24 @@ pub(super) enum Origin {
 pub(super) struct Label {
     pub(super) kind: EvidenceKind,
     pub(super) term: String,
-    /// The declared value that the term matched.
+    /// The declared value that the term matched. A name needs none: it is that of the clue's repo.
     pub(super) item: Option<Item>,
+}
+
+#[derive(Debug)]
+pub(super) struct Column {
+    pub(super) feature: Feature,
+    pub(super) values: Vec<f32>,
+    /// Whether a value above 0 makes a repo a candidate, as a prior does not.
+    pub(super) is_evidence: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Clues {
     pub(super) all: Vec<Clue>,
     pub(super) labels: Vec<Label>,
+    /// The features that most repos have, as one value for each repo.
+    pub(super) columns: Vec<Column>,
 }
 
 /// A file that may be the one to change.
@@ -97,7 +107,7 @@ impl Clues {
 }
 
 impl Features {
-    /// The clues, then each repo's `FileMass` under these weights of files.
+    /// The clues that are not in columns, then each repo's `FileMass` under these weights of files.
     pub(super) fn all_clues(&self, file_weights: &[f32]) -> impl Iterator<Item = Clue> {
         let masses = self.masses(&self.file_probabilities(file_weights, TEMPERATURE));
         let masses = masses.into_iter().zip(0..).filter(|(mass, _)| *mass > 0.0);
@@ -117,6 +127,14 @@ impl Features {
         order: impl Fn(usize) -> u32,
     ) -> Ranked {
         let (mut logits, mut gains) = (vec![0.0f32; self.repos], vec![0.0f32; self.repos]);
+        for Column { feature, values, is_evidence } in &self.clues.columns {
+            let weight = weights[*feature as usize];
+            let listed = if *is_evidence { weight } else { 0.0 };
+            for ((logit, gain), value) in logits.iter_mut().zip(&mut gains).zip(values) {
+                *logit += weight * value;
+                *gain += listed * value.max(0.0);
+            }
+        }
         for Clue { repo, feature, value, origin } in self.all_clues(file_weights) {
             let odds = weights[feature as usize] * value;
             logits[repo as usize] += odds;

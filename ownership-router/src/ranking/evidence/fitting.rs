@@ -48,6 +48,10 @@ impl Sample {
     /// Each repo's features, in the registry's order.
     pub fn repos(&self, file_weights: &[f32]) -> Vec<Vec<f32>> {
         let mut rows = vec![vec![0.0; Feature::COUNT]; self.features.repos];
+        for column in &self.features.clues.columns {
+            let cells = rows.iter_mut().zip(&column.values);
+            cells.for_each(|(row, value)| row[column.feature as usize] += value);
+        }
         for Clue { repo, feature, value, .. } in self.features.all_clues(file_weights) {
             rows[repo as usize][feature as usize] += value;
         }

@@ -34,6 +34,7 @@ use plaintext::index::Damaged;
 
 use self::contracts::Contracts;
 use self::corpus::Corpus;
+use self::documents::Matches;
 use self::explain::Explainer;
 use self::features::{Clues, Features, Origin, Ranked};
 use self::fitting::Sample;
@@ -76,6 +77,7 @@ pub(crate) struct Input<'a> {
 struct Case {
     features: Features,
     terms: Vec<Term>,
+    matches: Matches,
     found: Option<Found>,
     is_on_topic: bool,
 }
@@ -92,7 +94,7 @@ impl Model {
         index: Option<&SourceIndex>,
         files: &dyn Source,
     ) -> Result<(Verdict, Vec<Candidate>, Vec<SourceFile>), Damaged> {
-        let Case { features, terms, found, is_on_topic } = self.case(input, index)?;
+        let Case { features, terms, matches, found, is_on_topic } = self.case(input, index)?;
         if !is_on_topic {
             return Ok((Verdict::None, Vec::new(), Vec::new()));
         }
@@ -102,7 +104,8 @@ impl Model {
         let ranked = features.rank(weights, &weights::FILES, |repo| standings[repo].by_name);
         let source = index.zip(found.as_ref());
 
-        let mut clues = vec![Vec::new(); ranked.repos.len()];
+        let of_terms = |&(repo, _): &(usize, f64)| matches.clues_of(&self.corpus, repo as u32);
+        let mut clues: Vec<_> = ranked.repos.iter().map(of_terms).collect();
         for clue in features.all_clues(&weights::FILES) {
             let place = ranked.repos.iter().position(|&(repo, _)| repo == clue.repo as usize);
             place.into_iter().for_each(|place| clues[place].push(clue));
@@ -168,12 +171,10 @@ impl Model {
 
         let commonness = |stem: &str| corpus.share_of_others(stem);
         self.names.add(&mut clues, report, commonness);
-        documents::add(&mut clues, corpus, &terms, &postings);
-        if let Some(index) = index {
-            documents::add_unindexed(&mut clues, index.files_by_repo());
-        }
+        let matches = Matches::new(corpus, &terms, postings);
+        matches.add(&mut clues, corpus, &terms, index.map(SourceIndex::files_by_repo));
 
-        let pairs = terms.iter().zip(&postings);
+        let pairs = terms.iter().zip(&matches.postings);
         let is_exact = found.as_ref().is_some_and(Found::has_exact_match);
         let is_on_topic = is_named
             || is_exact
@@ -185,7 +186,7 @@ impl Model {
         let uses_source = is_exact || index.is_some_and(SourceIndex::has_code_of_most_repos);
         let files = found.as_mut().map(|found| std::mem::take(&mut found.rows)).unwrap_or_default();
         let features = Features { repos: repos.len(), uses_source, clues, files };
-        Ok(Case { features, terms, found, is_on_topic })
+        Ok(Case { features, terms, matches, found, is_on_topic })
     }
 }
 

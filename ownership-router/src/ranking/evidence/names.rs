@@ -5,12 +5,12 @@
 use foldhash::{HashMap, HashSet};
 use plaintext::words::{self, Kind};
 
-use super::features::{Clues, Origin};
+use super::features::{Clues, Column, Origin};
 use super::lexicon::{self, Class};
 use super::terms::stem;
 use super::weights::Feature;
 use crate::ranking::bug_report::{BugReport, Place};
-use crate::ranking::declared::{Item, Mention};
+use crate::ranking::declared::Mention;
 use crate::ranking::question::Question;
 use crate::{EvidenceKind, Repo};
 
@@ -28,6 +28,8 @@ pub(super) struct Names {
     /// For the stem, start or end of a word, the whole words.
     wholes: HashMap<String, Vec<String>>,
     word_counts: Vec<usize>,
+    /// Their logarithms.
+    lengths: Vec<f32>,
 }
 
 /// A part of a name that a text says.
@@ -57,6 +59,7 @@ impl Names {
             let parts = parts(&repo.name);
             names.joined.entry(singular(&parts.concat()).to_owned()).or_default().push(id);
             names.word_counts.push(parts.len().max(1));
+            names.lengths.push((parts.len().max(1) as f32).ln());
             for part in parts.iter().filter(|part| !words::is_stop_word(part)) {
                 let holders = names.words.entry(singular(part).to_owned()).or_default();
                 if holders.last().is_none_or(|last| last.0 != id) {
@@ -98,7 +101,7 @@ impl Names {
             let words = parts(text);
             // For each repo, the share of its name that is said so far, and whether it was in a row.
             let mut so_far: HashMap<u32, (f32, bool)> = HashMap::default();
-            let mut by_word: HashMap<usize, f32> = HashMap::default();
+            let mut by_word: HashMap<usize, (f32, Origin)> = HashMap::default();
             for Said { repo, share, word } in self.said(&words) {
                 let (total, is_whole) = so_far.entry(repo).or_default();
                 let new = share.unwrap_or(1.0).min(1.0 - *total).max(0.0);
@@ -113,17 +116,19 @@ impl Names {
                     }
                     _ => 1.0,
                 };
-                let commonness =
-                    share.map_or(0.0, |_| *by_word.entry(word).or_insert_with(of_word));
-                let origin = label(clues, repo, &words[word]);
+                let first_time = || (of_word(), label(clues, &words[word]));
+                let (commonness, origin) = *by_word.entry(word).or_insert_with(first_time);
+                let commonness = if share.is_some() { commonness } else { 0.0 };
                 clues.add(repo, rare, new * (1.0 - commonness), origin);
                 clues.add(repo, common, new * commonness, origin);
                 clues.add(repo, whole, is_newly_whole.into(), origin);
             }
         }
-        for (&count, repo) in self.word_counts.iter().zip(0..).filter(|(count, _)| **count > 1) {
-            clues.add(repo, NameLength, (count as f32).ln(), Origin::Unlisted);
-        }
+        clues.columns.push(Column {
+            feature: NameLength,
+            values: self.lengths.clone(),
+            is_evidence: false,
+        });
     }
 
     /// Adds the names that the title plainly uses as names.
@@ -156,7 +161,7 @@ impl Names {
         all.sort_by_key(|found| found.0);
         all.dedup_by_key(|found| found.0);
         for (repo, term, _) in all {
-            let origin = label(clues, repo, term);
+            let origin = label(clues, term);
             clues.add(repo, Feature::ExplicitName, 1.0, origin);
         }
     }
@@ -232,8 +237,8 @@ impl Names {
     }
 }
 
-fn label(clues: &mut Clues, repo: u32, term: &str) -> Origin {
-    clues.declared(Item { repo, kind: EvidenceKind::Name, index: 0 }, term)
+fn label(clues: &mut Clues, term: &str) -> Origin {
+    clues.label(EvidenceKind::Name, term, None)
 }
 
 /// A form that a noun and its plural share. Stemming would go further, and take `set` for `settings`.

@@ -215,9 +215,11 @@ fn csv_rows(file: &Text, export: &mut Export) -> Vec<Row> {
     builder.delimiter(delimiter.unwrap_or(b',')).flexible(true).has_headers(false);
     let mut records = builder.from_reader(text.as_bytes()).into_records().flatten();
     let header = records.next().unwrap_or_default();
-    let mut rows = Vec::new();
+    let (mut rows, has_open_quote) = (Vec::new(), text.matches('"').count() % 2 == 1);
     for record in records.filter(|record| record.iter().any(|cell| !cell.trim().is_empty())) {
-        if record.len() == header.len() {
+        // Trailing empty cells come and go, but a quote that is not closed takes the rest of the file.
+        let is_cut = record.len() < header.len() && has_open_quote;
+        if !is_cut && record.iter().skip(header.len()).all(|cell| cell.trim().is_empty()) {
             let cell = |(name, value): (&str, &str)| {
                 (words::fold(name).into_owned(), value.trim().to_owned())
             };

@@ -48,11 +48,13 @@ impl SourceIndex {
         let mut folders: Vec<_> = repos.iter().filter_map(Repo::folder).collect();
         // Inner folders come last, and take their files from the repos around them.
         folders.sort();
-        for folder in &folders {
-            let keep = |path: &str| file_kind::of(path).is_some();
-            // What a walk passes over is the scan's to report.
-            let paths = plaintext::walk::files(source, folder, read, keep, &mut Vec::new())?;
-            files.extend(paths.into_iter().map(|path| (path, prefix_length(folder))));
+        // What a walk passes over is the scan's to report.
+        let listings =
+            plaintext::walk::each(source, &folders, read, &mut Vec::new(), |scope, folder| {
+                scope.list(folder, |path: &str| file_kind::of(path).is_some())
+            })?;
+        for (folder, listing) in folders.iter().zip(listings) {
+            files.extend(listing?.files.into_iter().map(|path| (path, prefix_length(folder))));
         }
         let (paths, prefixes): (Vec<String>, Vec<usize>) = files.into_iter().unzip();
         let (schema, earlier) = (analyze::schema(), earlier.map(|earlier| &earlier.index));
