@@ -27,14 +27,17 @@ const CONFIG_NAMES: [&str; 8] = [
     "requirements.txt",
 ];
 const DOCUMENTS: &str = "adoc markdown md mdx rdoc rst";
+/// How the names of files that tools write end, before the extension.
+const GENERATED: [&str; 9] =
+    ["-lock", ".lock", ".min", ".generated", ".pb", ".pb.gw", "_pb", "_pb2", "_pb2_grpc"];
 
 /// What kind of file `path` is, if it is one to search.
 pub(crate) fn of(path: &str) -> Option<FileKind> {
     let name = path::file_name(path).to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     let is_in = |list: &str| list.split(' ').any(|known| known == extension);
-    // Hidden files are a machine's own, and the others are written by tools.
-    if name.starts_with('.') || ["-lock", ".lock", ".min"].iter().any(|end| stem.ends_with(end)) {
+    // Hidden files are a machine's own.
+    if name.starts_with('.') || GENERATED.iter().any(|end| stem.ends_with(end)) {
         None
     } else if is_in(CODE) {
         Some(FileKind::Code)
