@@ -1,6 +1,6 @@
 //! A tour of the crate: from a few notes to an index, a search, a saved lesson and a health check.
 //!
-//! `cargo run -p knowledge-index --example tour`
+//! `cargo run -p knowledge-index --example notes_tour`
 
 use knowledge_index::{
     Added, Freshness, Index, Memory, NewNote, Notes, Options, Origin, Query, Rebuild, Selection,
