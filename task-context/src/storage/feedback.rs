@@ -197,6 +197,10 @@ impl<S: Source> FeedbackFolder<S> {
 
 impl<S: Store> FeedbackFolder<S> {
     /// Files feedback as pending, and returns its path in the folder.
+    ///
+    /// # Errors
+    ///
+    /// The rating is not from 1 to 5, or the folder cannot be written.
     pub fn add(&self, feedback: &Feedback) -> Result<String> {
         if !(1..=5).contains(&feedback.rating) {
             return Err(Error::Invalid { what: "a rating", expected: "from 1 to 5" });
@@ -218,6 +222,10 @@ impl<S: Store> FeedbackFolder<S> {
     }
 
     /// Moves the pending entry of this name to `processed/`, and returns its path there.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownFeedback`], or the folder cannot be written.
     pub fn process(&self, name: &str) -> Result<String> {
         let unknown = || Error::UnknownFeedback { name: name.to_owned() };
         let stem = name.strip_suffix(".json").filter(|stem| !stem.contains(['/', '\\']));

@@ -1,6 +1,6 @@
 //! A tour of the crate: one agent works on a task, a second joins it, and the next day resumes.
 //!
-//! Run it with `cargo run -p task-context --example tour`.
+//! Run it with `cargo run -p task-context --example two_agents`.
 
 use jiff::{SignedDuration, Timestamp};
 use task_context::{Choice, Error, Event, NewBlocker, NewTask, Severity, Status, Tracker, View};
