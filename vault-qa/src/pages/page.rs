@@ -12,6 +12,7 @@ use super::excerpt;
 use super::files::{RESEARCH, Stage};
 use super::layout::Layout;
 use super::markup::{self, Document, Include};
+use crate::terms::{TitleKey, title_keys_of};
 
 #[derive(Clone)]
 pub(crate) struct Page {
@@ -25,7 +26,7 @@ pub(crate) struct Page {
     limits: Limits,
     succession: OnceLock<Succession>,
     layout: OnceLock<Layout>,
-    title_keys: OnceLock<Vec<String>>,
+    title_keys: OnceLock<Vec<TitleKey>>,
 }
 
 /// What took the place of a page, and whose place it took.
@@ -207,9 +208,8 @@ impl Page {
     }
 
     /// The keys of the words of its title.
-    pub(crate) fn title_keys(&self) -> &[String] {
-        self.title_keys
-            .get_or_init(|| crate::terms::keys_of(self.label.lines().next().unwrap_or("")))
+    pub(crate) fn title_keys(&self) -> &[TitleKey] {
+        self.title_keys.get_or_init(|| title_keys_of(self.label.lines().next().unwrap_or("")))
     }
 
     pub(crate) fn text_of(&self, sentence: usize) -> &str {

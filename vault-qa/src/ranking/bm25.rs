@@ -1,7 +1,7 @@
 //! The idf of each term, and the first ranking of all pages, by BM25.
 
 use crate::question::Query;
-use crate::terms::Count;
+use crate::terms::{Count, TitleKey};
 
 #[derive(Clone, Debug)]
 pub(crate) struct TermStats {
@@ -88,12 +88,12 @@ impl TermStats {
     }
 
     /// How strongly `keys` hold each term, and the part of them that the question has.
-    pub(crate) fn held_by(&self, query: &Query, keys: &[String]) -> (Vec<f32>, f32) {
+    pub(crate) fn held_by(&self, query: &Query, keys: &[TitleKey]) -> (Vec<f32>, f32) {
         let (mut held, mut asked) = (vec![0.0_f32; query.terms.len()], 0.0);
-        for key in keys {
+        for TitleKey { key, whole } in keys {
             let mut best = 0.0_f32;
             for (probe, &strength) in query.probes.iter().zip(&self.strengths) {
-                if probe.matches(key) {
+                if probe.matches(key) || whole.as_ref().is_some_and(|whole| probe.matches(whole)) {
                     held[probe.term] = held[probe.term].max(strength);
                     best = best.max(strength);
                 }

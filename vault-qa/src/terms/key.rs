@@ -34,16 +34,37 @@ pub(crate) fn each_visible_word(text: &str, mut visit: impl FnMut(Word<'_>, usiz
     }
 }
 
-/// The keys of the first words of a short text. An identifier is there by its parts.
-pub(crate) fn keys_of(text: &str) -> Vec<String> {
+/// A word of a title or heading.
+#[derive(Clone, Debug)]
+pub(crate) struct TitleKey {
+    pub(crate) key: String,
+    /// The key of the identifier that it is a part of, by which "github" meets `GitHub`.
+    pub(crate) whole: Option<String>,
+}
+
+/// The first words of a short text. An identifier is there by its parts.
+pub(crate) fn title_keys_of(text: &str) -> Vec<TitleKey> {
     const MOST: usize = 32;
-    let mut keys = Vec::new();
+    let mut keys: Vec<TitleKey> = Vec::new();
+    let mut compound: Option<String> = None;
     each_visible_word(text, |word, _| {
-        if word.kind != words::Kind::Compound && keys.len() < MOST {
-            keys.extend(key(word.text).map(Cow::into_owned));
+        if keys.len() == MOST {
+            return;
+        }
+        let own = key(word.text).map(Cow::into_owned);
+        if word.kind == words::Kind::Compound {
+            compound = own;
+        } else {
+            let whole = if word.kind == words::Kind::Part { compound.clone() } else { None };
+            keys.extend(own.map(|key| TitleKey { key, whole }));
         }
     });
     keys
+}
+
+/// The keys alone of the same words.
+pub(crate) fn keys_of(text: &str) -> Vec<String> {
+    title_keys_of(text).into_iter().map(|word| word.key).collect()
 }
 
 /// The key of a folded word, or `None` for a stop word.

@@ -35,6 +35,12 @@ fn a_how_to_comes_with_all_its_steps_and_no_footnote() {
 }
 
 #[test]
+fn a_heading_is_the_topic_however_its_name_is_capitalised() {
+    let page = "# Glazes\n\n## Order from ClayBank\n\n1. Sign in.\n2. Pay.\n\nAn order from ClayBank is late.";
+    assert_eq!(quote(page, "how do I order from claybank"), "1. Sign in.\n2. Pay.");
+}
+
+#[test]
 fn code_comes_whole_with_the_sentence_that_introduces_it() {
     let page = "Start the logger.\n\n```sh\ncd kiln\nlog --verbose\ntail out\n```\n\nSweep up.";
     for question in ["How do I start the logger?", "verbose log"] {
