@@ -80,7 +80,7 @@ fn batch(
                 let object = serde_json::json!({
                     "status": Status::NeedsDeepSession, "answer": "", "confidence": 0, "reads": [],
                     "tokens": 0, "needs": [], "leads": [], "citations": [],
-                    "passages": [], "error": error.to_string(),
+                    "passages": [], "corrections": [], "ranked_by": [], "error": error.to_string(),
                 });
                 out.show_as(
                     &object,

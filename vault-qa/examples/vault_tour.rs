@@ -1,6 +1,6 @@
 //! A tour of the crate: asking, searching, reading, a retriever, and a judge of your own.
 //!
-//! `cargo run -p vault-qa --example tour`
+//! `cargo run -p vault-qa --example vault_tour`
 
 use vault_qa::{Budget, Hit, Hits, Memory, Options, Question, Search, Status, Vault, Verdict};
 
