@@ -124,7 +124,7 @@ fn jiras_csv_is_read_as_people_save_it() {
     ];
     let csv = "Key|Summary|Component/s|Component/s|Description\nS-1|Too hot|Backend|Kilns|\"It says \"\"stop\"\",\nthen melts\"\nS-2|Crazing|glazes||\n";
     for delimiter in [",", ";", "\t"] {
-        let file = format!("\u{feff}{}", csv.replace('|', delimiter));
+        let file = format!("\u{feff}Open bugs\n\n{}", csv.replace('|', delimiter));
         assert_eq!(read(&file, &ExportFormat::new()).unwrap().tickets, expected);
     }
     let untidy = read(

@@ -28,7 +28,7 @@ pub(crate) struct BugReport {
 
 impl BugReport {
     pub(crate) fn read(text: &str) -> Self {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = without_colours(text).replace("\r\n", "\n").replace('\r', "\n");
         let text = without_comments(&text);
         let lines = text.lines().filter(|line| !is_template(line));
         let text = lines.collect::<Vec<_>>().join("\n");
@@ -48,6 +48,16 @@ impl BugReport {
     pub(crate) fn body(&self) -> &str {
         &self.text[self.title_end..]
     }
+}
+
+/// A log that was copied from a terminal has codes such as `ESC[31m` stuck to its words.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |kept, piece| {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        kept + rest.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(rest)
+    })
 }
 
 fn without_comments(text: &str) -> Cow<'_, str> {
@@ -116,7 +126,7 @@ mod tests {
     #[test]
     fn a_template_is_not_part_of_a_report() {
         let report = BugReport::read(
-            "<!-- Be\r\nbrief -->\r\nToo hot\r\n### Steps to reproduce\r\n- [ ] shop\r\n- [x] kiln\r\n\
+            "<!-- Be\r\nbrief -->\r\n\u{1b}[1;31mToo\u{1b}[0m hot\r\n### Steps to reproduce\r\n- [ ] shop\r\n- [x] kiln\r\n\
              ## Damper\r\nhttps://wiki.example/flue http://ledger:80/tax <!-- open",
         );
         let body: Vec<_> = report.body().split_whitespace().collect();

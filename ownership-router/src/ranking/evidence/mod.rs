@@ -49,7 +49,7 @@ use crate::ranking::question::Question;
 use crate::{Candidate, EvidenceKind, Hint, Repo, SourceFile, Verdict};
 
 /// The probability from which the first candidate is called the owner, with source and without.
-const OWNER_WITH_SOURCE: f64 = 0.8;
+const OWNER_WITH_SOURCE: f64 = 0.85;
 const OWNER_WITHOUT_SOURCE: f64 = 0.75;
 const MOST_FILES: usize = 5;
 /// A file that is this much less likely than the first is not worth opening.

@@ -142,7 +142,7 @@ impl ExportFormat {
             self.text_columns.is_empty() && self.owner_column.is_none(),
         );
         if !text.starts_with(['[', '{']) {
-            let rows = csv_rows(file, export);
+            let rows = csv_rows(file, self.text_columns.first().map(String::as_str), export);
             let is_table =
                 |row: &Row| row.len() > 1 && !text.lines().any(|line| line.starts_with("{\""));
             return Ok(rows
@@ -204,8 +204,17 @@ fn values<'a>(row: &'a Row, column: &'a str) -> impl Iterator<Item = &'a str> {
         .map(|(_, value)| &**value)
 }
 
-fn csv_rows(file: &Text, export: &mut Export) -> Vec<Row> {
-    let text = file.as_str().trim_start();
+/// `title` is the name of the title's column, if the caller gave it.
+fn csv_rows(file: &Text, title: Option<&str>, export: &mut Export) -> Vec<Row> {
+    // A spreadsheet may have a caption, or Excel's `sep=;`, above its header.
+    let is_header = |line: &str| {
+        let mut names =
+            line.split([',', ';', '\t']).map(|name| words::fold(name.trim_matches('"')));
+        names.any(|name| title.map_or(TITLES.contains(&&*name), |title| title == &*name))
+    };
+    let lines = || file.as_str().split_inclusive('\n');
+    let above = lines().take(10).position(|line| is_header(line.trim())).unwrap_or(0);
+    let text = file.as_str()[lines().take(above).map(str::len).sum::<usize>()..].trim_start();
     // Jira and Excel write semicolons in some locales.
     let header = text.lines().next().unwrap_or_default();
     let delimiter = [b'\t', b';', b',']
@@ -227,7 +236,7 @@ fn csv_rows(file: &Text, export: &mut Export) -> Vec<Row> {
         } else {
             let message =
                 format!("skipped: it has {} cells, and the header {}", record.len(), header.len());
-            let line = record.position().map_or(1, |position| position.line() as usize);
+            let line = record.position().map_or(1, |position| above + position.line() as usize);
             export.warnings.push(Warning::new("bad-ticket", file.path(), message).at_line(line));
             export.skipped += 1;
         }

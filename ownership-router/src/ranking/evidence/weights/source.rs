@@ -6,36 +6,36 @@
 use super::Weights;
 
 pub(super) const WEIGHTS: Weights = Weights {
-    name_in_title: 0.672,        // fitted, at least 0
-    common_name_in_title: 0.617, // fitted, at least 0
-    whole_name_in_title: 0.0,    // fitted, at least 0
-    name_in_body: 0.822,         // fitted, at least 0
-    common_name_in_body: 0.304,  // fitted, at least 0
-    whole_name_in_body: 1.581,   // fitted, at least 0
-    explicit_name: 5.0,          // chosen
-    name_length: -0.031,         // fitted
-    profile_title: 1.0,          // chosen
-    profile_text: 0.0,           // fitted, at least 0
-    keyword: 3.0,                // chosen
-    sole_contract: 12.0,         // chosen
-    shared_contract: 4.0,        // chosen
-    related_contract: 2.0,       // chosen
-    tickets_title: 1.558,        // fitted, at least 0
-    tickets_text: 0.554,         // fitted, at least 0
-    tickets_ratio: 0.355,        // fitted, at least 0
-    file_mass: 0.853,            // fitted, at least 0
-    best_text: 1.751,            // fitted, at least 0
-    best_text_strength: 1.889,   // fitted, at least 0
-    best_title_strength: 0.725,  // fitted, at least 0
-    best_path: 0.529,            // fitted, at least 0
-    best_definition: 1.097,      // fitted, at least 0
-    best_identifiers: 0.662,     // fitted, at least 0
-    best_quote: 0.084,           // fitted, at least 0
-    best_frame: 0.778,           // fitted, at least 0
-    spread: 0.228,               // fitted, at least 0
-    concentration: 0.804,        // fitted, at least 0
-    size: -0.5,                  // fitted
-    unindexed: 10.0,             // chosen
-    frame_folder: 3.0,           // chosen
-    hint: 1.0,                   // chosen
+    name_in_title: 2.0, // chosen: the fitting sets lack the prefixes that name a component
+    common_name_in_title: 1.0, // chosen
+    whole_name_in_title: 0.0, // fitted, at least 0
+    name_in_body: 0.822, // fitted, at least 0
+    common_name_in_body: 0.304, // fitted, at least 0
+    whole_name_in_body: 1.581, // fitted, at least 0
+    explicit_name: 5.0, // chosen
+    name_length: -0.031, // fitted
+    profile_title: 1.0, // chosen
+    profile_text: 0.0,  // fitted, at least 0
+    keyword: 3.0,       // chosen
+    sole_contract: 12.0, // chosen
+    shared_contract: 4.0, // chosen
+    related_contract: 2.0, // chosen
+    tickets_title: 1.558, // fitted, at least 0
+    tickets_text: 0.554, // fitted, at least 0
+    tickets_ratio: 0.355, // fitted, at least 0
+    file_mass: 0.853,   // fitted, at least 0
+    best_text: 1.751,   // fitted, at least 0
+    best_text_strength: 1.889, // fitted, at least 0
+    best_title_strength: 0.725, // fitted, at least 0
+    best_path: 0.529,   // fitted, at least 0
+    best_definition: 1.097, // fitted, at least 0
+    best_identifiers: 0.662, // fitted, at least 0
+    best_quote: 0.084,  // fitted, at least 0
+    best_frame: 0.778,  // fitted, at least 0
+    spread: 0.228,      // fitted, at least 0
+    concentration: 0.804, // fitted, at least 0
+    size: -0.5,         // fitted
+    unindexed: 10.0,    // chosen
+    frame_folder: 3.0,  // chosen
+    hint: 1.0,          // chosen
 };
