@@ -103,7 +103,7 @@ impl Mentions {
         let options = options.origin(Origin::FileOrLive);
         let notes = Index::find_once(folder.clone(), &options, Query::about([file]))?;
         let lines = notes
-            .iter()
+            .files()
             .filter(|note| !told.contains(&key("note", note.path())))
             .filter(|note| folder.exists(note.path()).unwrap_or(false))
             .take(MOST_NOTES_ON_A_FILE)
