@@ -17,6 +17,7 @@ const WITH_SOURCE: &str = "ownership-router/src/ranking/evidence/weights/source.
 const WITHOUT_SOURCE: &str = "ownership-router/src/ranking/evidence/weights/profiles.rs";
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub(crate) struct Args {
     #[command(flatten)]
     data: eval::Args,
