@@ -12,7 +12,6 @@ use crate::tools::{Result, Tool};
 #[non_exhaustive]
 pub struct ReadTask {
     /// What to show
-    #[schemars(description = "")]
     pub view: TaskView,
     /// The key of the task, where several are open
     #[schemars(description = "")]

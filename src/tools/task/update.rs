@@ -17,9 +17,9 @@ use crate::tools::{Error, Result, Tool};
 #[non_exhaustive]
 pub struct UpdateTask {
     /// What happened
-    #[schemars(description = "")]
     pub action: TaskAction,
     /// Title, step, note, milestone, blocker or resolution
+    #[schemars(description = "")]
     pub text: Option<String>,
     /// Task key, or blocker id
     pub key: Option<String>,
@@ -31,6 +31,7 @@ pub struct UpdateTask {
     /// Such as bug-fix or component
     pub template: Option<String>,
     /// high, medium or low
+    #[schemars(description = "")]
     pub severity: Option<String>,
     /// Set an unfinished task aside
     #[schemars(description = "")]
