@@ -45,7 +45,39 @@ fn shortened(value: &Value, bytes: usize) -> Value {
 }
 
 /// The top-level keys of each tool's data, by JSON type. A `?` marks one that may be null.
-const KEYS: [(&str, &str); 0] = [];
+const KEYS: [(&str, &str); 10] = [
+    ("brief", "text:string tokens:integer sections:array"),
+    (
+        "find_notes",
+        "mode:string tags:array excluded:array resolved:array expanded:array total:integer \
+         files:array suggestions:array",
+    ),
+    ("load_notes", "files:array left_out:array tokens:integer"),
+    (
+        "remember",
+        "path:string added:boolean folder:string tags:array resolved:array near_misses:array \
+         supersedes:string? retired:object? no_longer_searched:string?",
+    ),
+    ("route", "answer:object? impact:object? paths:array"),
+    ("ask_vault", "answer:object note:object?"),
+    (
+        "search",
+        "results:array corrections:array ranked_by:array coverage:number path:string lines:array \
+         total_lines:integer text:string",
+    ),
+    (
+        "write_answer",
+        "path:string title:string status:string answer:string confidence:number citations:array \
+         reads:array tokens:integer needs:array leads:array passages:array insights:array \
+         corrections:array ranked_by:array coverage:number writeback:array",
+    ),
+    (
+        "read_task",
+        "view:string context:object phase:integer? mismatch:object? age_hours:integer? \
+         stale:boolean tasks:array open:object also_open:array",
+    ),
+    ("update_task", "update:object? written:array"),
+];
 
 /// No key is required, as a cut may leave any out.
 pub(super) fn schema(tool: &str) -> Value {

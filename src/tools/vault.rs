@@ -80,7 +80,8 @@ impl WriteAnswer {
 }
 
 impl Spec for AskVault {
-    const DESCRIPTION: &str = "Get the passages of the project's wiki, docs and specs that bear on a question, with file and lines, and what is missing.";
+    const DESCRIPTION: &str =
+        "Get the passages of the project's docs that bear on a question, and what is missing.";
 }
 
 impl Tool for AskVault {

@@ -1,7 +1,7 @@
 //! What a host can bring: its own storage, tools and wording.
 
 use orienteer::task_context::{Memory, Source};
-use orienteer::tools::{Definition, Toolbox};
+use orienteer::tools::{Definition, TokenCounter, Toolbox};
 use serde_json::{Value, json};
 
 use crate::{Project, assert_has, every_call, files_below};
@@ -60,4 +60,32 @@ fn a_model_hears_of_arguments_and_a_rust_caller_of_neither_flag_nor_argument() {
     let error = toolbox.toolbox.run(start).unwrap_err();
     assert_eq!(error.to_string(), "SHOP-124 is unfinished");
     assert_eq!(error.remedy(), Some(orienteer::task_context::remedy::FINISH_OR_FORCE));
+}
+
+#[test]
+fn structured_data_has_the_declared_keys_and_fits_the_cap() {
+    let kind = |value: &Value| match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(number) if number.is_f64() => "number",
+        Value::Number(_) => "integer",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    };
+    for tokens in [20_000, 300, 20] {
+        let project = Project::sample();
+        let toolbox = project.toolbox.clone().structured(true).tokens(tokens);
+        let mut cut = 0;
+        for (tool, (name, arguments)) in toolbox.definitions().iter().zip(every_call("webhooks")) {
+            let data = toolbox.call(name, arguments).data;
+            assert!(TokenCounter::default().count(&data.to_string()) <= tokens, "{name}: {data}");
+            for (key, value) in data.as_object().unwrap() {
+                let declared = &tool.output_schema.as_ref().unwrap()["properties"][key]["type"];
+                assert!(declared.to_string().contains(kind(value)), "{name}: {key} is {value}");
+            }
+            cut += usize::from(data["cut"] == true);
+        }
+        assert_eq!(cut == 0, tokens == 20_000);
+    }
 }

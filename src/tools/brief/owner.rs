@@ -24,9 +24,13 @@ pub(super) fn section(topic: &str, files: &mut Vec<String>, call: &Call<'_>) -> 
             ["Not certain; the likeliest:".to_owned()].into_iter().chain(lines).collect()
         }
     };
-    if !routing.files.is_empty() {
+    // A README that a line above names is not listed again.
+    let named = lines.join("\n") + "\n";
+    let new = routing.files.iter().filter(|file| !named.contains(&format!("see {}\n", file.path)));
+    let new = Vec::from_iter(new.map(|file| format!("- {file}")));
+    if !new.is_empty() {
         lines.push("Open first:".to_owned());
-        lines.extend(routing.files.iter().map(|file| format!("- {file}")));
+        lines.extend(new);
     }
     files.extend(routing.files.iter().map(|file| file.path.clone()));
     Ok(lines.join("\n"))

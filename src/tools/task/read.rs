@@ -21,6 +21,7 @@ pub struct ReadTask {
 /// What [`ReadTask`] shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(description = "")]
 #[non_exhaustive]
 pub enum TaskView {
     /// The task, its step and blockers.

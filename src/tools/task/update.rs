@@ -47,6 +47,7 @@ pub struct UpdateTask {
 /// What [`UpdateTask`] records, and the fields that each action reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(description = "")]
 #[non_exhaustive]
 pub enum TaskAction {
     /// A new task: `key` and `text`, and perhaps `number` (its phase), `template`, `steps`, `parallel`,
