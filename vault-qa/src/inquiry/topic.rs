@@ -65,19 +65,19 @@ pub(super) fn find(
     };
     let section = || (heading.map_or(0, |at| at + 1)..all.len()).take_while(is_inside);
     let is_text = |at: &usize| matches!(all[*at].form, Form::Prose | Form::Item);
+    let own = coverage.own_shares(&stats.shares);
+    let is_as_good = |at: &usize| is_text(at) && own[*at] >= AS_GOOD * own[best];
+    // As in "To clear the cache, run `clean`."
+    let is_command = |at: &usize| is_as_good(at) && page.text_of(*at).contains('`');
+    let is_code = |at: &usize| all[*at].form == Form::Code;
     let way = || match is_inside(&best) && is_step(page, best) {
         true => Some(best),
         false => (section().take(STEPS_WITHIN).find(|&at| is_step(page, at)))
-            .or_else(|| section().take(CODE_WITHIN).find(|&at| all[at].form == Form::Code)),
+            .or_else(|| section().take(CODE_WITHIN).find(|at| is_command(at) || is_code(at))),
     };
-    let opening = || {
-        let own = coverage.own_shares(&stats.shares);
-        match is_inside(&best) {
-            true => {
-                section().filter(is_text).find(|&at| at <= best && own[at] >= AS_GOOD * own[best])
-            }
-            false => section().find(is_text),
-        }
+    let opening = || match is_inside(&best) {
+        true => section().take_while(|&at| at <= best).find(is_as_good),
+        false => section().find(is_text),
     };
     let start = (query.expects == Expects::Steps).then(way).flatten().or_else(opening)?;
     Some(Topic { start, held })

@@ -94,7 +94,10 @@ impl Unit<'_> {
         let Some(next) = all.get(end + 1).filter(|next| next.form != Form::Heading) else { return };
         let is_way =
             next.form == Form::Code || all[end].block != Form::Item && is_step(page, end + 1);
-        let is_introduced = introduces(page, end) || next.parent() == Some(end);
+        // As in "It is licensed under either of", which its list completes.
+        let runs_on = (all[end].block, next.block) == (Form::Prose, Form::Item)
+            && page.text_of(end).ends_with(char::is_alphabetic);
+        let is_introduced = introduces(page, end) || runs_on || next.parent() == Some(end);
         let reach = if expects == Expects::Steps { PROSE_CHARS } else { SHORT_CHARS };
         if !(is_way || is_introduced) || self.chars_of(self.last + 1..=end) > reach {
             return;

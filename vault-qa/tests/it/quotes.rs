@@ -52,6 +52,18 @@ fn code_comes_whole_with_the_sentence_that_introduces_it() {
 }
 
 #[test]
+fn a_command_in_a_sentence_comes_before_later_code() {
+    let page = "# Clear the log\n\nTo clear the log, run `wipe`.\n\n## Size\n\nSee its size:\n\n```\ndu\n```";
+    assert_eq!(quote(page, "How do I clear the log?"), "To clear the log, run `wipe`.");
+}
+
+#[test]
+fn a_sentence_comes_with_the_list_that_completes_it() {
+    let page = "Mugs are glazed in either of\n\n- celadon\n- tenmoku";
+    assert!(quote(page, "What are mugs glazed in?").ends_with("- tenmoku"));
+}
+
+#[test]
 fn a_bold_line_is_answered_by_what_follows_it() {
     let page = "**Fixing a crack**\n\nPaint vinegar slip into it.\n\nSweep up.";
     assert!(quote(page, "How do I fix a crack?").ends_with("slip into it."));
@@ -61,6 +73,7 @@ fn a_bold_line_is_answered_by_what_follows_it() {
 fn an_echo_or_another_task_is_no_answer() {
     for (page, question) in [
         ("Sweep up.\n\n- Calibrate the kiln", "How do I calibrate the kiln?"),
+        ("To vent the kiln, do one of these:\n\n# Wheel", "How do I vent the kiln?"),
         ("# Kiln\n\nLoad the kiln shelves from the bottom.", "How do I repair the kiln shelves?"),
     ] {
         assert_eq!(ask_page(page, question).status, Status::NeedsDeepSession, "{question}");

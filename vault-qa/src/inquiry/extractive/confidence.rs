@@ -43,8 +43,11 @@ pub(super) fn of(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> f32 {
     let slack = f32::from(!is_task) * SLACK * (covered * inquiry.stats.information - 1.0).max(0.0);
     let most = STEEPNESS * ((covered - least).min(MOST_MISSING - features.missing) + slack);
     let logit = features.dot(&inquiry.weights.answer).min(most);
-    (if cannot_answer(reading, inquiry) || only_echoes(quote, inquiry) { NO_ANSWER } else { 1.0 })
-        / (1.0 + (-logit).exp())
+    (if cannot_answer(reading, inquiry) || only_echoes(quote, inquiry) || dangles(reading, quote) {
+        NO_ANSWER
+    } else {
+        1.0
+    }) / (1.0 + (-logit).exp())
 }
 
 pub(super) fn features(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> AnswerFeatures {
@@ -105,6 +108,11 @@ fn cannot_answer(reading: &Reading, inquiry: &Inquiry) -> bool {
 fn only_echoes(quote: &Quote, inquiry: &Inquiry) -> bool {
     let is_asked = |key: &String| inquiry.query.probes.iter().any(|probe| probe.matches(key));
     inquiry.query.expects != Expects::Anything && keys_of(&quote.markdown).iter().all(is_asked)
+}
+
+/// Whether the best sentence announces something that the quote does not go on to.
+fn dangles(reading: &Reading, quote: &Quote) -> bool {
+    *quote.sentences.end() == reading.chosen[0].0 && quote.markdown.ends_with([':', '：'])
 }
 
 /// Whether a line of a log tells that a topic came up or is still to do, and not what is so.
