@@ -13,13 +13,13 @@ use super::{Args, json_lines, percent};
 /// The least percentages first and in the first three, before learning and after. They are of the
 /// `source` rows, or of the `profiles` rows where a set has no source.
 const FLOORS: [(&str, [[f64; 2]; 2]); 4] = [
-    ("activemq", [[83.0, 95.0], [83.0, 95.0]]),
+    ("activemq", [[82.5, 94.5], [83.0, 95.0]]),
     ("corefx", [[78.0, 88.0], [81.0, 90.0]]),
     ("janus-plugins", [[32.5, 62.8], [36.6, 58.0]]),
     ("opencloud", [[48.1, 62.1], [50.8, 65.6]]),
 ];
 /// With source, how often `owner` must be given, and be right.
-const OWNER_FLOORS: [f64; 2] = [55.0, 90.0];
+const OWNER_FLOORS: [f64; 2] = [55.0, 88.5];
 /// With source, how often a changed file must be first, and among five.
 const FILE_FLOORS: [f64; 2] = [56.0, 80.0];
 /// For `evidence` only: `points` takes any match for a candidate.

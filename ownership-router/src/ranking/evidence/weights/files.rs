@@ -6,20 +6,20 @@
 use super::FileWeights;
 
 pub(super) const WEIGHTS: FileWeights = FileWeights {
-    text: 4.938,           // fitted, at least 0
-    text_title: 1.843,     // fitted, at least 0
-    symbols: 1.23,         // fitted, at least 0
-    symbols_title: 0.769,  // fitted, at least 0
-    path: 1.043,           // fitted, at least 0
-    path_title: 0.95,      // fitted, at least 0
-    named_in_title: 0.942, // fitted, at least 0
-    named_in_body: 1.59,   // fitted, at least 0
-    defines_title: 0.523,  // fitted, at least 0
-    defines_body: 1.018,   // fitted, at least 0
-    identifiers: 1.509,    // fitted, at least 0
-    quote: 0.548,          // fitted, at least 0
+    text: 4.908,           // fitted, at least 0
+    text_title: 1.86,      // fitted, at least 0
+    symbols: 1.232,        // fitted, at least 0
+    symbols_title: 0.774,  // fitted, at least 0
+    path: 1.045,           // fitted, at least 0
+    path_title: 0.947,     // fitted, at least 0
+    named_in_title: 0.935, // fitted, at least 0
+    named_in_body: 1.595,  // fitted, at least 0
+    defines_title: 0.519,  // fitted, at least 0
+    defines_body: 1.031,   // fitted, at least 0
+    identifiers: 1.5,      // fitted, at least 0
+    quote: 0.525,          // fitted, at least 0
     frame: 3.0,            // chosen
-    length: 0.547,         // fitted
+    length: 0.551,         // fitted
     is_test: -3.5,         // chosen
     is_document: -2.5,     // chosen
     is_config: -1.5,       // chosen

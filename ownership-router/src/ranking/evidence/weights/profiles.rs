@@ -11,18 +11,18 @@ pub(super) const WEIGHTS: Weights = Weights {
     whole_name_in_title: 0.0, // fitted, at least 0
     name_in_body: 1.49, // fitted, at least 0
     common_name_in_body: 1.271, // fitted, at least 0
-    whole_name_in_body: 1.75, // fitted, at least 0
+    whole_name_in_body: 1.748, // fitted, at least 0
     explicit_name: 8.0, // chosen
-    name_length: -0.608, // fitted
-    profile_title: 2.049, // fitted, at least 0
-    profile_text: 1.473, // fitted, at least 0
+    name_length: -0.607, // fitted
+    profile_title: 2.045, // fitted, at least 0
+    profile_text: 1.471, // fitted, at least 0
     keyword: 0.0,       // chosen
     sole_contract: 12.0, // chosen
     shared_contract: 4.0, // chosen
     related_contract: 2.0, // chosen
-    tickets_title: 2.273, // fitted, at least 0
-    tickets_text: 1.986, // fitted, at least 0
-    tickets_ratio: 0.794, // fitted, at least 0
+    tickets_title: 2.275, // fitted, at least 0
+    tickets_text: 1.979, // fitted, at least 0
+    tickets_ratio: 0.802, // fitted, at least 0
     file_mass: 0.0,     // chosen
     best_text: 0.0,     // chosen
     best_text_strength: 0.0, // chosen

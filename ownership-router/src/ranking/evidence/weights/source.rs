@@ -9,32 +9,32 @@ pub(super) const WEIGHTS: Weights = Weights {
     name_in_title: 2.0, // chosen: the fitting sets lack the prefixes that name a component
     common_name_in_title: 1.0, // chosen
     whole_name_in_title: 0.0, // fitted, at least 0
-    name_in_body: 0.822, // fitted, at least 0
-    common_name_in_body: 0.304, // fitted, at least 0
-    whole_name_in_body: 1.581, // fitted, at least 0
+    name_in_body: 0.362, // fitted, at least 0
+    common_name_in_body: 0.306, // fitted, at least 0
+    whole_name_in_body: 1.692, // fitted, at least 0
     explicit_name: 5.0, // chosen
-    name_length: -0.031, // fitted
+    name_length: -0.003, // fitted
     profile_title: 1.0, // chosen
     profile_text: 0.0,  // fitted, at least 0
     keyword: 3.0,       // chosen
     sole_contract: 12.0, // chosen
     shared_contract: 4.0, // chosen
     related_contract: 2.0, // chosen
-    tickets_title: 1.558, // fitted, at least 0
-    tickets_text: 0.554, // fitted, at least 0
-    tickets_ratio: 0.355, // fitted, at least 0
-    file_mass: 0.853,   // fitted, at least 0
-    best_text: 1.751,   // fitted, at least 0
-    best_text_strength: 1.889, // fitted, at least 0
-    best_title_strength: 0.725, // fitted, at least 0
-    best_path: 0.529,   // fitted, at least 0
-    best_definition: 1.097, // fitted, at least 0
-    best_identifiers: 0.662, // fitted, at least 0
-    best_quote: 0.084,  // fitted, at least 0
-    best_frame: 0.778,  // fitted, at least 0
-    spread: 0.228,      // fitted, at least 0
-    concentration: 0.804, // fitted, at least 0
-    size: -0.5,         // fitted
+    tickets_title: 1.794, // fitted, at least 0
+    tickets_text: 0.539, // fitted, at least 0
+    tickets_ratio: 0.265, // fitted, at least 0
+    file_mass: 0.756,   // fitted, at least 0
+    best_text: 1.859,   // fitted, at least 0
+    best_text_strength: 2.137, // fitted, at least 0
+    best_title_strength: 0.629, // fitted, at least 0
+    best_path: 0.523,   // fitted, at least 0
+    best_definition: 1.21, // fitted, at least 0
+    best_identifiers: 0.795, // fitted, at least 0
+    best_quote: 0.088,  // fitted, at least 0
+    best_frame: 0.964,  // fitted, at least 0
+    spread: 0.327,      // fitted, at least 0
+    concentration: 0.54, // fitted, at least 0
+    size: -0.421,       // fitted
     unindexed: 10.0,    // chosen
     frame_folder: 3.0,  // chosen
     hint: 1.0,          // chosen
