@@ -12,7 +12,7 @@ const HEAVY: &[&str] = &["tokio", "clap", "ureq", "cc"];
 const LIGHT: [(&str, &[&str]); 3] = [
     ("orienteer --all-features", HEAVY),
     ("task-context", &["pulldown-cmark", "granit-parser", "frostem", "ignore"]),
-    ("ownership-router --no-default-features", &["protox-parse", "roxmltree"]),
+    ("ownership-router --no-default-features", &["quick-xml", "toml", "ignore"]),
 ];
 
 pub(crate) fn check() -> Result<()> {

@@ -199,3 +199,11 @@ fn the_first_touch_of_a_file_names_its_notes() {
         assert_eq!(touch("PostToolUse", "c", file), None);
     }
 }
+
+#[test]
+fn an_owner_is_named_on_several_words_and_not_on_one() {
+    let sandbox = Sandbox::sample();
+    assert_eq!(prompt(&sandbox, "a", "we are shipping on Friday so keep it small"), None);
+    let said = prompt(&sandbox, "a", "the refund went to the wrong card after a charge").unwrap();
+    assert!(said.contains("owns this: payments"), "{said}");
+}

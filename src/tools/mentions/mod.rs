@@ -18,6 +18,8 @@ const MOST_NOTES_ON_A_FILE: usize = 5;
 const LEAST_PROBABILITY: f64 = 0.9;
 /// A remark of a few words can be about anything.
 const LEAST_WORDS: usize = 4;
+/// One word, such as "shipping", has everyday meanings too.
+const LEAST_WORDS_OF_EVIDENCE: usize = 2;
 
 /// Context to add to a conversation. It is usually empty.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -128,7 +130,11 @@ impl Mentions {
         let said = content_words(work);
         let is_said = content_words(&owner.name).iter().all(|word| said.contains(word));
         let key = key("repo", &owner.name);
-        let is_likely = owner.score >= LEAST_PROBABILITY && said.len() >= LEAST_WORDS;
+        let terms = owner.evidence.iter().map(|found| found.via.as_ref().unwrap_or(&found.term));
+        let evidence: HashSet<_> = terms.flat_map(|term| content_words(term)).collect();
+        let is_likely = owner.score >= LEAST_PROBABILITY
+            && said.len() >= LEAST_WORDS
+            && evidence.len() >= LEAST_WORDS_OF_EVIDENCE;
         if is_likely && !is_said && !told.contains(&key) {
             self.text += &format!("The repo that probably owns this: {owner}\n");
             self.keys.push(key);
