@@ -96,7 +96,12 @@ fn an_earlier_tasks_note_on_the_same_thing_comes_back() {
     update(json!({"action": "done"}));
     let brief = |text| project.ok("brief", json!({"text": text}));
     assert_has(&brief("celadon swatches crash again"), &["- K-1: Celadon swatches crash"]);
-    assert!(!brief("resize the gallery photos").contains("K-1"));
+
+    update(json!({"action": "start", "key": "K-2", "text": "Resize the gallery photos"}));
+    update(json!({"action": "note", "text": "Thumbnails first"}));
+    let unrelated = brief("");
+    assert!(unrelated.contains("Thumbnails first") && !unrelated.contains("K-1"), "{unrelated}");
+    assert!(!unrelated.contains("Celadon"), "{unrelated}");
 }
 
 #[test]

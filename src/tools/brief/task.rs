@@ -20,7 +20,7 @@ pub(super) fn section(
 ) -> Result<String> {
     let handoff = match snapshot {
         Ok(snapshot) if !snapshot.open_keys().is_empty() => {
-            snapshot.handoff(TASK_TOKENS, call.now.timestamp()).text
+            snapshot.summary(TASK_TOKENS, call.now.timestamp()).text
         }
         // Another worktree may still have left notes.
         Ok(_) | Err(task_context::Error::NoContext) => String::new(),

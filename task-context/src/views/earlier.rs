@@ -58,7 +58,7 @@ impl Snapshot {
     }
 }
 
-fn has_words(note: &Note) -> bool {
+pub(super) fn has_words(note: &Note) -> bool {
     let is_percentage = |text: &str| text.trim_end_matches('%').parse::<u8>().is_ok();
     let is_routine = ROUTINE.iter().any(|start| note.note.starts_with(start))
         || note.note.strip_prefix("Progress: ").is_some_and(is_percentage);

@@ -3,8 +3,9 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{fit, lines};
-use crate::{Snapshot, remedy};
+use super::{earlier, fit, lines};
+use crate::model::attribution::partition;
+use crate::{Note, Snapshot, remedy};
 
 /// Where work stands, for the next session or another agent. It displays as its text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +23,20 @@ impl Snapshot {
     /// A summary in at most `tokens` tokens: the task, its step, blockers by severity, what is next,
     /// and then the newest notes.
     pub fn handoff(&self, tokens: usize, now: Timestamp) -> Handoff {
+        self.handoff_with(&self.context().session_notes, tokens, now)
+    }
+
+    /// [`handoff`](Self::handoff) with only what was written on this task: no events, and no notes
+    /// of earlier tasks.
+    pub fn summary(&self, tokens: usize, now: Timestamp) -> Handoff {
+        let context = self.context();
+        let (mut own, _) =
+            partition(context.session_notes.clone(), context.name().unwrap_or_default());
+        own.retain(earlier::has_words);
+        self.handoff_with(&own, tokens, now)
+    }
+
+    fn handoff_with(&self, notes: &[Note], tokens: usize, now: Timestamp) -> Handoff {
         let report = self.current(now);
         let context = self.context();
         let mut all = vec![lines::task(context, report.phase)];
@@ -33,7 +48,7 @@ impl Snapshot {
         all.extend(lines::details(context));
         all.extend(lines::done(context));
         let before_notes = all.len();
-        all.extend(context.session_notes.iter().rev().map(lines::note));
+        all.extend(notes.iter().rev().map(lines::note));
 
         let wording = self.options().wording;
         let footer = |left: usize| {
