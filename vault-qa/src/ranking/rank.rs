@@ -48,7 +48,9 @@ impl Ranking {
         let successors = counts.pop().unwrap_or_default();
         let mut query = as_written.clone();
         let corrections = spelling::correct(store, &mut query, &counts)?;
-        let weights = if retrieved.names.is_empty() { models.words } else { models.joint };
+        let share =
+            if retrieved.names.is_empty() { 0.0 } else { retrieved.coverage.unwrap_or(1.0) };
+        let weights = models.for_coverage(share);
         let ranker = Ranker {
             store,
             question,

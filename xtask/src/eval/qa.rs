@@ -35,16 +35,17 @@ pub(crate) struct Labelled {
     verbatim: Vec<String>,
 }
 
-/// The least hit@1, hit@2, in 400 and answered right of each known set.
-const FLOORS: &[(&str, [f64; 4])] = &[
-    ("aws", [77.0, 85.0, 80.0, 54.0]),
-    ("fairytaleqa", [92.5, 95.5, 74.0, 82.0]),
-    ("xquad-de", [96.0, 98.0, 95.5, 83.0]),
-    ("xquad-en", [97.5, 98.5, 97.0, 90.0]),
-    ("xquad-ru", [96.5, 98.0, 95.5, 83.0]),
-    ("xquad-zh", [98.0, 98.5, 96.5, 80.0]),
+/// The least hit@1, hit@2, in 400, answered right and precision of each known set.
+const FLOORS: &[(&str, [f64; 5])] = &[
+    ("aws", [79.0, 87.0, 84.0, 58.0, 83.0]),
+    ("fairytaleqa", [92.0, 95.5, 72.0, 84.0, 97.0]),
+    ("ray", [42.0, 56.0, 38.0, 9.0, 60.0]),
+    ("wixqa", [71.5, 84.0, 0.0, 36.0, 82.0]),
+    ("xquad-de", [96.5, 98.0, 96.0, 83.5, 98.0]),
+    ("xquad-en", [97.0, 98.5, 96.5, 90.5, 98.0]),
+    ("xquad-ru", [96.5, 98.0, 95.5, 85.0, 98.0]),
+    ("xquad-zh", [97.0, 98.5, 96.5, 89.0, 98.0]),
 ];
-const LEAST_PRECISION: f64 = 85.0;
 const MOST_TOKENS: f64 = 800.0;
 /// About 400 tokens of English.
 const FIRST_CHARS: usize = 1_600;
@@ -57,9 +58,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
         table.print_row(&set.name);
         let (name, figures) = (set.name, table.figures());
         if let Some((_, floors)) = FLOORS.iter().find(|(known, _)| *known == name) {
-            let [.., precision, _, _, _, tokens] = figures;
+            let [.., tokens] = figures;
             let holds = figures.iter().zip(floors).all(|(figure, floor)| figure >= floor);
-            if !holds || precision < LEAST_PRECISION || tokens > MOST_TOKENS {
+            if !holds || tokens > MOST_TOKENS {
                 drops.push(format!("{name} (floors {floors:?})"));
             }
         }

@@ -30,6 +30,10 @@ macro_rules! features {
                 Self { $($field: values.next().map_or(0.0, |value| *value as f32),)* }
             }
 
+            fn toward(self, other: Self, share: f32) -> Self {
+                Self { $($field: self.$field * (1.0 - share) + other.$field * share,)* }
+            }
+
             pub(crate) fn dot(&self, weights: &Self) -> f32 {
                 [$(self.$field * weights.$field),*].iter().sum()
             }
@@ -107,6 +111,17 @@ pub struct Models {
     pub words: Weights,
     /// For a question that a retriever has hits for.
     pub joint: Weights,
+}
+
+impl Models {
+    /// The weights for hits from this share of the corpus. A retriever that has seen only the pages'
+    /// openings misses what stands further down, so it gets that much less of a say.
+    pub(super) fn for_coverage(&self, share: f32) -> Weights {
+        Weights {
+            page: self.words.page.toward(self.joint.page, share),
+            answer: self.words.answer.toward(self.joint.answer, share),
+        }
+    }
 }
 
 /// The models that ship.

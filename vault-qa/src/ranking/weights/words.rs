@@ -4,13 +4,13 @@ use super::{AnswerFeatures, PageFeatures, Weights};
 
 pub(super) const WEIGHTS: Weights = Weights {
     page: PageFeatures {
-        bm25: 1.182,            // fitted, at least 0
-        frequency: 9.714,       // fitted, at least 0
-        sentence: 5.981,        // fitted, at least 0
-        phrases: 2.513,         // fitted, at least 0
-        title: 2.622,           // fitted, at least 0
-        title_length: -1.243,   // fitted
-        heading: 3.977,         // fitted, at least 0
+        bm25: 1.235,            // fitted, at least 0
+        frequency: 9.765,       // fitted, at least 0
+        sentence: 6.026,        // fitted, at least 0
+        phrases: 2.493,         // fitted, at least 0
+        title: 2.719,           // fitted, at least 0
+        title_length: -1.289,   // fitted
+        heading: 3.396,         // fitted, at least 0
         signpost: -3.0,         // chosen: no labelled answer is in one
         preferred: 1.0,         // chosen: no labelled set has such pages
         retrieved: 0.0,         // chosen
@@ -18,13 +18,13 @@ pub(super) const WEIGHTS: Weights = Weights {
         retrieved_rank: 0.0,    // chosen
     },
     answer: AnswerFeatures {
-        bias: -1.731,          // fitted
-        odds: 0.746,           // fitted, at least 0
-        margin: 1.004,         // fitted, at least 0
+        bias: -1.8,            // fitted
+        odds: 0.772,           // fitted, at least 0
+        margin: 0.688,         // fitted, at least 0
         retrieved_margin: 0.0, // chosen
-        information: 1.579,    // fitted, at least 0
-        missing: -2.49,        // fitted
-        name_off_page: -0.503, // fitted
-        no_number: -0.698,     // fitted
+        information: 1.62,     // fitted, at least 0
+        missing: -2.358,       // fitted
+        name_off_page: -0.446, // fitted
+        no_number: -0.805,     // fitted
     },
 };
