@@ -73,7 +73,7 @@ fn a_page_cannot_command_the_terminal() {
 fn reads_and_pages_come_from_the_flags_or_the_settings() {
     let project = Sandbox::empty();
     for cone in 1..=4 {
-        project.write(&format!("{cone}.md"), format!("Bisque goes to cone {cone}."));
+        project.write(format!("{cone}.md"), format!("Bisque goes to cone {cone}."));
     }
     let ask = |args: &[&str]| {
         project.run(&[&["--json", "vault", "ask", "bisque cone"], args].concat()).json()

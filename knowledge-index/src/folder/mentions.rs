@@ -63,10 +63,9 @@ fn as_path<'a>(before: &str, word: &'a str, after: &str) -> Option<&'a str> {
     let is_file = file_name(path).rsplit_once('.').is_some_and(|(stem, extension)| {
         // `Node.js` is a product.
         let is_product = extension == "js" && !is_code && path.starts_with(char::is_uppercase);
-        !stem.is_empty()
-            && EXTENSIONS.contains(&extension)
-            && !(is_product && !path.contains('/'))
-            && !(is_link && matches!(extension, "md" | "mdx" | "html"))
+        let is_product = is_product && !path.contains('/');
+        let is_page = is_link && matches!(extension, "md" | "mdx" | "html");
+        EXTENSIONS.contains(&extension) && !(stem.is_empty() || is_product || is_page)
     });
     // With a slash at its start, it is more likely a route than a folder.
     let is_folder = path.contains('/') && !path.starts_with('/') && !is_link;

@@ -18,9 +18,11 @@ pub(super) struct Kept {
 
 pub(super) struct KeptPage {
     pub(super) page: Arc<Page>,
-    /// The hash and the offset of each term, which are quicker to look through than the text.
-    tokens: Option<(Box<[u64]>, Box<[u32]>)>,
+    tokens: Option<Tokens>,
 }
+
+/// The hash and the offset of each term, which are quicker to look through than the text.
+type Tokens = (Box<[u64]>, Box<[u32]>);
 
 /// The terms that a question's probes match, by their hashes.
 pub(super) struct Wanted {

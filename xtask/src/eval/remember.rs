@@ -32,6 +32,8 @@ struct Case {
     files: Vec<String>,
 }
 
+type TasksOf = fn(&Case) -> Vec<String>;
+
 /// For each kind of task, its name, how many had the outcome, and how many there were.
 pub(super) struct Recall(Vec<(&'static str, usize, usize)>);
 
@@ -82,7 +84,7 @@ pub(super) fn measure(
     };
     let paths: Vec<String> = cases.iter().map(save).collect::<Result<_>>()?;
 
-    let kinds: [(_, fn(&Case) -> Vec<String>); 3] = [
+    let kinds: [(_, TasksOf); 3] = [
         ("Rephrased tasks that bring their note back", |case| case.rephrased.clone()),
         ("Tasks that avoid its words", |case| case.distant.clone()),
         ("Tasks that only name one of its files", |case| {
