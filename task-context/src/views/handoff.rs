@@ -29,9 +29,8 @@ impl Snapshot {
     /// [`handoff`](Self::handoff) with only what was written on this task: no events, and no notes
     /// of earlier tasks.
     pub fn summary(&self, tokens: usize, now: Timestamp) -> Handoff {
-        let context = self.context();
-        let (mut own, _) =
-            partition(context.session_notes.clone(), context.name().unwrap_or_default());
+        let key = self.context().name().unwrap_or_default();
+        let (mut own, _) = partition(self.context().clone().labelled().session_notes, key);
         own.retain(earlier::has_words);
         self.handoff_with(&own, tokens, now)
     }
