@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use crate::shell::{self, cargo};
 
 const ENGINES: [&str; 4] = ["knowledge-index", "ownership-router", "task-context", "vault-qa"];
-const OTHER_PUBLISHED: [&str; 3] = ["orienteer", "orienteer-cli", "orienteer-plaintext"];
+const OTHER_PUBLISHED: [&str; 4] =
+    ["orienteer", "orienteer-cli", "orienteer-embeddings", "orienteer-plaintext"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Packages every publishable crate, then uses the packages and the last commit from outside.
