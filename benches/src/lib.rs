@@ -2,6 +2,7 @@
 
 pub mod measure;
 pub mod notes;
+pub mod python;
 pub mod routing;
 pub mod scan;
 pub mod task;

@@ -21,6 +21,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("vault-model", orienteer_benches::vault::model::compare),
     ("vault-server", orienteer_benches::vault::server::compare),
     ("task", orienteer_benches::task::compare),
+    ("python", orienteer_benches::python::compare),
 ];
 
 fn main() -> Result<()> {

@@ -21,8 +21,14 @@ enum Chore {
     Fit(fit::Fit),
     /// Compare speed with tantivy, SQLite and grep
     Bench(bench::Args),
-    /// Build and verify every publishable crate, then use them from outside the checkout
+    /// Build and verify every publishable crate and wheel, then use them from outside the checkout
     Package,
+    /// Build only the two wheels, then use them from outside the checkout
+    Wheels {
+        /// Flags for `maturin build`, such as --release
+        #[arg(allow_hyphen_values = true)]
+        flags: Vec<String>,
+    },
     /// Check that code written against a revision still compiles
     Semver {
         /// The git revision of a release
@@ -40,6 +46,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Fit(fit) => fit.run(),
         Chore::Bench(args) => bench::run(&args),
         Chore::Package => release::package(),
+        Chore::Wheels { flags } => release::wheels(&flags),
         Chore::Semver { rev } => release::semver(&rev),
         Chore::Features => features::check(),
         Chore::Ci => shell::run(shell::command("bash").arg(".ci/run")),

@@ -12,7 +12,7 @@ const OTHER_PUBLISHED: [&str; 4] =
     ["orienteer", "orienteer-cli", "orienteer-embeddings", "orienteer-plaintext"];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Packages every publishable crate, then uses the packages and the last commit from outside.
+/// Packages every publishable crate and both wheels, then uses them and the last commit from outside.
 pub(crate) fn package() -> Result<()> {
     // A fresh folder: with a used one, Cargo verifies against stale copies of sibling crates.
     let scratch = tempfile::tempdir()?;
@@ -53,6 +53,37 @@ pub(crate) fn package() -> Result<()> {
         fs::copy(target.join("package").join(&file), kept.join(file))?;
     }
     println!("The packages are in {}", kept.display());
+    wheels(&["--release".into()])
+}
+
+/// Builds the wheels of the Python package and of the command, then uses them from outside.
+pub(crate) fn wheels(flags: &[String]) -> Result<()> {
+    let [venv, wheels] = ["venv", "wheels"].map(|name| shell::target_dir().join(name));
+    let (system, programs) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
+    let program = |name| shell::command(venv.join(programs).join(name));
+    if !venv.exists() {
+        shell::run(shell::command(system).args(["-m", "venv"]).arg(&venv))?;
+    }
+    let install = "-m pip install --quiet --constraint python/requirements.txt maturin";
+    shell::run(program("python").args(install.split(' ')))?;
+
+    if wheels.exists() {
+        fs::remove_dir_all(&wheels)?;
+    }
+    for manifest in ["python/Cargo.toml", "cli/Cargo.toml"] {
+        let mut maturin = program("maturin");
+        maturin.args(["build", "--locked", "--manifest-path", manifest, "--out"]).arg(&wheels);
+        // `cargo run` set these for us. ring's build script watches them, and would build anew.
+        for (name, _) in std::env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+                maturin.env_remove(&name);
+            }
+        }
+        shell::run(maturin.args(flags))?;
+    }
+    shell::run(program("python").arg("python/scripts/check_wheels.py").arg(&wheels))?;
+    println!("The wheels are in {}", wheels.display());
     Ok(())
 }
 
