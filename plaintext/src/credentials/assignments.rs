@@ -26,10 +26,22 @@ const HARMLESS_WORDS: [&str; 22] = [
 ];
 /// What a manual or a type declaration writes where the value would be.
 #[rustfmt::skip]
-const NOT_VALUES: [&str; 22] = [
+const NOT_VALUES: [&str; 26] = [
     "true", "false", "null", "none", "undefined", "string", "number", "boolean", "bytes", "text",
     "required", "optional", "empty", "unset", "await", "include", "bearer", "basic", "read",
-    "write", "redacted", "same-origin",
+    "write", "redacted", "same-origin", "unchanged", "rotated", "expired", "unknown",
+];
+/// Their `…_KEY` is a secret, whatever it looks like.
+#[rustfmt::skip]
+const ISSUERS: [&str; 10] = [
+    "stripe", "openai", "anthropic", "sendgrid", "mailgun", "twilio", "datadog", "aws", "license",
+    "admin",
+];
+/// What starts a statement of SQL that sets a password.
+#[rustfmt::skip]
+const STATEMENTS: [&str; 8] = [
+    "create user ", "alter user ", "create role ", "alter role ", "create login ", "alter login ",
+    "set password ", "grant all ",
 ];
 /// A value is judged by this many bytes, which keeps the work linear.
 const JUDGED: usize = 256;
@@ -37,8 +49,10 @@ const JUDGED: usize = 256;
 /// How sure it is, from the words before it, that a value is a secret.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Sign {
-    /// Only a long value with digits counts: `STRIPE_KEY=…`, `/token/…`, `Bearer …`.
+    /// Only a long value with digits counts: `TOKEN_PROD: …`, `/token/…`, `Bearer …`.
     Weak,
+    /// So does a short one that mixes digits into its letters: `MAPS_KEY=…`.
+    Slight,
     /// Anything but a plain word counts: `the password is …`, `Token: … and so on`.
     Fair,
     /// Any value counts: `PASSWORD=…`, `"token": "…"`.
@@ -56,6 +70,7 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
         found.extend(match name {
             "-u" | "--user" => login(text, word.end),
             "Bearer" | "bearer" | "Basic" => after_scheme(text, word, before),
+            "BY" | "by" => identified_by(text, word),
             _ => sign_of_name(name, before).and_then(|sign| assigned(text, word, sign)),
         });
     }
@@ -88,10 +103,14 @@ fn sign_of_name(name: &str, before: &str) -> Option<Sign> {
     if SECRET_ENDINGS.iter().any(|ending| joined.ends_with(ending))
         || matches!(words[..], [.., "pwd"] | [_, .., "pass" | "pw"] if name.contains('_') || words.len() == 1)
     {
-        Some(Sign::Strong)
-    } else {
-        (has(&DOUBTFUL_WORDS) && !has(&HARMLESS_WORDS)).then_some(Sign::Weak)
+        return Some(Sign::Strong);
     }
+    let sign = match words[..] {
+        _ if !name.ends_with("_KEY") => Sign::Weak,
+        [.., issuer, _] if ISSUERS.contains(&issuer) => Sign::Strong,
+        _ => Sign::Slight,
+    };
+    (has(&DOUBTFUL_WORDS) && !has(&HARMLESS_WORDS)).then_some(sign)
 }
 
 /// The secret that follows the name at `name`, in any of the ways to write an assignment.
@@ -100,7 +119,18 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
     let in_query = before.ends_with(['?', '&']);
     let after_name = run_end(text, name.end, |byte| b"\"'`*]".contains(&byte));
     let at = run_end(text, after_name, is_blank);
+    let purpose = if sign == Sign::Strong && at > name.end { purpose(&text[at..]) } else { 0 };
+    let (at, written) = (at + purpose, &text[name.clone()]);
     let rest = &text[at..];
+    let ends_in = |ends: &[&str]| {
+        let before = before.to_ascii_lowercase();
+        ends.iter().any(|end| before.ends_with(end))
+    };
+    let is_password = written.eq_ignore_ascii_case("password");
+    let is_sql = || {
+        is_password
+            && (written == "PASSWORD" || ends_in(&["with "]) || is_in_statement(text, name.start))
+    };
     let (length, most) = match rest.as_bytes() {
         [b'=', b'=', ..] | [b':', b':' | b'/', ..] => return None,
         [b'=', b'>', ..] | [b':', b'=', ..] => (2, Sign::Fair),
@@ -109,10 +139,15 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
         [b':' | b'|', ..] => (1, Sign::Fair),
         [b'/', ..] if at == name.end => (1, Sign::Weak),
         [b',', ..] if after_name > name.end => (1, Sign::Weak),
+        [b'(', b'\'', ..] if is_sql() => (1, Sign::Strong),
         _ if at == after_name => return None,
+        [b'\'' | b'"', ..] if is_sql() => (0, Sign::Strong),
         _ if rest.starts_with("is ") || rest.starts_with("is: ") => (3, Sign::Fair),
         _ if before.ends_with("ENV ") => (0, Sign::Strong),
-        _ if text[name.clone()].starts_with("--") && !rest.starts_with('-') => (0, Sign::Fair),
+        _ if rest.starts_with('-') => (0, Sign::Weak),
+        _ if is_configured(before, rest) => (0, Sign::Strong),
+        _ if written.starts_with("--") => (0, Sign::Fair),
+        _ if written.contains('_') && ends_in(&["set ", "setx ", "setenv "]) => (0, Sign::Fair),
         _ => (0, Sign::Weak),
     };
     let skipped = run_end(text, at + length, |byte| byte == b'*');
@@ -129,6 +164,7 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
     // `password: swordfish` alone on its line is a setting, not a sentence.
     let line_start = before.rsplit('\n').next().unwrap_or_default();
     let is_setting = rest.starts_with(':')
+        && (purpose == 0 || is_password)
         && line_start.bytes().all(|byte| b" \t-*`.".contains(&byte) || byte.is_ascii_lowercase())
         && !line_start.trim_start_matches([' ', '\t', '-', '*']).contains(' ')
         && matches!(
@@ -139,15 +175,82 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
     let most = if is_setting || is_literal { Sign::Strong } else { most };
     let sign = if sign < most { sign } else { most };
     // A bare `key` is that of a map, unless an address carries it.
-    let is_map_key = sign == Sign::Weak && &text[name] == "key" && !in_query && length != 3;
+    let is_map_key = sign == Sign::Weak && written == "key" && !in_query && length != 3;
     (!is_map_key && is_secret(&text[value.clone()], is_quoted, sign)).then(|| match value.len() {
         length if length < JUDGED - 8 => value,
         _ => value_at(text, start, in_query, text.len()).0,
     })
 }
 
+/// The length of a `for staging` or `(staging)` that stands between a name and its `:` or `is`.
+fn purpose(rest: &str) -> usize {
+    if !["for ", "of ", "on ", "to ", "("].iter().any(|start| rest.starts_with(start)) {
+        return 0;
+    }
+    let line = rest[..rest.floor_char_boundary(80)].lines().next().unwrap_or_default();
+    let ends = [line.find(": "), line.find(":** "), line.find(" is ").map(|at| at + 1)];
+    let is_short = |end: &usize| {
+        let words = &line[..*end];
+        words.split_whitespace().count() <= 4 && !words.contains(", ") && !words.contains(". ")
+    };
+    ends.into_iter().flatten().min().filter(is_short).unwrap_or(0)
+}
+
+/// Whether `rest` is the value in a command such as `aws configure set NAME VALUE`.
+fn is_configured(before: &str, rest: &str) -> bool {
+    // The name may be the end of a longer one, as in `profile.dev.aws_session_token`.
+    let command = before.trim_end_matches(|c: char| !c.is_whitespace());
+    if !command.ends_with("configure set ") && !command.ends_with("config set ") {
+        return false;
+    }
+    let line = rest[..rest.floor_char_boundary(JUDGED)].split(['\n', '`']).next();
+    let next = line.unwrap_or_default().split_whitespace().nth(1);
+    next.is_none_or(|next| !next.starts_with(char::is_alphabetic))
+}
+
+fn is_in_statement(text: &str, at: usize) -> bool {
+    let before = text[text.ceil_char_boundary(at.saturating_sub(JUDGED))..at].to_ascii_lowercase();
+    let statement = before.rsplit([';', '`']).next().unwrap_or_default();
+    let statement = statement.rsplit(". ").next().unwrap_or_default();
+    STATEMENTS.iter().any(|start| statement.contains(start))
+}
+
+/// The password in `IDENTIFIED BY '…'`, or in `IDENTIFIED WITH plugin BY '…'`.
+fn identified_by(text: &str, by: Range<usize>) -> Option<Range<usize>> {
+    let before = &text[text.ceil_char_boundary(by.start.saturating_sub(64))..by.start];
+    let mut words = before.split_whitespace().rev();
+    let mut keyword = words.next()?;
+    if words.next().is_some_and(|word| word.eq_ignore_ascii_case("with")) {
+        keyword =
+            words.next().filter(|word| word.eq_ignore_ascii_case("identified")).unwrap_or(keyword);
+    }
+    // In lower case these are everyday words.
+    let is_sql = keyword == "IDENTIFIED"
+        || (keyword.eq_ignore_ascii_case("identified") && is_in_statement(text, by.start));
+    let (value, is_quoted) =
+        is_sql.then(|| value_at(text, run_end(text, by.end, is_blank), false, JUDGED))?;
+    let written = &text[value.clone()];
+    // Oracle needs no quotes. A bare word may then be a keyword, as in `IDENTIFIED BY RANDOM PASSWORD`.
+    let is_keyword = !is_quoted
+        && ["password", "random", "values"].iter().any(|word| word.eq_ignore_ascii_case(written));
+    let is_literal = is_quoted || is_in_statement(text, by.start);
+    (!is_keyword
+        && is_secret(written, is_quoted, if is_literal { Sign::Strong } else { Sign::Fair }))
+    .then_some(value)
+}
+
+/// Whether `value` is more than a placeholder, a path or a piece of code.
+pub(super) fn is_value(value: &str, is_quoted: bool) -> bool {
+    is_secret(value, is_quoted, Sign::Strong)
+}
+
 /// The value that starts at `start`, less its quotes, and whether it had any.
-fn value_at(text: &str, start: usize, in_address: bool, longest: usize) -> (Range<usize>, bool) {
+pub(super) fn value_at(
+    text: &str,
+    start: usize,
+    in_address: bool,
+    longest: usize,
+) -> (Range<usize>, bool) {
     let rest = &text[start..text.floor_char_boundary(start + longest)];
     let opened = rest.strip_prefix('\\').unwrap_or(rest);
     if let Some(quote) = opened.chars().next().filter(|c| "\"'`".contains(*c)) {
@@ -194,6 +297,19 @@ fn is_secret(value: &str, is_quoted: bool, sign: Sign) -> bool {
             let is_term = value.len() < 7 || value.ends_with("-encoded") || value.contains(' ');
             ((is_mixed && !is_measure) || has_symbol || is_long) && !is_term
         }
+        Sign::Slight => {
+            // `cart_v2`, `SHOP-124` and `id_ed25519` are names.
+            let is_jumbled = |piece: &str| {
+                piece.len() >= 4
+                    && piece.contains(char::is_numeric)
+                    && piece.contains(char::is_alphabetic)
+            };
+            let is_short_key = value.len() >= 6
+                && value.bytes().all(in_word)
+                && !value.starts_with("id_")
+                && value.split(['-', '_']).any(is_jumbled);
+            is_short_key || is_secret(value, is_quoted, Sign::Weak)
+        }
         Sign::Weak => {
             let in_key = |byte: u8| in_word(byte) || b"+/=.".contains(&byte);
             let is_opaque = |piece: &str| {
@@ -233,6 +349,6 @@ fn login(text: &str, from: usize) -> Option<Range<usize>> {
         .then(|| login.end - password.len()..login.end)
 }
 
-fn is_blank(byte: u8) -> bool {
+pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }

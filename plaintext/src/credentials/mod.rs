@@ -1,7 +1,8 @@
 //! Recognising credentials, so that none is copied into a file that will be committed.
 //!
-//! A credential gives itself away by its shape (`shapes`), or by the name that it is assigned to
-//! (`assignments`). Hashes, UUIDs and identifiers have no such shape, so they pass on their own.
+//! A credential gives itself away by its shape (`shapes`), by the name that it is assigned to
+//! (`assignments`), or by the program that it is handed to (`commands`). Hashes, UUIDs and
+//! identifiers have no such shape, so they pass on their own.
 //!
 //! ```
 //! use orienteer_plaintext::credentials::redact;
@@ -11,6 +12,7 @@
 //! ```
 
 mod assignments;
+mod commands;
 mod shapes;
 
 use std::borrow::Cow;
@@ -29,6 +31,7 @@ pub const MARK: &str = "[redacted]";
 pub fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = shapes::find(text);
     found.extend(assignments::find(text));
+    found.extend(commands::find(text));
     found.sort_unstable_by_key(|range| range.start);
     found.dedup_by(|next, kept| {
         let overlaps = next.start <= kept.end;

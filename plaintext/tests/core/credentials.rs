@@ -81,6 +81,66 @@ fn anything_assigned_to_the_name_of_a_secret_is_one() {
 }
 
 #[test]
+fn a_password_in_a_statement_command_or_label_is_found() {
+    let templates = [
+        "CREATE USER shop WITH PASSWORD '§';",
+        "ALTER ROLE shop WITH LOGIN ENCRYPTED PASSWORD '§' VALID UNTIL 'infinity'",
+        "create role shop login password '§';",
+        "SET PASSWORD FOR shop = PASSWORD('§');",
+        "CREATE USER 'shop'@'%' IDENTIFIED BY '§';",
+        "alter user shop\n  identified with caching_sha2_password by '§';",
+        "CREATE USER shop IDENTIFIED BY §;",
+        "aws configure set aws_secret_access_key §",
+        "aws configure set profile.dev.aws_session_token § --region eu-west-1",
+        "npm config set //registry.example/:_authToken §",
+        "Password for staging: §",
+        "- Password (staging): §\n- Host: db",
+        "The password for the staging database is `§`.",
+        "mysql -u root -p§ shop",
+        "Run `mysqldump -h db -p'§' shop`.",
+        "mysql -u root \\\n  -p§",
+        "sshpass -p § ssh -p 2222 kiln",
+        "docker login -u shop -p § registry.example",
+        "docker login -p §",
+        "redis-cli -a § ping",
+        "redis-cli -h cache -a \"§\"",
+        "sqlcmd -S db -U sa -P §",
+        "STRIPE_KEY=§",
+        "jdbc:oracle:thin:shop/§@db:1521:orcl",
+        "jdbc:oracle:thin:shop/§@//db:1521/orcl",
+        "sqlplus -s shop/§@db",
+    ];
+    for secret in ["swordfish", "blue-Mug7", "p@ss!w0rd", "48151623"] {
+        check(secret, &templates);
+    }
+    check("blue-Mug7", &["MAPS_KEY=§", "  MAPS_KEY: §", "setx API_TOKEN §", "Token for CI: §"]);
+}
+
+#[test]
+fn the_same_forms_pass_in_prose_and_with_placeholders() {
+    let text = "Each pot is identified by 'serial', and POTS ARE IDENTIFIED BY NUMBER.\n\
+        CREATE USER shop WITH PASSWORD '<password>'; CREATE USER a IDENTIFIED BY RANDOM PASSWORD;\n\
+        ALTER USER a IDENTIFIED BY '${DB_PASSWORD}'; Sign in with password and code.\n\
+        The password 'reset' link expires.\n\
+        aws configure set aws_secret_access_key $SECRET\n\
+        Use aws configure set aws_secret_access_key with your own key, and set API_TOKEN first\n\
+        Password for staging: ask the team\nPassword for staging: <from the vault>\n\
+        Password for staging: unchanged\nToken for paging: cursor\n\
+        The password for staging is rotated monthly.\n\
+        mysql -u root -p shop\nmysql -P3306 -p$DB_PASSWORD\nmysql -pPASSWORD\n\
+        docker run --name mysql -p3306:3306 mysql\nmysql shop | mkdir -pv out\n\
+        sshpass -e ssh -p 2222 kiln\nsshpass -p exposes the password. Avoid sshpass -p entirely.\n\
+        docker login -p \"$TOKEN\"\nThe docker login -p flag warns.\ndocker run -p 8080 shop\n\
+        redis-cli -a REDIS_PASSWORD ping\n`redis-cli -a` takes it\n\
+        STRIPE_KEY=\nSTRIPE_KEY=your-key\nSTRIPE_KEY=sk_test_...\nSORT_KEY=created2\n\
+        STORAGE_KEY=cart_v2 JIRA_KEY=SHOP-124 SSH_KEY=id_ed25519 S3_KEY=pots/2026a/a.png\n\
+        jdbc:oracle:thin:@db:1521/orcl jdbc:oracle:thin:user/password@db\n\
+        jdbc:oracle:thin:shop/${PASSWORD}@db sqlplus / as sysdba";
+    let found: Vec<_> = find(text).into_iter().map(|range| &text[range]).collect();
+    assert_eq!(found, [""; 0]);
+}
+
+#[test]
 fn a_private_key_goes_whole_and_a_certificate_stays() {
     let body = format!("{}\n{}", random(BASE62, 64, 1), random(BASE62, 20, 2));
     let block = |label: &str| format!("-----BEGIN {label}-----\n{body}\n-----END {label}-----");
@@ -147,6 +207,7 @@ proptest! {
         pieces in prop::collection::vec(prop::sample::select(vec![
             "token", "key", "=", ":", " ", "\n", "\"", "\\", "é", "://", "@", "/", "is ", "Bearer",
             "-u", "aB3", "eyJ", ".", "-----BEGIN ", "-----END ", "PRIVATE", "sk-", "@tcp(", "*", "|",
+            "mysql ", "sshpass ", "-p", "oracle:thin:", "IDENTIFIED BY ", "PASSWORD ", "for ", "'",
         ]), 0..40)
     ) {
         let (text, mut end) = (pieces.concat(), 0);
