@@ -92,7 +92,7 @@ pub enum Error {
         /// The key that was given.
         key: String,
     },
-    /// A change of step, progress or completion names no task, and several are open.
+    /// An edit, or a change of step, progress or completion, names no task, and several are open.
     #[error("several tasks are open: {}", listed(open))]
     #[non_exhaustive]
     SeveralOpen {

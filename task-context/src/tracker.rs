@@ -180,8 +180,8 @@ impl<S: Store + 'static> Tracker<S> {
     /// # Errors
     ///
     /// The event makes no sense now, a file is damaged or cannot be written, or the lock stays taken.
-    /// While several tasks are open, a change of step, progress or completion must go through
-    /// [`task`](Self::task), or gives [`Error::SeveralOpen`].
+    /// While several tasks are open, an edit or a change of step, progress or completion must go
+    /// through [`task`](Self::task), or gives [`Error::SeveralOpen`].
     pub fn record(&self, event: &Event, now: Timestamp) -> Result<Update> {
         let write = || {
             self.source.update(|| {

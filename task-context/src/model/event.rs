@@ -142,8 +142,8 @@ impl Event {
         Self::StartStep(name.into())
     }
 
-    /// Whether it changes a step, progress or completion, and so must not land on the wrong task.
-    pub(crate) fn moves_work(&self) -> bool {
+    /// Whether it overwrites or completes something, and so must not land on the wrong task.
+    pub(crate) fn needs_its_task(&self) -> bool {
         match self {
             Self::StartStep(_)
             | Self::Progress { .. }
@@ -151,11 +151,36 @@ impl Event {
             | Self::CompleteTask => true,
             Self::Choose(choice) => *choice != Choice::Continue,
             Self::Edit(edit) => {
-                (edit.step_name.is_some() || edit.step_notes.is_some())
+                [&edit.key, &edit.title, &edit.description, &edit.phase_note]
+                    .iter()
+                    .any(|field| field.is_some())
+                    || (edit.step_name.is_some() || edit.step_notes.is_some())
                     || (edit.completed.is_some() || edit.pending.is_some())
                     || !edit.add_pending.is_empty()
             }
             _ => false,
+        }
+    }
+
+    /// The texts that it stores.
+    pub(crate) fn texts(&self) -> Vec<&String> {
+        match self {
+            Self::StartTask(new) => [&new.title, &new.description, &new.phase_note]
+                .into_iter()
+                .chain(&new.steps)
+                .collect(),
+            Self::StartStep(text) | Self::Note(text) => vec![text],
+            Self::Progress { milestone: text, .. }
+            | Self::ResolveBlocker { resolution: text, .. } => text.iter().collect(),
+            Self::AddBlocker(new) => vec![&new.description, &new.resolution],
+            Self::Edit(edit) => {
+                let of_task = [&edit.title, &edit.description, &edit.phase_note];
+                let others = [&edit.step_name, &edit.step_notes, &edit.resolution];
+                let steps = [&edit.completed, &edit.pending].into_iter().flatten().flatten();
+                let fields = of_task.into_iter().chain(others).flatten();
+                fields.chain(steps).chain(&edit.add_pending).collect()
+            }
+            _ => Vec::new(),
         }
     }
 

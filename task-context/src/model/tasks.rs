@@ -184,7 +184,7 @@ impl Tasks {
 
     fn target(&self, event: &Event, selector: &Selector) -> Result<Place> {
         if let Selector::Unnamed = selector {
-            if event.moves_work() && self.open().count() > 1 {
+            if event.needs_its_task() && self.open().count() > 1 {
                 return Err(Error::SeveralOpen { open: self.open_keys() });
             }
             // Ids are unique in a checkout, so a blocker names its task.

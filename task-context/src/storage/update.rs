@@ -1,14 +1,14 @@
 //! From an event to the writes that record it.
 
 use jiff::{SignedDuration, Timestamp};
-use plaintext::{Changes, Source, Warning};
+use plaintext::{Changes, Source, Warning, credentials};
 use serde::Serialize;
 
 use super::checkout::Checkout;
 use super::repository::Claims;
 use super::{Scope, backup, files, log, state};
 use crate::model::apply::Moment;
-use crate::model::tasks::Tasks;
+use crate::model::tasks::{Selector, Tasks};
 use crate::model::{notes, recover};
 use crate::{
     Blocker, Context, Error, Event, FeedbackPrompt, Note, Phase, PhaseMismatch, Result, remedy,
@@ -35,6 +35,9 @@ pub struct Update {
     /// The keys of the checkout's other open tasks.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub also_open: Vec<String>,
+    /// Whether the caller left it to us which task gets a note, a blocker or a phase.
+    #[serde(skip)]
+    pub(crate) is_unnamed: bool,
     /// How to name a task, in the caller's words.
     #[serde(skip)]
     pub(crate) how_to_name: &'static str,
@@ -117,7 +120,15 @@ impl Update {
             warnings.extend_from_slice(&task.template_warnings);
             warnings.extend(PhaseMismatch::between(context.phase(), state).map(phase_warning));
         }
+        if event.texts().into_iter().any(|text| credentials::contains(text)) {
+            let path = place.as_deref().map_or(files::CONTEXT.to_owned(), files::task_path);
+            let message = "now holds what looks like a credential; remove it there, and revoke it \
+                if the file was committed or shared";
+            warnings.push(Warning::new("credential", path, message));
+        }
         Ok(Self {
+            is_unnamed: matches!(selector, Selector::Unnamed)
+                && matches!(event, Event::Note(_) | Event::AddBlocker(_) | Event::ChangePhase(_)),
             context: context.unlabelled(),
             notes: outcome.notes,
             blocker: outcome.blocker,

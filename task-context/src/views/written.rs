@@ -38,9 +38,13 @@ impl fmt::Display for Update {
         {
             writeln!(f, "Step: {}", one_line(&step.describe()))?;
         }
-        if let Some(line) = also_open(&self.also_open)
-            .filter(|_| self.notes.last().is_some_and(|note| note.transition().is_some()))
+        let is_transition = self.notes.last().is_some_and(|note| note.transition().is_some());
+        if let Some(line) = also_open(&self.also_open).filter(|_| is_transition || self.is_unnamed)
         {
+            if self.is_unnamed {
+                let task = self.context.name().unwrap_or("no task");
+                write!(f, "Recorded on {}. ", one_line(task))?;
+            }
             writeln!(f, "{}; {}", one_line(&line), self.how_to_name)?;
         }
         if self.written.is_empty() {

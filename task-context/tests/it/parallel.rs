@@ -44,13 +44,17 @@ fn a_change_of_work_must_name_one_of_several_tasks() {
         Event::step("z"),
         progress(5),
         plan,
+        edit(|edit| edit.key = Some("K-7".into())),
+        edit(|edit| edit.title = Some("z".into())),
+        edit(|edit| edit.description = Some("z".into())),
+        edit(|edit| edit.phase_note = Some("z".into())),
         Event::Choose(Choice::Fresh),
     ] {
         assert_eq!(project.refuse(event.clone()), "several tasks are open: K-1, K-2");
         assert!(project.on("K-9").refuse(event).ends_with("the open ones are: K-1, K-2"));
     }
     for event in [start("K-2"), parallel("k-1"), edit(|edit| edit.key = Some("K-2".into()))] {
-        assert!(project.refuse(event).ends_with("is open already"));
+        assert!(project.on("K-1").refuse(event).ends_with("is open already"));
     }
     assert!(project.on("K-2").refuse(force("K-3")).contains("not the current task"));
 
@@ -58,6 +62,36 @@ fn a_change_of_work_must_name_one_of_several_tasks() {
     assert_eq!(project.on("K-1").log().len(), 2);
     project.on("K-1").record(Event::CompleteTask);
     assert_eq!(steps(&project.record(Event::CompleteStep).context), "a|b|c");
+}
+
+#[test]
+fn an_unnamed_note_or_blocker_says_which_of_several_tasks_it_went_to() {
+    for event in [Event::note("one"), block("No clay")] {
+        let said = |project: Project| project.record(event.clone()).to_string();
+        assert!(said(two()).contains("\nRecorded on K-1. Also open: K-2; name the task"));
+        assert!(!said(two().on("K-2")).contains("Recorded on"));
+        assert!(!said(Project::started()).contains("Recorded on"));
+    }
+}
+
+#[test]
+fn a_credential_in_any_text_gets_a_warning_that_names_the_tasks_file() {
+    let (project, text) = (two(), ["export API_TOKEN", "blue-Mug7"].join("="));
+    for event in [
+        Event::note(&text),
+        block(&text),
+        Event::step(&text),
+        Event::Progress { percent: 5, milestone: Some(text.clone()) },
+        edit(|edit| edit.step_notes = Some(text.clone())),
+    ] {
+        for (key, path) in [("K-1", CONTEXT), ("K-2", ".aid/tasks/k-2-522d1b03.json")] {
+            let update = project.on(key).record(event.clone());
+            let [warning] = update.warnings() else { panic!("{:?}", update.warnings()) };
+            assert_eq!((warning.code, &*warning.path), ("credential", path));
+            assert!(!warning.to_string().contains("Mug7"));
+        }
+    }
+    assert_eq!(project.record(Event::note("export API_TOKEN=$FROM_VAULT")).warnings(), []);
 }
 
 #[test]
