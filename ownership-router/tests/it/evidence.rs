@@ -118,3 +118,27 @@ fn text_about_nothing_here_has_no_candidate() {
         assert_eq!((routing.verdict, names(&routing)), (Verdict::None, vec![]), "{text}");
     }
 }
+
+#[test]
+fn a_frame_finds_the_file_that_declares_its_package_in_any_folder() {
+    let files = Memory::new()
+        .with("kiln/src/main/kotlin/Timer.kt", "// Fires.\npackage com.pottery.firing\n")
+        .with("till/src/main/kotlin/Timer.kt", "package com.pottery.sales\n")
+        .with("till/src/Thread.java", "package com.pottery.sales;\n")
+        .with("yard/src/Stack.scala", "package com.pottery\npackage wood\n")
+        .with("desk/Ledger.cs", "using System;\nnamespace Pottery.Books.Core;\n");
+    let options = Options::new().source(ownership_router::SourceEvidence::On);
+    Scan::run(&files, &options, now()).unwrap();
+    let router = ownership_router::Router::load(files, &options).unwrap();
+    for (frame, expected) in [
+        ("com.pottery.firing.TimerKt.start(Timer.kt:2)", "kiln/src/main/kotlin/Timer.kt"),
+        ("com.pottery.sales.Timer$1.run(Timer.kt:1)", "till/src/main/kotlin/Timer.kt"),
+        ("com.pottery.wood.Stack.take(Stack.scala:2)", "yard/src/Stack.scala"),
+        ("Pottery.Books.Core.Ledger.Close()", "desk/Ledger.cs"),
+        ("java.base/java.lang.Thread.run(Thread.java:1)", ""),
+    ] {
+        let routing = router.route(&format!("It fails\n\tat {frame}"), Scoring::Evidence).unwrap();
+        let framed = routing.files.iter().filter(|file| file.why == "the failing frame");
+        assert_eq!(framed.map(|file| &*file.path).collect::<String>(), expected, "{frame}");
+    }
+}

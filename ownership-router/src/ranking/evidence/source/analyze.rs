@@ -9,7 +9,7 @@ pub(super) const TEXT: usize = 0;
 pub(super) const SYMBOLS: usize = 1;
 /// The same for its path inside the repo.
 pub(super) const PATH: usize = 2;
-/// The [`key`] of its name.
+/// The [`key`] of its name, and its [`qualified_key`] if it declares a package.
 pub(super) const NAME: usize = 3;
 /// The [`key`] of each name that it defines.
 pub(super) const DEFINED: usize = 4;
@@ -21,7 +21,7 @@ pub(super) const LONGEST_FILE: u64 = 1 << 20;
 
 /// Raise the number with any change to what this file, or `terms`, makes of a text.
 pub(super) fn schema() -> Schema {
-    Schema::new("source", "1", 6)
+    Schema::new("source", "2", 6)
 }
 
 /// Indexes `file`, whose first `prefix` bytes are its repo's folder.
@@ -52,6 +52,9 @@ pub(super) fn file(
     };
     add_words(document, TEXT, text.as_str());
     let kind = file_kind::of(file);
+    if let Some(package) = package(file, text.as_str()) {
+        document.add(NAME, &qualified_key(&package, file));
+    }
     let is_catalogue = file.ends_with(".resx") || file.ends_with(".properties");
     for line in text.as_str().lines().map(str::trim).filter(|line| !is_comment(line)) {
         if let Some(name) = definition(line).filter(|_| kind == Some(FileKind::Code)) {
@@ -76,6 +79,27 @@ pub(super) fn key(identifier: &str) -> String {
 /// The key of a file's name up to its first dot, so that `Kiln.Unix.cs` and `kiln.js` are `Kiln`.
 pub(super) fn file_key(file: &str) -> String {
     key(path::file_name(file).split('.').next().unwrap_or_default())
+}
+
+/// The key of a file together with the parts of its package or namespace.
+pub(super) fn qualified_key(package: &[impl AsRef<str>], file: &str) -> String {
+    package.iter().map(|part| key(part.as_ref()) + ".").chain([file_key(file)]).collect()
+}
+
+/// The parts of the package or namespace that a file of the JVM or .NET declares.
+#[cfg(feature = "scan")]
+fn package<'a>(file: &str, text: &'a str) -> Option<Vec<&'a str>> {
+    let (keyword, most) = match file.rsplit_once('.')?.1 {
+        "java" | "kt" | "groovy" => ("package ", 1),
+        // Scala may spread the name over several clauses.
+        "scala" => ("package ", 8),
+        "cs" | "fs" => ("namespace ", 1),
+        _ => return None,
+    };
+    let clauses = text.lines().filter_map(|line| line.trim_start().strip_prefix(keyword));
+    let names = clauses.filter_map(|rest| rest.trim_start().split([' ', ';', '{', '/']).next());
+    let parts = names.filter(|name| *name != "object").take(most).flat_map(|name| name.split('.'));
+    Some(Vec::from_iter(parts.map(|part| part.trim_matches('`')))).filter(|all| !all.is_empty())
 }
 
 /// Each run of three words, folded. A message that had values put into it still shares some.
