@@ -22,6 +22,12 @@ pub(crate) fn is_manifest(name: &str) -> bool {
     name.ends_with(".csproj") || NAMES.split(' ').any(|known| known == name)
 }
 
+/// Whether `file` is one of the team's notes. A repo at the root holds them, but they are not its
+/// source, and saving one must not make it stale.
+pub(crate) fn is_team_note(file: &str) -> bool {
+    file.starts_with("knowledge/") && plaintext::path::is_note(file)
+}
+
 pub(crate) fn context_file(name: &str) -> String {
     format!(".repo-orchestrator/context/{name}.md")
 }

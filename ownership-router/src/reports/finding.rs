@@ -13,7 +13,8 @@ pub(crate) fn empty_owns(repo: &Repo, state: &str) -> Finding {
 }
 
 pub(crate) fn unregistered(folder: &Folder) -> Finding {
-    let message = format!("`{}` exists in the workspace but isn't registered", folder.path);
+    let path = if folder.path.is_empty() { "." } else { &folder.path };
+    let message = format!("`{path}` exists in the workspace but isn't registered");
     Finding::with_action("unregistered-folder", "", message, SCAN)
 }
 

@@ -62,7 +62,7 @@ pub(super) fn join(
             declared.iter().map(|declared| declared.name.clone()).collect()
         };
         let mut repo = Repo {
-            path: format!("./{}", folder.path),
+            path: if folder.path.is_empty() { ".".into() } else { format!("./{}", folder.path) },
             languages: main_languages(&facts),
             frameworks: facts.frameworks.iter().cloned().collect(),
             owns,

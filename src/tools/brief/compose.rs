@@ -1,5 +1,8 @@
 //! Fitting the parts of a brief into one token cap.
 
+use ownership_router::remedy::FIRST_SCAN;
+use plaintext::Remedy;
+
 use super::{Briefing, Section};
 use crate::tools::call::Call;
 use crate::tools::cap::share;
@@ -16,7 +19,7 @@ pub(super) struct Part {
 }
 
 /// Gives each part its share of the cap, so that a long one cannot push another out.
-pub(super) fn compose(mut parts: Vec<Part>, call: &Call<'_>) -> Briefing {
+pub(super) fn compose(mut parts: Vec<Part>, is_unscanned: bool, call: &Call<'_>) -> Briefing {
     let count = |text: &str| call.cap.counter.count(text);
     let heading = |part: &Part| format!("## {}\n", part.heading);
     let mut dropped = Vec::new();
@@ -43,7 +46,11 @@ pub(super) fn compose(mut parts: Vec<Part>, call: &Call<'_>) -> Briefing {
         sections.push(Section { text, ..part.section });
     }
     whole += &notice;
-    if whole.is_empty() {
+    if whole.is_empty() && is_unscanned {
+        let cause = "Nothing to report: there is no task here, no note or page matches, and the \
+            source was not scanned";
+        whole = Remedy::explain(cause, Some(FIRST_SCAN), call.toolbox.wording);
+    } else if whole.is_empty() {
         whole += "Nothing to report: there is no task here, and no repo, note or page matches.";
     }
     let text = call.cap.fit(&whole, "raise the tokens");

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::Call;
 use super::dispatch::sealed::Spec;
-use super::{Result, Tool};
+use super::{Error, Result, Tool};
 use compose::Part;
 
 /// The `brief` tool: all four bearings for one piece of work, within one token cap.
@@ -88,6 +88,9 @@ impl Tool for Brief {
             results.push(owner::section(topic, &mut files, call));
             results.extend(reading::sections(topic, &files, call));
         }
+        let is_unscanned = results
+            .iter()
+            .any(|result| matches!(result, Err(Error::Repos(ownership_router::Error::NoRegistry))));
         let parts = PARTS.into_iter().zip(results).filter_map(|((name, heading, tool), result)| {
             let (text, broken) = match result {
                 Ok(text) if text.is_empty() => return None,
@@ -97,7 +100,7 @@ impl Tool for Brief {
             };
             Some(Part { section: Section { name, text, broken }, heading, tool })
         });
-        Ok(compose::compose(parts.collect(), call))
+        Ok(compose::compose(parts.collect(), is_unscanned, call))
     }
 
     fn text(briefing: &Briefing, _: &Call<'_>) -> String {

@@ -46,10 +46,8 @@ fn describe(candidate: &Candidate, router: &Router, with_reasons: bool, call: &C
     if let Some(folder) =
         router.repo(&candidate.name).and_then(|repo| path::normalize(&repo.path).ok())
     {
-        line += &match readme(&folder, call) {
-            Some(readme) => format!(", in {folder}/; see {readme}"),
-            None => format!(", in {folder}/"),
-        };
+        line.extend((!folder.is_empty()).then(|| format!(", in {folder}/")));
+        line.extend(readme(&folder, call).map(|readme| format!("; see {readme}")));
     }
     if with_reasons && let Some((_, reasons)) = candidate.to_string().split_once(": ") {
         line += &format!(": {reasons}");

@@ -33,12 +33,11 @@ const SUPPORTING: [&str; 30] = [
     "helm", "charts", "assets", "img", "images", "patches", "gradle", "licenses", "proto", "protos",
     "pb", "knowledge",
 ];
-/// What marks a component besides the manifests that a scan reads, in lower case.
-#[rustfmt::skip]
-const OTHER_MARKS: [&str; 9] = [
-    "setup.py", "deno.json", "project.json", "pubspec.yaml", "package.swift", "build.sbt",
-    "catalog-info.yaml", "dockerfile", "containerfile",
-];
+/// The manifests that a scan does not read, in lower case.
+const OTHER_MANIFESTS: [&str; 5] =
+    ["setup.py", "deno.json", "pubspec.yaml", "package.swift", "build.sbt"];
+/// What marks a component besides a manifest.
+const OTHER_MARKS: [&str; 4] = ["project.json", "catalog-info.yaml", "dockerfile", "containerfile"];
 
 pub(super) struct Search<'a> {
     pub(super) source: &'a dyn Source,
@@ -68,11 +67,13 @@ impl Search<'_> {
             let below = format!("{dir}/");
             let holds_some =
                 found.range(below.clone()..).next().is_some_and(|f| f.starts_with(&below));
-            let is_aside =
-                [&NOT_OURS[..], &NOT_PRODUCTS, &SUPPORTING].iter().any(|l| is_named(dir, l));
             let is_code = !is_listed || is_named(dir, &["src", "lib", "app"]);
             if !holds_some
-                && if is_aside { self.is_clone(dir) } else { is_code || self.is_component(dir) }
+                && if is_aside(dir) {
+                    self.is_clone(dir)
+                } else {
+                    is_code || self.is_component(dir)
+                }
             {
                 found.insert(dir.clone());
             }
@@ -105,6 +106,16 @@ impl Search<'_> {
             if children.iter().any(is_repo) { children } else { vec![dir] }
         };
         globs::folders(self.source, pattern, &|_| true).into_iter().flat_map(repos_in).collect()
+    }
+
+    pub(super) fn is_root_a_package(&self) -> bool {
+        let is_manifest = |entry: &Entry| is_package_file(&entry.name.to_ascii_lowercase());
+        self.entries("").iter().any(|entry| entry.is_file() && is_manifest(entry))
+    }
+
+    /// Whether a folder at the top is a package or clone of its own.
+    pub(super) fn stands_alone(&self, dir: &str) -> bool {
+        !is_aside(dir) && self.is_component(dir)
     }
 
     pub(super) fn is_clone(&self, dir: &str) -> bool {
@@ -151,10 +162,10 @@ impl Search<'_> {
     fn has_manifest(&self, dir: &str) -> bool {
         let is_mark = |entry: &Entry| {
             let name = entry.name.to_ascii_lowercase();
-            let is_manifest = layout::is_manifest(&name)
+            let is_manifest = is_package_file(&name)
                 || OTHER_MARKS.contains(&&*name)
                 || name.starts_with("dockerfile.")
-                || [".fsproj", ".gemspec", ".dockerfile"].iter().any(|end| name.ends_with(end));
+                || name.ends_with(".dockerfile");
             name == ".git" || (is_manifest && entry.is_file())
         };
         (self.is_known)(dir) || self.entries(dir).iter().any(is_mark)
@@ -168,6 +179,17 @@ impl Search<'_> {
     fn entries(&self, dir: &str) -> Vec<Entry> {
         self.source.list(dir).unwrap_or_default()
     }
+}
+
+/// Whether a name, in lower case, is that of a package's manifest in any language.
+fn is_package_file(name: &str) -> bool {
+    layout::is_manifest(name)
+        || OTHER_MANIFESTS.contains(&name)
+        || [".fsproj", ".gemspec"].iter().any(|end| name.ends_with(end))
+}
+
+fn is_aside(dir: &str) -> bool {
+    [&NOT_OURS[..], &NOT_PRODUCTS, &SUPPORTING].iter().any(|names| is_named(dir, names))
 }
 
 fn is_named(dir: &str, names: &[&str]) -> bool {

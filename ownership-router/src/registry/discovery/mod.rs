@@ -1,7 +1,7 @@
 //! Which folders of a workspace are repos.
 //!
 //! What `config.json` says wins. Otherwise they are the folders at the top, or the components if the
-//! first scan found a monorepo.
+//! first scan found a monorepo. A single package is its own only component.
 
 mod components;
 mod config;
@@ -116,7 +116,8 @@ impl<'a> Discovery<'a> {
         Ok(self.named(paths))
     }
 
-    /// The components of a monorepo whose workspace files have these `members`, if it is one.
+    /// The components of a project whose workspace files have these `members`, unless it is a
+    /// folder of repos.
     pub(crate) fn components(
         &self,
         members: &[String],
@@ -125,7 +126,7 @@ impl<'a> Discovery<'a> {
         let mut top = self.children("", warnings)?;
         top.retain(|dir| !self.config.excludes(dir));
         let Some(mut paths) = self.search(|search| search.components(members, &top)) else {
-            return Ok(None);
+            return Ok(self.single_package(top).map(|root| vec![root]));
         };
         paths.retain(|dir| {
             let mut above = dir.match_indices('/').map(|(at, _)| &dir[..at]);
@@ -134,6 +135,20 @@ impl<'a> Discovery<'a> {
         #[cfg(feature = "scan")]
         self.keep_in_scope(&mut paths, true);
         Ok(Some(self.named(paths)))
+    }
+
+    /// The root, if it has a manifest and is not just the tooling around several packages.
+    fn single_package(&self, mut top: Vec<String>) -> Option<Folder> {
+        if !self.search(|search| search.is_root_a_package()) {
+            return None;
+        }
+        top.retain(|dir| self.search(|search| search.stands_alone(dir)));
+        #[cfg(feature = "scan")]
+        self.keep_in_scope(&mut top, true);
+        let name = self.source.location().and_then(|root| root.file_name()).unwrap_or_default();
+        let mut root = [Folder { name: slug(&name.to_string_lossy()), path: String::new() }];
+        make_names_unique(&mut root);
+        root.into_iter().find(|_| top.len() < 2)
     }
 
     fn search<T>(&self, run: impl FnOnce(&Search<'_>) -> T) -> T {

@@ -8,7 +8,7 @@ pub(crate) mod shelf;
 use plaintext::{FileError, ReadOptions, Source, Version, path, walk};
 
 pub(crate) use self::language::Language;
-use super::layout::{CATALOG_FILES, is_manifest};
+use super::layout::{CATALOG_FILES, is_manifest, is_team_note};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -64,7 +64,10 @@ impl Listing {
         let inner: Vec<_> =
             repos.filter(|dir| *dir != folder && path::is_within(dir, folder)).collect();
         let kind = |path: &str| kind(inside(folder, path));
-        let is_own = |path: &str| !inner.iter().any(|dir| path::is_within(path, dir));
+        let is_own = |path: &str| {
+            let is_note = folder.is_empty() && is_team_note(path);
+            !is_note && !inner.iter().any(|dir| path::is_within(path, dir))
+        };
         let paths = scope.list(folder, |path| kind(path).is_some() && is_own(path))?.files;
         let mut files: Vec<_> =
             paths.into_iter().filter_map(|path| kind(&path).map(|kind| (path, kind))).collect();

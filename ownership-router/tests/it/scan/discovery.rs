@@ -126,6 +126,43 @@ fn the_children_of_a_container_with_a_manifest_or_dockerfile_are_components() {
 }
 
 #[test]
+fn a_single_package_is_one_repo_at_the_root() {
+    for paths in [
+        "go.mod main.go",
+        "package.json src/a.js test/a.js docs/a.md docs/package.json",
+        "setup.py kiln/a.py web/package.json",
+    ] {
+        let files = tree(paths).with("CODEOWNERS", "* @potters");
+        files.insert("app.js", "app.get('/firings', h)");
+        let scan = check(&files, "");
+        let repo = &scan.repos()[0].repo;
+        assert_eq!((scan.repos().len(), &*repo.path, warned(&scan)), (1, ".", vec![]), "{paths}");
+        assert_eq!(repo.endpoints, ["GET /firings"]);
+        assert_eq!(repo.owner.team.as_deref(), Some("@potters"));
+        let owners = Owners::load(files.clone(), &Options::new()).unwrap();
+        assert_eq!(owners.of("src/a.js").unwrap().repo.as_ref(), Some(&repo.name));
+
+        files.insert("knowledge/timers.md", "# Timers drift");
+        assert!(Scan::plan(&files, &Options::new(), now()).unwrap().changes().is_empty());
+    }
+    // A manifest beside several packages is their tooling.
+    check(&tree("package.json kiln/go.mod till/.git/HEAD"), "kiln till");
+}
+
+#[test]
+fn a_single_package_can_be_adopted_and_can_grow_into_components() {
+    let files = discovering(tree("package.json src/a.js test/a.js"), r#"{"root": "."}"#);
+    scan(&files);
+    files.remove(CONFIG);
+    check(&files, "src test");
+    let files = discovering(files, r#"{"mode": "components"}"#);
+    check(&files, "");
+    files.remove(CONFIG);
+    files.insert("packages/ui/package.json", "{}");
+    check(&files, "packages/ui src");
+}
+
+#[test]
 fn namesakes_are_told_apart_by_their_folder() {
     let files = tree("apps/api/go.mod services/api/go.mod services/mail/go.mod");
     let names: Vec<_> = scan(&files).repos().iter().map(|one| one.repo.name.clone()).collect();

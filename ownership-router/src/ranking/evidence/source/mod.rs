@@ -51,7 +51,9 @@ impl SourceIndex {
         // What a walk passes over is the scan's to report.
         let listings =
             plaintext::walk::each(source, &folders, read, &mut Vec::new(), |scope, folder| {
-                scope.list(folder, |path: &str| file_kind::of(path).is_some())
+                let is_note =
+                    |path: &str| folder.is_empty() && crate::registry::layout::is_team_note(path);
+                scope.list(folder, |path: &str| file_kind::of(path).is_some() && !is_note(path))
             })?;
         for (folder, listing) in folders.iter().zip(listings) {
             files.extend(listing?.files.into_iter().map(|path| (path, prefix_length(folder))));
