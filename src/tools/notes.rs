@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use knowledge_index::{Loaded, Matches, NewNote, Query};
+use plaintext::Source;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -28,7 +29,7 @@ pub struct FindNotes {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LoadNotes {
-    /// As listed by `find_notes` or `brief`.
+    /// As listed by `find_notes` or `brief`, or from the project's root.
     #[schemars(description = "")]
     pub paths: Vec<String>,
 }
@@ -121,7 +122,7 @@ impl Tool for LoadNotes {
     fn run(self, call: &Call<'_>) -> Result<Loaded> {
         // Room for the closing line, which names what did not fit.
         let room = call.cap.tokens - (call.cap.tokens / 4).min(100);
-        let loaded = call.notes()?.read(&self.paths, Some(room));
+        let loaded = call.notes()?.read(from_folder(&self.paths, call)?, Some(room));
         if loaded.files.is_empty() && loaded.left_out.is_empty() {
             let problem = "no note was loaded; give paths as find_notes lists them";
             return Err(Error::Arguments(call.with_warnings(problem, loaded.warnings())));
@@ -159,6 +160,19 @@ impl Tool for Remember {
     fn text(remembered: &Remembered, call: &Call<'_>) -> String {
         call.with_warnings(remembered, remembered.warnings())
     }
+}
+
+/// Agents often name a note as they would any other file: from the root, or by its absolute path.
+fn from_folder(paths: &[String], call: &Call<'_>) -> Result<Vec<String>> {
+    let (folder, _) = call.knowledge()?;
+    let (root, place) = (call.store().place(""), folder.place(""));
+    let relative = |path: &String| {
+        let whole = root.join(path.trim_start_matches("./"));
+        let inside = whole.strip_prefix(&place).ok().and_then(Path::to_str);
+        let inside = inside.and_then(|inside| plaintext::path::normalize(inside).ok());
+        inside.filter(|_| !folder.exists(path).unwrap_or(false)).unwrap_or_else(|| path.clone())
+    };
+    Ok(paths.iter().map(relative).collect())
 }
 
 /// Agents often name a file by its absolute path.

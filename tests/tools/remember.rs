@@ -52,3 +52,18 @@ fn its_definition_stays_small() {
     // no guide here, as it prices every bracket and quote as a token.
     assert!(sent.to_string().len() <= 600, "{sent}");
 }
+
+#[test]
+fn a_note_is_loaded_by_its_path_from_the_folder_or_the_root() {
+    let project = Project::empty();
+    project.write("knowledge/kiln.md", "# Kiln\n\nOuter.");
+    project.write("README.md", "# No note");
+    let load = |path: &str| project.ok("load_notes", json!({"paths": [path]}));
+    let absolute = project.path("knowledge/kiln.md").canonicalize().unwrap();
+    for path in ["knowledge/kiln.md", "./knowledge/kiln.md", absolute.to_str().unwrap()] {
+        assert_eq!(load(path), load("kiln.md"));
+    }
+    project.error("load_notes", json!({"paths": ["README.md", "knowledge/../README.md"]}));
+    project.write("knowledge/knowledge/kiln.md", "# Kiln\n\nInner.");
+    assert_has(&load("knowledge/kiln.md"), &["Inner."]);
+}
