@@ -157,6 +157,7 @@ fn small_talk_chores_notifications_and_known_names_get_nothing() {
     let sandbox = shop();
     for text in [
         "git checkout main and pull",
+        "undo the last commit of the build agent",
         "what version of go are we on?",
         "yes, go ahead",
         "the cart holds the wrong items after a reload",
@@ -170,7 +171,11 @@ fn small_talk_chores_notifications_and_known_names_get_nothing() {
 #[test]
 fn an_identifier_or_error_gets_its_file_once_and_no_index_is_built() {
     let sandbox = shop();
-    for text in ["nil pointer in sendToPostProcessor", "why do I get \"order queue is closed\"?"] {
+    for text in [
+        "nil pointer in sendToPostProcessor",
+        "why do I get \"order queue is closed\"?",
+        "revert the change to sendToPostProcessor",
+    ] {
         let said = prompt(&sandbox, text, text).unwrap();
         assert!(said.contains("- checkout/main.go:2"), "{said}");
         assert_eq!(prompt(&sandbox, text, text), None);
@@ -206,4 +211,12 @@ fn an_owner_is_named_on_several_words_and_not_on_one() {
     assert_eq!(prompt(&sandbox, "a", "we are shipping on Friday so keep it small"), None);
     let said = prompt(&sandbox, "a", "the refund went to the wrong card after a charge").unwrap();
     assert!(said.contains("owns this: payments"), "{said}");
+}
+
+#[test]
+fn an_only_repo_is_not_named_as_the_owner() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("go.mod", "module till").write("README.md", "# Till\n\nRefunds a card charge.");
+    assert!(sandbox.run(&["repos", "scan"]).ok().contains("Scanned 1 repo"));
+    assert_eq!(prompt(&sandbox, "a", "the refund went to the wrong card after a charge"), None);
 }

@@ -5,7 +5,7 @@ mod prompt;
 use std::collections::HashSet;
 
 use knowledge_index::{Index, Origin, Query};
-use ownership_router::{Router, Routing, Scoring, SourceEvidence};
+use ownership_router::{FileReason, Router, Routing, Scoring, SourceEvidence};
 use plaintext::{Source, path, words};
 use serde::Serialize;
 
@@ -60,13 +60,20 @@ impl Toolbox {
             return Ok(mentions);
         };
         let call = Call::new(self)?;
-        _ = mentions.add_notes(&work, told, &call);
+        let is_chore = prompt::is_git_chore(&work);
+        if !is_chore {
+            _ = mentions.add_notes(&work, told, &call);
+        }
         let options = call.router_options().source(SourceEvidence::IfIndexed);
+        let Ok(router) = Router::load(call.store(), &options) else { return Ok(mentions) };
         // Only this model's verdict is a probability.
-        let routing = Router::load(call.store(), &options)
-            .and_then(|router| router.route(&work, Scoring::Evidence));
-        if let Ok(routing) = routing {
-            mentions.add_routing(&routing, &work, told);
+        let Ok(mut routing) = router.route(&work, Scoring::Evidence) else { return Ok(mentions) };
+        // A chore's words match by chance, but an identifier in it does not.
+        routing.files.retain(|file| !is_chore || file.reason == FileReason::Identifier);
+        mentions.add_files(&routing, &work, told);
+        // An only repo owns everything, which is no news.
+        if !is_chore && router.repos().len() > 1 {
+            mentions.add_owner(&routing, &work, told);
         }
         Ok(mentions)
     }
@@ -114,19 +121,21 @@ impl Mentions {
         Ok(())
     }
 
-    fn add_routing(&mut self, routing: &Routing, work: &str, told: &HashSet<String>) {
-        let exact = Vec::from_iter(routing.files.iter().filter(|file| file.is_exact()));
+    fn add_files(&mut self, routing: &Routing, work: &str, told: &HashSet<String>) {
+        let exact = routing.files.iter().filter(|file| file.is_exact());
         let lines = exact
-            .iter()
             .take(MOST_FILES)
             .filter(|file| {
                 !told.contains(&key("file", &file.path)) && !names_path(work, &file.path)
             })
             .map(|file| (key("file", &file.path), file.to_string()));
         self.add("Files that this prompt points at:", lines);
+    }
 
+    fn add_owner(&mut self, routing: &Routing, work: &str, told: &HashSet<String>) {
         // A file's path says whose it is.
-        let Some(owner) = routing.owner().filter(|_| exact.is_empty()) else { return };
+        let has_file = routing.files.iter().any(|file| file.is_exact());
+        let Some(owner) = routing.owner().filter(|_| !has_file) else { return };
         let said = content_words(work);
         let is_said = content_words(&owner.name).iter().all(|word| said.contains(word));
         let key = key("repo", &owner.name);

@@ -6,20 +6,23 @@ const POLITE: [&str; 18] = [
 ];
 /// These start a git chore whatever follows.
 const GIT_VERBS: [&str; 7] = ["git", "gh", "rebase", "stash", "squash", "amend", "cherry-pick"];
-/// These start one only beside a word of [`GIT_NOUNS`]: "push notifications fail" is work.
-const GIT_OR_PLAIN_VERBS: [&str; 14] = [
-    "check", "checkout", "commit", "create", "delete", "make", "merge", "open", "pull", "push",
-    "revert", "stage", "switch", "tag",
+/// These start one only before a word of [`GIT_THINGS`] or [`GIT_NOUNS`]: "push notifications fail"
+/// is work.
+const GIT_OR_PLAIN_VERBS: [&str; 11] = [
+    "check", "checkout", "commit", "merge", "pull", "push", "reset", "revert", "stage", "switch",
+    "undo",
 ];
-const GIT_NOUNS: [&str; 14] = [
-    "branch", "branches", "change", "changes", "commit", "commits", "develop", "main", "master",
-    "message", "origin", "pr", "trunk", "upstream",
-];
+/// These need a word of [`GIT_THINGS`]: "make the main page faster" is work.
+const PLAIN_VERBS: [&str; 5] = ["create", "delete", "make", "open", "tag"];
+const GIT_THINGS: [&str; 5] = ["branch", "branches", "commit", "commits", "pr"];
+const GIT_NOUNS: [&str; 9] =
+    ["change", "changes", "develop", "head", "main", "master", "origin", "trunk", "upstream"];
+/// A noun further from the verb than this is not its object.
+const NEAR: usize = 4;
 
-/// What the person wrote, or `None` if that is nothing or a git chore.
+/// What the person wrote, if anything.
 pub(super) fn work_in(prompt: &str) -> Option<String> {
-    let text = without_notifications(prompt);
-    (!text.trim().is_empty() && !is_git_chore(&text)).then_some(text)
+    Some(without_notifications(prompt)).filter(|text| !text.trim().is_empty())
 }
 
 /// Hosts wrap their own messages in tags such as `<task-notification>` or `<ide_selection>`, at the
@@ -47,16 +50,20 @@ fn host_tag<'a>(line: &'a str, prompt: &str) -> Option<&'a str> {
     (is_hosts && prompt.contains(&format!("</{name}>"))).then_some(name)
 }
 
-fn is_git_chore(text: &str) -> bool {
+pub(super) fn is_git_chore(text: &str) -> bool {
     let text = text.trim().to_lowercase();
     let words =
         text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
     let mut words = words.skip_while(|word| POLITE.contains(word));
     let verb = words.next().unwrap_or_default();
+    let near = Vec::from_iter(words.take(NEAR));
+    let has = |nouns: &[&str]| near.iter().any(|word| nouns.contains(word));
     // More lines bring a log or a trace, which is work.
     !text.contains('\n')
         && (GIT_VERBS.contains(&verb)
-            || GIT_OR_PLAIN_VERBS.contains(&verb) && words.any(|word| GIT_NOUNS.contains(&word)))
+            || matches!((verb, &near[..]), ("commit", ["this" | "that" | "it" | "everything", ..]))
+            || (GIT_OR_PLAIN_VERBS.contains(&verb) && (has(&GIT_THINGS) || has(&GIT_NOUNS)))
+            || (PLAIN_VERBS.contains(&verb) && has(&GIT_THINGS)))
 }
 
 #[cfg(test)]
@@ -77,14 +84,27 @@ mod tests {
 
     #[test]
     fn a_git_chore_is_no_work_but_its_words_can_be() {
-        for chore in ["git checkout main and pull", "OK, please push the kiln branch.", "squash it"]
-        {
-            assert_eq!(work_in(chore), None, "{chore}");
+        for chore in [
+            "git checkout main and pull",
+            "OK, please push the kiln branch.",
+            "squash it",
+            "commit this with a sensible message",
+            "make a new branch for this",
+            "undo the last commit",
+            "reset to origin",
+        ] {
+            assert!(is_git_chore(chore), "{chore}");
         }
-        for work in
-            ["push notifications fail", "checkout is slow", "git push fails:\npanic in hook"]
-        {
-            assert!(work_in(work).is_some(), "{work}");
+        for work in [
+            "push notifications fail",
+            "checkout is slow",
+            "git push fails:\npanic in hook",
+            "make the main page faster",
+            "check the error message",
+            "checkout fails for vouchers since the last change",
+            "reset links expire too early",
+        ] {
+            assert!(!is_git_chore(work), "{work}");
         }
     }
 }
