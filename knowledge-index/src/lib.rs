@@ -23,7 +23,7 @@ pub use plaintext::{
     Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use search::{
-    Expansion, Gate, Match, Matches, Mention, Mode, Query, Recalled, Reply, Resolution, Surfaced,
-    runtime_gate,
+    Expansion, Gate, Match, Matches, Mention, Mode, PreparedQuery, Query, Recalled, Reply,
+    Resolution, Surfaced, runtime_gate,
 };
 pub use upkeep::{Added, Freshness, Health, NearMiss, NewNote, Rebuild};

@@ -7,7 +7,7 @@ mod mention;
 mod recall;
 mod surface;
 
-pub use find::{Expansion, Match, Matches, Mode, Query, Resolution};
+pub use find::{Expansion, Match, Matches, Mode, PreparedQuery, Query, Resolution};
 pub use gate::{Gate, Reply, runtime_gate};
 pub use mention::Mention;
 pub use recall::Recalled;

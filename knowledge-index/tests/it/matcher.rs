@@ -133,6 +133,9 @@ proptest! {
             let expected = query.answer(&notes);
             prop_assert_eq!(&listed(built.find(query.query()).unwrap()), &expected, "scanned");
             prop_assert_eq!(&listed(prepared.find(query.query()).unwrap()), &expected, "indexed");
+            let resolved = prepared.prepare_query(query.query()).unwrap();
+            prop_assert_eq!(&listed(resolved.run()), &expected, "prepared");
+            prop_assert_eq!(&listed(resolved.run()), &expected, "run again");
             let once = Index::find_once(file.clone(), &Options::new(), query.query()).unwrap();
             prop_assert_eq!(once.to_string(), prepared.find(query.query()).unwrap().to_string());
             prop_assert_eq!(&listed(once), &expected, "once");

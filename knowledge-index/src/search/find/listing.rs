@@ -13,12 +13,12 @@ use crate::model::Link;
 pub(super) struct Listing {
     pub(super) total: usize,
     pub(super) notes: Vec<Id>,
-    /// The files that were asked about, and what ties each note to them.
-    pub(super) paths: Vec<String>,
+    /// What ties each note to the files that were asked about.
     pub(super) links: Option<HashMap<Id, Link>>,
 }
 
 impl Listing {
+    #[inline]
     pub(super) fn new(
         catalog: &Catalog,
         hints: &HintSearch,
@@ -37,7 +37,7 @@ impl Listing {
             put_successors_first(catalog, &mut notes);
             notes.truncate(limit);
         }
-        Self { total, notes, paths: Vec::new(), links: None }
+        Self { total, notes, links: None }
     }
 
     /// The paths count as one more term, and the notes about them come first, the closest at the top.
@@ -75,7 +75,7 @@ impl Listing {
         }
         let total = notes.len();
         notes.truncate(limit);
-        Self { total, notes, paths: paths.to_vec(), links: Some(links) }
+        Self { total, notes, links: Some(links) }
     }
 }
 

@@ -1,9 +1,11 @@
 use std::fmt;
+use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::listing::Listing;
-use super::terms::{Term, Terms};
+use super::prepared::{PreparedQuery, Resolved};
+use super::terms::Term;
 use super::{Expansion, Mode, Query, Resolution};
 use crate::catalog::{Catalog, Id};
 use crate::model::{Link, Retired, write_note};
@@ -14,8 +16,7 @@ use crate::{Index, Loaded, Result, Selection, Warning};
 /// `Display` gives the numbered list, and `Serialize` the same as data.
 #[derive(Clone, Debug)]
 pub struct Matches {
-    pub(super) index: Index,
-    pub(super) terms: Terms,
+    pub(super) query: Arc<Resolved>,
     pub(super) listing: Listing,
     /// Sorted.
     missing: Vec<Id>,
@@ -46,18 +47,13 @@ impl Index {
     /// [`Error::BadQuery`](crate::Error::BadQuery) if it breaks the grammar or asks for nothing, and
     /// [`Error::File`](crate::Error::File) if it is longer than the limit.
     pub fn find(&self, query: impl Into<Query>) -> Result<Matches> {
-        let (query, tables) = (query.into(), self.tables());
-        let (mode, tokens) = query.tokens(self.0.options.limits())?;
-        let terms = Terms::new(mode, &tokens, &tables.vocabulary);
-        let listing =
-            Listing::new(&tables.catalog, &tables.hints, &terms, &query.paths, query.limit);
-        Ok(Matches::new(self.clone(), terms, listing))
+        Ok(PreparedQuery::new(self, query.into())?.into_matches())
     }
 }
 
 impl Matches {
-    pub(super) fn new(index: Index, terms: Terms, listing: Listing) -> Self {
-        Self { index, terms, listing, missing: Vec::new() }
+    pub(super) fn new(query: Arc<Resolved>, listing: Listing) -> Self {
+        Self { query, listing, missing: Vec::new() }
     }
 
     /// How many notes match, listed or not.
@@ -73,39 +69,39 @@ impl Matches {
 
     /// Whether a note needed any term or all.
     pub fn mode(&self) -> Mode {
-        self.terms.mode
+        self.query.terms.mode
     }
 
     /// The terms that were looked for, after aliases and projects.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
-        self.terms.wanted().map(|term| term.name.as_str())
+        self.query.terms.wanted().map(|term| term.name.as_str())
     }
 
     /// The terms that stood after `NOT`.
     pub fn excluded(&self) -> impl Iterator<Item = &str> {
-        self.terms.excluded().map(|term| term.name.as_str())
+        self.query.terms.excluded().map(|term| term.name.as_str())
     }
 
     /// The aliases that were resolved.
     pub fn resolved(&self) -> &[Resolution] {
-        &self.terms.resolved
+        &self.query.terms.resolved
     }
 
     /// The projects that brought their tags.
     pub fn expanded(&self) -> &[Expansion] {
-        &self.terms.expanded
+        &self.query.terms.expanded
     }
 
     /// What could not be read as written when the index was loaded.
     pub fn warnings(&self) -> &[Warning] {
-        self.index.warnings()
+        self.query.index.warnings()
     }
 
     /// Asks the folder which of the listed notes no longer exist, without opening any.
     #[must_use]
     pub fn mark_missing(mut self) -> Self {
         let is_missing = |&note: &Id| {
-            let place = self.index.place(self.index.tables().catalog.paths.get(note));
+            let place = self.query.index.place(self.query.index.tables().catalog.paths.get(note));
             place.is_some_and(|(source, path)| !source.exists(path).unwrap_or(false))
         };
         self.missing = self.listing.notes.iter().copied().filter(is_missing).collect();
@@ -115,9 +111,10 @@ impl Matches {
 
     /// The text of the chosen notes, within `max_tokens` if given.
     pub fn read(&self, selection: &Selection, max_tokens: Option<usize>) -> Result<Loaded> {
-        let paths = &self.index.tables().catalog.paths;
+        let paths = &self.query.index.tables().catalog.paths;
         let chosen = selection.positions(self.listing.notes.len())?;
         Ok(self
+            .query
             .index
             .read(chosen.into_iter().map(|at| paths.get(self.listing.notes[at])), max_tokens))
     }
@@ -142,12 +139,12 @@ impl<'a> Match<'a> {
     /// Its hints that matched a term which none of its tags did.
     pub fn hints(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let (catalog, note) = (self.catalog(), self.note);
-        let folded = self.matches.index.tables().hints.folded(catalog);
+        let folded = self.matches.query.index.tables().hints.folded(catalog);
         let is_tag = move |term: &Term| {
             let keys = catalog.tag_keys.strings();
             catalog.tags_by_note.get(note).iter().any(|&tag| term.matches_tag(keys.get(tag)))
         };
-        let terms = &self.matches.terms;
+        let terms = &self.matches.query.terms;
         let surfaced = move |&&hint: &&Id| {
             let is_in_hint = |term: &Term| {
                 term.needle().is_some_and(|needle| folded.get(hint).contains(&*needle))
@@ -178,7 +175,7 @@ impl<'a> Match<'a> {
     }
 
     fn catalog(&self) -> &'a Catalog {
-        &self.matches.index.tables().catalog
+        &self.matches.query.index.tables().catalog
     }
 }
 

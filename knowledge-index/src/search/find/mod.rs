@@ -3,11 +3,13 @@
 mod listing;
 mod matches;
 mod once;
+mod prepared;
 mod query;
 mod rank;
 mod report;
 mod terms;
 
 pub use matches::{Match, Matches};
+pub use prepared::PreparedQuery;
 pub use query::{Mode, Query};
 pub use terms::{Expansion, Resolution};

@@ -9,6 +9,7 @@ use plaintext::Source;
 use plaintext::words::fold;
 
 use super::listing::Listing;
+use super::prepared::Resolved;
 use super::terms::{Term, Terms};
 use super::{Matches, Query};
 use crate::catalog::{Builder, Catalog};
@@ -57,7 +58,7 @@ fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Resul
         let tables = Tables::new(extract_about(path, &outline, &query.paths), vocabulary);
         return Index::fixed(tables, Some(source), options, warnings).find(query.clone());
     }
-    let terms = Terms::new(mode, &tokens, &vocabulary);
+    let mut terms = Terms::new(mode, &tokens, &vocabulary);
 
     let needles = Vec::from_iter(terms.all.iter().filter_map(Term::needle));
     let matches = |kind, heading: &str| {
@@ -71,15 +72,20 @@ fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Resul
     };
     let wanted = if terms.all.len() > MOST_TERMS { Wanted::All } else { Wanted::Under(&matches) };
     let matching = format::read_catalog(path, &outline, wanted, &mut warnings).finish();
-    let Listing { total, notes: listed, .. } =
-        Listing::new(&matching, &HintSearch::default(), &terms, &[], query.limit);
+    let mut list = |extract: &Catalog, limit| {
+        let hints = HintSearch::default();
+        terms.resolve(extract, &hints);
+        Listing::new(extract, &hints, &terms, &[], limit)
+    };
+    let Listing { total, notes: listed, .. } = list(&matching, query.limit);
 
     let paths = Paths::new(listed.iter().map(|&note| matching.paths.get(note)));
     let wanted = if total == 0 { Wanted::FirstOfEachTag } else { Wanted::Of(&paths) };
     let shown = format::read_catalog(path, &outline, wanted, &mut Vec::new()).finish();
-    let listing = Listing::new(&shown, &HintSearch::default(), &terms, &[], listed.len());
+    let listing = list(&shown, listed.len());
     let index = Index::fixed(Tables::new(shown, vocabulary), Some(source), options, warnings);
-    Ok(Matches::new(index, terms, Listing { total, ..listing }))
+    let query = Resolved { index, terms, paths: Vec::new(), limit: query.limit };
+    Ok(Matches::new(Arc::new(query), Listing { total, ..listing }))
 }
 
 /// The notes about `paths`, and their successors.

@@ -8,8 +8,24 @@ use super::terms::{Term, Terms};
 use crate::catalog::{Catalog, Id, NoteSet, ones};
 use crate::index::HintSearch;
 
-/// The total, and the first `limit` notes in order.
+/// The total, and the first `limit` notes in order. The terms must be resolved against `catalog`.
+#[inline]
 pub(super) fn rank(
+    catalog: &Catalog,
+    hints: &HintSearch,
+    terms: &Terms,
+    limit: usize,
+) -> (usize, Vec<Id>) {
+    if let Some([notes]) = terms.plain_tags(catalog) {
+        (notes.len(), notes.first(limit))
+    } else if let Some([a, b]) = terms.plain_tags(catalog) {
+        two_tags(a, b, terms.mode, limit)
+    } else {
+        rank_any(catalog, hints, terms, limit)
+    }
+}
+
+fn rank_any(
     catalog: &Catalog,
     hints: &HintSearch,
     terms: &Terms,
@@ -42,14 +58,7 @@ fn two_tags(a: &NoteSet, b: &NoteSet, mode: Mode, limit: usize) -> (usize, Vec<I
         return (shared, first);
     }
     let total = a.len() + b.len() - shared;
-    let (mut a, mut b) = (a.iter().peekable(), b.iter().peekable());
-    while first.len() < limit.min(total) {
-        match (a.peek(), b.peek()) {
-            (Some(x), Some(y)) if x == y => _ = (a.next(), b.next()),
-            (Some(x), Some(y)) if x > y => first.extend(b.next()),
-            _ => first.extend(a.next().or_else(|| b.next())),
-        }
-    }
+    a.fill_with_unshared(b, limit.min(total), &mut first);
     (total, first)
 }
 
@@ -69,10 +78,9 @@ struct Ranking<'a> {
 
 impl<'a> Postings<'a> {
     fn of(term: &Term, catalog: &'a Catalog, hints: &'a HintSearch) -> Self {
-        let tag = term.tag(catalog);
-        let needle = tag.is_none_or(|tag| hints.may_contain(tag)).then(|| term.needle()).flatten();
+        let needle = term.may_be_in_hint.then(|| term.needle()).flatten();
         Self {
-            by_tag: tag.map_or_else(
+            by_tag: term.tag.map_or_else(
                 || term.tagged_below(catalog),
                 |tag| Cow::Borrowed(catalog.tagged(tag)),
             ),

@@ -21,17 +21,17 @@ impl Matches {
         if self.total() > 0 {
             return Vec::new();
         }
-        let tables = self.index.tables();
+        let tables = self.query.index.tables();
         let (catalog, aliases) = (&tables.catalog, &tables.vocabulary.aliases);
         let mut suggestions = Vec::new();
         if let Some(tag) = catalog
             .tag_keys
-            .find(&Vec::from_iter(self.terms.wanted().map(|term| term.key())).join(" "))
+            .find(&Vec::from_iter(self.query.terms.wanted().map(|term| term.key())).join(" "))
         {
             suggestions.extend(Some(catalog.tag_names.get(tag)).filter(|name| name.contains(' ')));
         }
         let unknown =
-            self.terms.wanted().filter(|term| catalog.tag_keys.find(term.key()).is_none());
+            self.query.terms.wanted().filter(|term| catalog.tag_keys.find(term.key()).is_none());
         for term in unknown.take(MOST_TERMS_HELPED) {
             let tags = catalog
                 .tag_keys
@@ -59,12 +59,12 @@ impl Matches {
                 aliases => format!("{tag} ({aliases}{more})"),
             }
         };
-        self.index.tables().vocabulary.known_with_aliases().into_iter().map(show).collect()
+        self.query.index.tables().vocabulary.known_with_aliases().into_iter().map(show).collect()
     }
 
     /// What may help when nothing matched in an index file, which lags behind the notes.
     pub fn remedy(&self) -> Option<Remedy> {
-        (self.total() == 0 && !self.index.is_live()).then_some(crate::remedy::INDEX_NEW_FILES)
+        (self.total() == 0 && !self.query.index.is_live()).then_some(crate::remedy::INDEX_NEW_FILES)
     }
 
     fn write_miss(&self, f: &mut fmt::Formatter<'_>, terms: &str) -> fmt::Result {
@@ -78,8 +78,9 @@ impl Matches {
         let known = listed(self.known_tags());
         write!(f, "\n\nKnown tags: {}", if known.is_empty() { "(none)" } else { &known })?;
         // A young folder has tags before any is a known one.
-        let in_use =
-            Vec::from_iter(self.index.tags().map(|(tag, _)| tag).filter(|_| known.is_empty()));
+        let in_use = Vec::from_iter(
+            self.query.index.tags().map(|(tag, _)| tag).filter(|_| known.is_empty()),
+        );
         if !in_use.is_empty() {
             write!(f, "\nOther tags: {}", some_of(&in_use, OTHER_TAGS_SHOWN))?;
         }
@@ -124,7 +125,7 @@ impl fmt::Display for Matches {
             writeln!(f, "`or` was taken as a term; without AND, any one term is enough")?;
         }
         let excluded = self.excluded().map(|term| format!("NOT {term}"));
-        let paths = self.listing.paths.iter().map(|path| if path.is_empty() { "." } else { path });
+        let paths = self.query.paths.iter().map(|path| if path.is_empty() { "." } else { path });
         let terms = listed(paths.chain(self.tags()).map(String::from).chain(excluded));
         if self.tags().next().is_none() {
             match self.total() {

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::query::{Mode, Token};
 use crate::catalog::{Catalog, Id, NoteSet};
+use crate::index::HintSearch;
 use crate::model::{Vocabulary, without_hyphens};
 
 /// An alias in a query, and the tag that took its place.
@@ -48,6 +49,10 @@ pub(super) struct Term {
     /// Whether it is `parent/*`.
     is_subtree: bool,
     pub(super) is_excluded: bool,
+    /// Its tag in the catalog that it was resolved against, unless it has none or stands for many.
+    pub(super) tag: Option<Id>,
+    /// False only if no hint of that catalog contains it.
+    pub(super) may_be_in_hint: bool,
 }
 
 impl Terms {
@@ -81,6 +86,28 @@ impl Terms {
             }
         }
         terms
+    }
+
+    /// Looks each term up in the catalog that it will be ranked in.
+    pub(super) fn resolve(&mut self, catalog: &Catalog, hints: &HintSearch) {
+        for term in &mut self.all {
+            term.tag = catalog.tag_keys.find(term.key()).filter(|_| !term.is_subtree);
+            term.may_be_in_hint = term.tag.is_none_or(|tag| hints.may_contain(tag));
+        }
+    }
+
+    /// The notes of each term, if there are just `N` and only tags can match them.
+    #[inline]
+    pub(super) fn plain_tags<'a, const N: usize>(
+        &self,
+        catalog: &'a Catalog,
+    ) -> Option<[&'a NoteSet; N]> {
+        let terms = <&[Term; N]>::try_from(&self.all[..]).ok()?;
+        let mut sets = [NoteSet::EMPTY; N];
+        for (set, term) in sets.iter_mut().zip(terms) {
+            *set = catalog.tagged(term.tag.filter(|_| !term.may_be_in_hint && !term.is_excluded)?);
+        }
+        Some(sets)
     }
 
     pub(super) fn wanted(&self) -> impl Iterator<Item = &Term> {
@@ -121,7 +148,7 @@ impl Term {
         } else {
             (text.to_lowercase(), Some(fold(text).into_owned()))
         };
-        Self { name, key, is_subtree: false, is_excluded: false }
+        Self { name, key, is_subtree: false, is_excluded: false, tag: None, may_be_in_hint: true }
     }
 
     pub(super) fn key(&self) -> &str {
@@ -138,11 +165,6 @@ impl Term {
             Some(parent) => key.starts_with(parent),
             None => key == self.key(),
         }
-    }
-
-    /// The term's tag, unless there is none or it stands for many.
-    pub(super) fn tag(&self, catalog: &Catalog) -> Option<Id> {
-        catalog.tag_keys.find(self.key()).filter(|_| !self.is_subtree)
     }
 
     /// The notes with a tag below this term, if it is `parent/*`.
