@@ -10,8 +10,11 @@ type Comparison = fn(&Setup) -> Result<Vec<Row>>;
 const COMPARISONS: &[(&str, Comparison)] = &[
     // First, while the heap is fresh.
     ("notes-memory", orienteer_benches::notes::compare::memory),
-    ("notes-queries", orienteer_benches::notes::compare::queries),
+    ("notes-queries", orienteer_benches::notes::queries::compare),
+    ("notes-prepared", orienteer_benches::notes::queries::prepared),
+    ("notes-million", orienteer_benches::notes::queries::million),
     ("notes-commands", orienteer_benches::notes::compare::commands),
+    ("notes-hook", orienteer_benches::notes::hook::compare),
     ("routing", orienteer_benches::routing::peers::compare),
     ("routing-reports", orienteer_benches::routing::reports::compare),
     ("routing-growth", orienteer_benches::routing::peers::growth),

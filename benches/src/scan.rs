@@ -17,7 +17,7 @@ const FUNCTIONS: usize = 20;
 pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
     let scan = |name: &str| -> Result<_> {
         let (root, cache) = (setup.scratch.join(name), setup.scratch.join(format!("{name}-cache")));
-        generate(&root)?;
+        generate(&root, REPOS)?;
         let mut command = setup.orienteer(&root, &["repos", "scan"]);
         command.env("XDG_CACHE_HOME", &cache);
         Ok((process(command), [root.join(".repo-orchestrator"), cache]))
@@ -35,13 +35,13 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
 }
 
 /// The same services on every run. Each source file has about 4 kB and declares one route.
-pub(crate) fn generate(root: &Path) -> Result<()> {
+pub(crate) fn generate(root: &Path, repos: usize) -> Result<()> {
     let mut rng = Rng::with_seed(9);
     let mut word = || {
         let mut letters = Rng::with_seed(rng.u64(..5000));
         (0..letters.usize(4..10)).map(|_| letters.lowercase()).collect::<String>()
     };
-    for repo in 0..REPOS {
+    for repo in 0..repos {
         let folder = root.join(format!("service-{repo}"));
         for file in 0..FILES {
             let mut code = format!("app.get('/{}/{file}', handle);\n", word());

@@ -1,94 +1,14 @@
-//! The knowledge index beside tantivy, SQLite and grep.
+//! The commands on notes beside grep, and the memory of a loaded index.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
-use knowledge_index::{Index, Matches, Query};
+use anyhow::Result;
+use knowledge_index::Index;
 
-use super::peers::{LIMIT, Sqlite, Tantivy};
-use super::{Corpus, Kind, tag};
-use crate::measure::{Row, Setup, Target, each, geometric_mean, growth, process, race};
-
-/// Queries to a loaded index. Our time includes parsing the query and searching the hints.
-pub fn queries(_: &Setup) -> Result<Vec<Row>> {
-    let corpus = Corpus::new(100_000);
-    let (index, tantivy, sqlite) = (corpus.index(), Tantivy::new(&corpus)?, Sqlite::new(&corpus)?);
-    let time = |kind: Kind| -> Result<[f64; 4]> {
-        let queries = corpus.queries(kind);
-        let texts = Vec::from_iter(queries.iter().map(|terms| kind.text(terms)));
-        let searched = |terms: &Vec<String>| match Kind::TAGS.contains(&kind) {
-            true => tantivy.search(kind, terms),
-            false => tantivy.answer(kind, terms),
-        };
-        for (terms, text) in queries.iter().zip(&texts) {
-            let found = find(&index, text);
-            let ours = (found.total(), Vec::from_iter(found.files().map(|file| file.path())));
-            for (total, first) in
-                [searched(terms)?, tantivy.answer(kind, terms)?, sqlite.answer(kind, terms)?]
-            {
-                let paths = first.iter().map(|&note| corpus.notes[note as usize].path());
-                ensure!(ours == (total, paths.collect()), "a peer's matches differ for {text}");
-            }
-        }
-        // One at a time: taking turns, each would be timed with the caches that another left.
-        let times = [
-            race([&mut each(&texts, |text| find(&index, text))]),
-            race([&mut each(&queries, searched)]),
-            race([&mut each(&queries, |terms| tantivy.answer(kind, terms))]),
-            race([&mut each(&queries, |terms| sqlite.answer(kind, terms))]),
-        ];
-        Ok(times.map(|[time]| time / queries.len() as f64))
-    };
-
-    let mut rows = Vec::new();
-    let mut add = |work: &str, peer, kinds: [Kind; 4], times: [[f64; 2]; 4], target| {
-        let mean = [0, 1].map(|side| geometric_mean(&times.map(|pair| pair[side])));
-        rows.push(Row::time(
-            &format!("{work}, 100,000 notes (geometric mean)"),
-            peer,
-            mean,
-            Target::TimesFaster(target),
-        ));
-        for (kind, times) in kinds.iter().zip(times) {
-            rows.push(Row::time(
-                &format!("… {} alone", kind.name()),
-                peer,
-                times,
-                Target::TimesFaster(1.0),
-            ));
-        }
-    };
-    let all = |[a, b, c, d]: [Kind; 4]| anyhow::Ok([time(a)?, time(b)?, time(c)?, time(d)?]);
-    let (tags, hints) = (all(Kind::TAGS)?, all(Kind::HINTS)?);
-    let work = "Tag, alias, AND and OR queries";
-    for (peer, column) in [("tantivy's searcher", 1), ("tantivy's raw postings", 2), ("SQLite", 3)]
-    {
-        add(work, peer, Kind::TAGS, tags.map(|times| [times[0], times[column]]), 10.0);
-    }
-    let better = hints.map(|[ours, _, tantivy, sqlite]| [ours, tantivy.min(sqlite)]);
-    add(
-        "Hint substring queries",
-        "the better of tantivy n-grams and FTS5 trigrams",
-        Kind::HINTS,
-        better,
-        5.0,
-    );
-
-    let small = Corpus::new(2_000);
-    let (small_index, prompts) = (small.index(), [corpus.prompts(), small.prompts()]);
-    let times = [(&index, &prompts[0]), (&small_index, &prompts[1])].map(|(index, prompts)| {
-        race([&mut each(prompts, |prompt| index.surface(prompt))])[0] / prompts.len() as f64
-    });
-    rows.push(Row::time(
-        "`surface`, 200 words, 100,000 notes",
-        "the same at 2,000 notes",
-        times,
-        Target::AtMost(2.0),
-    ));
-    Ok(rows)
-}
+use super::{Corpus, tag};
+use crate::measure::{Row, Setup, Target, growth, process, race};
 
 /// Whole processes.
 pub fn commands(setup: &Setup) -> Result<Vec<Row>> {
@@ -114,7 +34,7 @@ pub fn commands(setup: &Setup) -> Result<Vec<Row>> {
         "`notes find`, whole process, 2,000 notes",
         "`grep -c`",
         times,
-        Target::AtMost(2.0),
+        Target::AtMost(1.5),
     )];
 
     let forget = |root: &Path| _ = fs::remove_file(index_of(root));
@@ -167,10 +87,6 @@ pub fn memory(_: &Setup) -> Result<Vec<Row>> {
         bytes,
         Target::AtMost(1.5),
     )])
-}
-
-fn find(index: &Index, text: &str) -> Matches {
-    index.find(Query::new(text).limit(LIMIT)).expect("the query is valid")
 }
 
 fn index_of(root: &Path) -> PathBuf {

@@ -1,9 +1,13 @@
 //! Generated notes with the spread of a real knowledge folder, and queries for them.
 
 #[cfg(feature = "peers")]
+mod bitmaps;
 pub mod compare;
+pub mod hook;
 #[cfg(feature = "peers")]
 mod peers;
+#[cfg(feature = "peers")]
+pub mod queries;
 
 use std::fs;
 use std::path::Path;

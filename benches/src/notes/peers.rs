@@ -3,16 +3,18 @@
 //! Notes are numbered in path order, so neither sorts. Neither fetches a path or description.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, params, params_from_iter};
 use tantivy::collector::{Count, TopDocs};
+use tantivy::postings::TermInfo;
 use tantivy::query::{
     BooleanQuery, ConstScoreQuery, EnableScoring, PhraseQuery, Query, TermQuery, Weight,
 };
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::tokenizer::{PreTokenizedString, Token};
-use tantivy::{DocSet, Searcher, TERMINATED, TantivyDocument, Term};
+use tantivy::{DocSet, InvertedIndexReader, Searcher, TERMINATED, TantivyDocument, Term};
 
 use super::{Corpus, Kind, aliases};
 
@@ -28,6 +30,13 @@ pub(super) struct Tantivy {
     aliases: HashMap<String, String>,
 }
 
+/// A query with its term looked up, or its weights made.
+pub(super) enum Prepared {
+    Term(Arc<InvertedIndexReader>, Option<TermInfo>),
+    All(Box<dyn Weight>),
+    Either { any: Box<dyn Weight>, both: Box<dyn Weight> },
+}
+
 pub(super) struct Sqlite {
     db: Connection,
     aliases: HashMap<String, String>,
@@ -35,7 +44,7 @@ pub(super) struct Sqlite {
 
 impl Tantivy {
     /// One segment. Hints are indexed as all their 1-, 2- and 3-grams, with positions.
-    pub(super) fn new(corpus: &Corpus) -> Result<Self> {
+    pub(super) fn new(corpus: &Corpus, with_hints: bool) -> Result<Self> {
         let mut schema = Schema::builder();
         let mut field = |name, record| {
             let indexing = TextFieldIndexing::default().set_tokenizer("raw").set_fieldnorms(false);
@@ -51,7 +60,7 @@ impl Tantivy {
         for note in &corpus.notes {
             let mut document = TantivyDocument::new();
             note.tags().iter().for_each(|tag| document.add_text(tags, tag));
-            let chars = Vec::from_iter(note.hints().join(" ").chars());
+            let chars = Vec::from_iter(note.hints().join(" ").chars().filter(|_| with_hints));
             let spans = (0..chars.len()).flat_map(|at| (1..=3).map(move |len| at..at + len));
             let token = |span: std::ops::Range<usize>| {
                 let text = String::from_iter(chars.get(span.clone())?);
@@ -72,7 +81,7 @@ impl Tantivy {
         Ok(Self { searcher, tags, grams, aliases: aliases().collect() })
     }
 
-    pub(super) fn answer(&self, kind: Kind, terms: &[String]) -> Result<Answer> {
+    pub(super) fn prepare(&self, kind: Kind, terms: &[String]) -> Result<Prepared> {
         let tag = |name: &String| Term::from_field_text(self.tags, name);
         let tags = || {
             let query = |name| {
@@ -83,18 +92,11 @@ impl Tantivy {
         match kind {
             Kind::Tag => self.one_term(&tag(&terms[0])),
             Kind::Alias => self.one_term(&tag(&self.aliases[&terms[0]])),
-            Kind::And => self.one_pass(&BooleanQuery::intersection(tags())),
-            // Counting without scores and then taking the head of each rank beats scoring them all.
-            Kind::Or => {
-                let (any, segment) =
-                    (self.weight(&BooleanQuery::union(tags()))?, self.searcher.segment_reader(0));
-                let both = self.weight(&BooleanQuery::intersection(tags()))?;
-                let mut first = head(&mut *both.scorer(segment, 1.0)?);
-                if first.len() < LIMIT {
-                    top_up(&mut first, head(&mut *any.scorer(segment, 1.0)?));
-                }
-                Ok((any.count(segment)? as usize, first))
-            }
+            Kind::And => self.weight(&BooleanQuery::intersection(tags())).map(Prepared::All),
+            Kind::Or => Ok(Prepared::Either {
+                any: self.weight(&BooleanQuery::union(tags()))?,
+                both: self.weight(&BooleanQuery::intersection(tags()))?,
+            }),
             _ => {
                 let chars = Vec::from_iter(terms[0].chars());
                 let gram =
@@ -104,9 +106,8 @@ impl Tantivy {
                 }
                 // The fewest trigrams that cover the term.
                 let starts = (0..chars.len() - 3).step_by(3).chain([chars.len() - 3]);
-                self.one_pass(&PhraseQuery::new_with_offset(
-                    starts.map(|at| (at, gram(&chars[at..at + 3]))).collect(),
-                ))
+                let grams = starts.map(|at| (at, gram(&chars[at..at + 3]))).collect();
+                self.weight(&PhraseQuery::new_with_offset(grams)).map(Prepared::All)
             }
         }
     }
@@ -128,20 +129,38 @@ impl Tantivy {
         Ok((total, first.into_iter().map(|(_, address)| address.doc_id).collect()))
     }
 
-    /// Goes straight to the postings, whose length is stored.
-    fn one_term(&self, term: &Term) -> Result<Answer> {
-        let index = self.searcher.segment_reader(0).inverted_index(term.field())?;
-        let postings = index.read_postings(term, IndexRecordOption::Basic)?;
-        Ok(postings.map_or((0, Vec::new()), |mut postings| {
-            (postings.doc_freq() as usize, head(&mut postings))
-        }))
+    /// Goes straight to the postings.
+    pub(super) fn run(&self, query: &Prepared) -> Result<Answer> {
+        let segment = self.searcher.segment_reader(0);
+        match query {
+            Prepared::Term(_, None) => Ok((0, Vec::new())),
+            Prepared::Term(index, Some(term)) => {
+                let mut postings =
+                    index.read_postings_from_terminfo(term, IndexRecordOption::Basic)?;
+                Ok((term.doc_freq as usize, head(&mut postings)))
+            }
+            Prepared::All(weight) => {
+                let mut scorer = weight.scorer(segment, 1.0)?;
+                let first = head(&mut *scorer);
+                let rest =
+                    if scorer.doc() == TERMINATED { 0 } else { scorer.count_including_deleted() };
+                Ok((first.len() + rest as usize, first))
+            }
+            // Counting without scores and then taking the head of each rank beats scoring them all.
+            Prepared::Either { any, both } => {
+                let mut first = head(&mut *both.scorer(segment, 1.0)?);
+                if first.len() < LIMIT {
+                    top_up(&mut first, head(&mut *any.scorer(segment, 1.0)?));
+                }
+                Ok((any.count(segment)? as usize, first))
+            }
+        }
     }
 
-    fn one_pass(&self, query: &dyn Query) -> Result<Answer> {
-        let mut scorer = self.weight(query)?.scorer(self.searcher.segment_reader(0), 1.0)?;
-        let first = head(&mut *scorer);
-        let rest = if scorer.doc() == TERMINATED { 0 } else { scorer.count_including_deleted() };
-        Ok((first.len() + rest as usize, first))
+    fn one_term(&self, term: &Term) -> Result<Prepared> {
+        let index = self.searcher.segment_reader(0).inverted_index(term.field())?;
+        let found = index.get_term_info(term)?;
+        Ok(Prepared::Term(index, found))
     }
 
     fn weight(&self, query: &dyn Query) -> Result<Box<dyn Weight>> {

@@ -48,7 +48,7 @@ fn real(set: &Path, root: &Path) -> Result<Vec<String>> {
 
 /// Each report quotes the start of one file.
 fn generated(root: &Path) -> Result<Vec<String>> {
-    crate::scan::generate(root)?;
+    crate::scan::generate(root, 40)?;
     let report = |repo| -> Result<String> {
         let code = fs::read_to_string(root.join(format!("service-{repo}/src/part0/module0.js")))?;
         Ok(format!("This fails\n{}", code.lines().take(30).collect::<Vec<_>>().join("\n")))
