@@ -60,17 +60,23 @@ impl<'a> Entry<'a> {
 /// Some paths, and a quick way to tell that a line is an entry of none of them.
 pub(crate) struct Paths<'a> {
     all: HashSet<&'a str>,
-    /// The first `start_len` bytes of each.
-    starts: HashSet<&'a [u8]>,
-    start_len: usize,
+    /// For each of the first positions that all of them have, which bytes may stand there.
+    columns: Vec<[bool; 256]>,
 }
 
 impl<'a> Paths<'a> {
     pub(crate) fn new(paths: impl Iterator<Item = &'a str>) -> Self {
+        const MOST_COLUMNS: usize = 64;
         let all = HashSet::from_iter(paths);
-        let start_len = all.iter().map(|path| path.len()).min().unwrap_or_default();
-        let starts = all.iter().map(|path| &path.as_bytes()[..start_len]).collect();
-        Self { all, starts, start_len }
+        let shortest = all.iter().map(|path| path.len()).min().unwrap_or(1);
+        let mut columns = vec![[false; 256]; shortest.min(MOST_COLUMNS)];
+        for path in &all {
+            columns
+                .iter_mut()
+                .zip(path.bytes())
+                .for_each(|(bytes, byte)| bytes[usize::from(byte)] = true);
+        }
+        Self { all, columns }
     }
 
     pub(super) fn contains(&self, path: &str) -> bool {
@@ -78,12 +84,11 @@ impl<'a> Paths<'a> {
     }
 
     pub(super) fn may_be_in(&self, line: &str) -> bool {
-        let Some(start) = item(line).and_then(|item| item.as_bytes().get(..self.start_len)) else {
-            return false;
-        };
-        let may_hide_path =
-            matches!(start, [b'`' | b'*' | b'[', ..]) || memchr::memchr(b'&', start).is_some();
-        may_hide_path || self.starts.contains(start)
+        let Some(item) = item(line).map(str::as_bytes) else { return false };
+        let is_marked_up = matches!(item, [b'`' | b'*' | b'[', ..]);
+        // From an escape on, the line no longer runs beside the path.
+        let mut unescaped = item.iter().take_while(|&&byte| byte != b'&').zip(&self.columns);
+        is_marked_up || unescaped.all(|(&byte, bytes)| bytes[usize::from(byte)])
     }
 }
 

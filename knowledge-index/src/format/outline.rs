@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::entry::{Entry, item};
-use super::markup::{self, Heading, Hidden, line_end};
+use super::markup::{self, Heading, Hidden};
 use crate::{Error, Result};
 
 pub(super) const TITLE: &str = "Knowledge Index";
@@ -169,9 +169,10 @@ impl<'a> Outline<'a> {
         range: Range<usize>,
     ) -> impl Iterator<Item = (&'a str, Range<usize>)> {
         let mut at = range.start;
+        let mut ends = memchr::memchr_iter(b'\n', &self.text.as_bytes()[at..]);
         std::iter::from_fn(move || {
             while at < range.end {
-                let line = at..line_end(self.text, at);
+                let line = at..ends.next().map_or(self.text.len(), |end| range.start + end + 1);
                 at = line.end;
                 let text = self.text[line.clone()].trim_ascii();
                 if !text.is_empty() && !self.is_hidden(line.start) {

@@ -77,9 +77,13 @@ impl Substrings {
 
     /// False only if no hint contains `needle`, which has no space.
     pub(super) fn may_have(&self, needle: &str) -> bool {
+        // Every tag is tried, so each may cost only a few comparisons.
+        const MOST_COMPARED: usize = 64;
+        let may_hold =
+            |(tried, word)| tried == MOST_COMPARED || self.words.get(word).contains(needle);
         needle.is_empty()
             || short_term(needle).is_some()
-            || self.sharing_a_start(needle).next().is_some()
+            || self.sharing_a_start(needle).enumerate().any(may_hold)
     }
 
     fn words_with(&self, needle: &str) -> impl Iterator<Item = Id> + Clone {

@@ -1,5 +1,8 @@
 //! Which files count as a repo's source, told by their paths.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 use plaintext::path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,20 +34,26 @@ const DOCUMENTS: &str = "adoc markdown md mdx rdoc rst";
 const GENERATED: [&str; 9] =
     ["-lock", ".lock", ".min", ".generated", ".pb", ".pb.gw", "_pb", "_pb2", "_pb2_grpc"];
 
+static BY_EXTENSION: LazyLock<HashMap<&str, FileKind>> = LazyLock::new(|| {
+    [(CODE, FileKind::Code), (CONFIG, FileKind::Config), (DOCUMENTS, FileKind::Document)]
+        .into_iter()
+        .flat_map(|(list, kind)| list.split(' ').map(move |extension| (extension, kind)))
+        .collect()
+});
+
 /// What kind of file `path` is, if it is one to search.
 pub(crate) fn of(path: &str) -> Option<FileKind> {
     let name = path::file_name(path).to_ascii_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let is_in = |list: &str| list.split(' ').any(|known| known == extension);
     // Hidden files are a machine's own.
     if name.starts_with('.') || GENERATED.iter().any(|end| stem.ends_with(end)) {
-        None
-    } else if is_in(CODE) {
-        Some(FileKind::Code)
-    } else if is_in(CONFIG) || CONFIG_NAMES.contains(&&*name) || stem == "dockerfile" {
-        Some(FileKind::Config)
-    } else {
-        (is_in(DOCUMENTS) && stem != "changelog").then_some(FileKind::Document)
+        return None;
+    }
+    match BY_EXTENSION.get(extension) {
+        Some(FileKind::Code) => Some(FileKind::Code),
+        _ if CONFIG_NAMES.contains(&&*name) || stem == "dockerfile" => Some(FileKind::Config),
+        Some(FileKind::Document) if stem == "changelog" => None,
+        kind => kind.copied(),
     }
 }
 

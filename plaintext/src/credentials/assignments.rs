@@ -80,10 +80,11 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 /// `before` is the word before the name, as in `API key`.
 fn sign_of_name(name: &str, before: &str) -> Option<Sign> {
     // Nearly every word of a text stops here.
-    let hints = [b"key", b"tok", b"sec", b"pas", b"pwd", b"cre", b"aut", b"pat", b"sig"];
     let is_hint = |three: &[u8]| {
-        let lower = [three[0] | 0x20, three[1] | 0x20, three[2] | 0x20];
-        hints.contains(&&lower)
+        matches!(
+            &[three[0] | 0x20, three[1] | 0x20, three[2] | 0x20],
+            b"key" | b"tok" | b"sec" | b"pas" | b"pwd" | b"cre" | b"aut" | b"pat" | b"sig"
+        )
     };
     if !name.as_bytes().windows(3).any(is_hint) && !name.ends_with("_PW") {
         return None;

@@ -21,6 +21,22 @@ const PREFIXES: [(&str, usize); 52] = [
     ("hvs.", 20), ("lin_api_", 30), ("ntn_", 30), ("sbp_", 30), ("sntrys_", 30), ("PMAK-", 40),
     ("ATATT", 30), ("AGE-SECRET-KEY-", 40),
 ];
+/// For each first byte of a key, a bit for each second one.
+static KEY_STARTS: [u128; 128] = {
+    const fn add(starts: &mut [u128; 128], start: &str) {
+        starts[start.as_bytes()[0] as usize] |= 1 << start.as_bytes()[1];
+    }
+    let (mut starts, mut at) = ([0; 128], 0);
+    while at < PREFIXES.len() {
+        add(&mut starts, PREFIXES[at].0);
+        at += 1;
+    }
+    // AWS's keys, and JWTs.
+    add(&mut starts, "AKIA");
+    add(&mut starts, "ASIA");
+    add(&mut starts, "eyJ");
+    starts
+};
 /// Whoever knows the rest of one of these addresses can post to it.
 const WEBHOOKS: [&str; 4] = [
     "hooks.slack.com/services/",
@@ -78,7 +94,7 @@ fn find_keys(text: &str, part: Range<usize>, found: &mut Vec<Range<usize>>) {
         let token = &text[start..part.start + run.end];
         let shifted = |range: Range<usize>| start + range.start..start + range.end;
         found.extend(issued_keys(token).map(shifted));
-        if token.len() >= SHORTEST_RANDOM {
+        if token.len() >= SHORTEST_RANDOM && token.bytes().any(|byte| byte.is_ascii_uppercase()) {
             let random = random_strings(token).into_iter().map(shifted);
             found.extend(random.filter(|range| !is_public(text, range.start)));
         }
@@ -104,6 +120,10 @@ fn issued_keys(token: &str) -> impl Iterator<Item = Range<usize>> {
             return None;
         }
         let (word, rest) = (&token[start..end], &token[start..]);
+        // Nearly every word stops here.
+        if !matches!(rest.as_bytes(), [a, b, ..] if KEY_STARTS[usize::from(*a)] >> b & 1 == 1) {
+            return None;
+        }
         let is_aws = word.len() == 20
             && (word.starts_with("AKIA") || word.starts_with("ASIA"))
             && !word.contains(char::is_lowercase);

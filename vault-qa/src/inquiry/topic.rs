@@ -7,7 +7,6 @@ use super::unit::is_step;
 use crate::pages::{Form, Page};
 use crate::question::{Expects, Query};
 use crate::ranking::{Coverage, TermStats};
-use crate::terms::title_keys_of;
 
 /// The section that a question is about.
 pub(super) struct Topic {
@@ -51,9 +50,10 @@ pub(super) fn find(
         in_title.iter().enumerate().map(of_term).collect()
     };
     let least = LEAST_SHARE.max(stats.weigh(&held_at(best, 1)) - SLACK);
-    let headings = coverage.best_headings().into_iter().map(|at| {
-        (Some(at), held_at(at, 0), stats.held_by(query, &title_keys_of(page.text_of(at))).1)
-    });
+    let headings = coverage
+        .best_headings()
+        .into_iter()
+        .map(|at| (Some(at), held_at(at, 0), stats.held_by(query, page.heading_keys(at)).1));
     let fit = |topic: &(Option<usize>, Vec<f32>, f32)| stats.weigh(&topic.1) + ASKED * topic.2;
     let (heading, held, _) = headings
         .chain([(None, in_title.clone(), title_asked)])

@@ -8,10 +8,10 @@ use plaintext::frontmatter::Frontmatter;
 use plaintext::standing::{self, Standing};
 use plaintext::{FileError, Limits, Text, Warning, markdown, path, words};
 
-use super::excerpt;
 use super::files::{RESEARCH, Stage};
 use super::layout::Layout;
 use super::markup::{self, Document, Include};
+use super::{Form, excerpt};
 use crate::terms::{TitleKey, title_keys_of};
 
 #[derive(Clone)]
@@ -27,7 +27,12 @@ pub(crate) struct Page {
     succession: OnceLock<Succession>,
     layout: OnceLock<Layout>,
     title_keys: OnceLock<Vec<TitleKey>>,
+    headings: OnceLock<Vec<Heading>>,
 }
+
+/// A heading's sentence, and its keys once a question has needed them.
+#[derive(Clone)]
+struct Heading(usize, OnceLock<Vec<TitleKey>>);
 
 /// What took the place of a page, and whose place it took.
 #[derive(Clone)]
@@ -80,9 +85,20 @@ impl Page {
     }
 
     fn of(path: String, document: Document, label: String, limits: Limits) -> Self {
-        let (succession, layout, title_keys) = Default::default();
+        let (succession, layout, title_keys, headings) = Default::default();
         let (stage, is_included) = (Stage::of(&path), false);
-        Self { path, stage, document, label, is_included, limits, succession, layout, title_keys }
+        Self {
+            path,
+            stage,
+            document,
+            label,
+            is_included,
+            limits,
+            succession,
+            layout,
+            title_keys,
+            headings,
+        }
     }
 
     /// The part of this page that `host` includes at one of its sentences, under the title and headings
@@ -210,6 +226,18 @@ impl Page {
     /// The keys of the words of its title.
     pub(crate) fn title_keys(&self) -> &[TitleKey] {
         self.title_keys.get_or_init(|| title_keys_of(self.label.lines().next().unwrap_or("")))
+    }
+
+    /// The keys of a sentence, if it is a heading. They are kept, since stemming is slow.
+    pub(crate) fn heading_keys(&self, sentence: usize) -> &[TitleKey] {
+        let headings = self.headings.get_or_init(|| {
+            let all = self.layout().sentences.iter().enumerate();
+            let headings = all.filter(|(_, sentence)| sentence.form == Form::Heading);
+            headings.map(|(at, _)| Heading(at, OnceLock::new())).collect()
+        });
+        headings
+            .binary_search_by_key(&sentence, |heading| heading.0)
+            .map_or(&[], |at| headings[at].1.get_or_init(|| title_keys_of(self.text_of(sentence))))
     }
 
     pub(crate) fn text_of(&self, sentence: usize) -> &str {

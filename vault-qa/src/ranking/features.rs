@@ -10,7 +10,7 @@ use super::weights::PageFeatures;
 use crate::Stage;
 use crate::pages::{Form, Page};
 use crate::question::Query;
-use crate::terms::{Hit, title_keys_of};
+use crate::terms::Hit;
 
 /// A page that may answer the question.
 #[derive(Clone, Debug)]
@@ -105,7 +105,7 @@ fn frequency(page: &Page, coverage: &Coverage<'_>, stats: &TermStats) -> f32 {
 
 fn heading(page: &Page, coverage: &Coverage<'_>, query: &Query, stats: &TermStats) -> f32 {
     let fit = |at: usize| {
-        let (held, asked) = stats.held_by(query, &title_keys_of(page.text_of(at)));
+        let (held, asked) = stats.held_by(query, page.heading_keys(at));
         stats.weigh(&held) * asked * asked
     };
     coverage.best_headings().into_iter().map(fit).fold(0.0, f32::max)

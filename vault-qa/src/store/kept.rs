@@ -87,7 +87,8 @@ impl KeptPage {
                 hits.extend(probes.map(|&(_, probe)| Hit { probe, at }));
             }
         }
-        hits.sort_unstable();
+        // One number compares faster than two.
+        hits.sort_unstable_by_key(|hit| u64::from(hit.probe) << 32 | u64::from(hit.at));
         Some(hits)
     }
 }
