@@ -136,6 +136,8 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
         [b'=', b'=', ..] | [b':', b':' | b'/', ..] => return None,
         [b'=', b'>', ..] | [b':', b'=', ..] => (2, Sign::Fair),
         [b'=', ..] => (1, Sign::Strong),
+        // The quote ends a string around a placeholder: `'<password>'`.
+        [b'>', b'\'' | b'"' | b'`', ..] if !closes_element(rest) => return None,
         [b'>', ..] if before.ends_with('<') => (1, Sign::Strong),
         [b':' | b'|', ..] => (1, Sign::Fair),
         [b'/', ..] if at == name.end => (1, Sign::Weak),
@@ -181,6 +183,10 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
         length if length < JUDGED - 8 => value,
         _ => value_at(text, start, in_query, text.len()).0,
     })
+}
+
+fn closes_element(rest: &str) -> bool {
+    rest[..rest.floor_char_boundary(JUDGED)].lines().next().is_some_and(|line| line.contains("</"))
 }
 
 /// The length of a `for staging` or `(staging)` that stands between a name and its `:` or `is`.

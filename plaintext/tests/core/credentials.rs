@@ -106,6 +106,7 @@ fn a_password_in_a_statement_command_or_label_is_found() {
         "redis-cli -h cache -a \"§\"",
         "sqlcmd -S db -U sa -P §",
         "STRIPE_KEY=§",
+        "<password>\"§\"</password>",
         "jdbc:oracle:thin:shop/§@db:1521:orcl",
         "jdbc:oracle:thin:shop/§@//db:1521/orcl",
         "sqlplus -s shop/§@db",
@@ -122,6 +123,7 @@ fn the_same_forms_pass_in_prose_and_with_placeholders() {
         CREATE USER shop WITH PASSWORD '<password>'; CREATE USER a IDENTIFIED BY RANDOM PASSWORD;\n\
         ALTER USER a IDENTIFIED BY '${DB_PASSWORD}'; Sign in with password and code.\n\
         The password 'reset' link expires.\n\
+        Put `<token>` in place of `x`, as in \"shop:<password>\" and so on.\n\
         aws configure set aws_secret_access_key $SECRET\n\
         Use aws configure set aws_secret_access_key with your own key, and set API_TOKEN first\n\
         Password for staging: ask the team\nPassword for staging: <from the vault>\n\
