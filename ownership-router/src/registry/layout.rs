@@ -24,6 +24,7 @@ pub(crate) fn is_manifest(name: &str) -> bool {
 
 /// Whether `file` is one of the team's notes. A repo at the root holds them, but they are not its
 /// source, and saving one must not make it stale.
+#[cfg(feature = "scan")]
 pub(crate) fn is_team_note(file: &str) -> bool {
     file.starts_with("knowledge/") && plaintext::path::is_note(file)
 }

@@ -109,8 +109,11 @@ impl Search<'_> {
     }
 
     pub(super) fn is_root_a_package(&self) -> bool {
-        let is_manifest = |entry: &Entry| is_package_file(&entry.name.to_ascii_lowercase());
-        self.entries("").iter().any(|entry| entry.is_file() && is_manifest(entry))
+        let entries = self.entries("");
+        let files = || entries.iter().filter(|e| e.is_file()).map(|e| e.name.to_ascii_lowercase());
+        // Each folder of a Go module is a package, and its root is one only if it has source.
+        let has_go = files().any(|name| name.ends_with(".go"));
+        files().any(|name| is_package_file(&name) && (has_go || name != "go.mod"))
     }
 
     /// Whether a folder at the top is a package or clone of its own.

@@ -147,6 +147,7 @@ fn a_single_package_is_one_repo_at_the_root() {
     }
     // A manifest beside several packages is their tooling.
     check(&tree("package.json kiln/go.mod till/.git/HEAD"), "kiln till");
+    check(&tree("go.mod kiln/a.go till/a.go"), "kiln till");
 }
 
 #[test]
