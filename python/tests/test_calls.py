@@ -37,7 +37,7 @@ def test_a_reply_has_text_and_data(project: Path) -> None:
 def test_data_is_plain_python(project: Path) -> None:
     data = Toolbox(project).call("route", {"question": "who handles POST /login?"}).data
     assert json.loads(json.dumps(data)) == data
-    best = data["routing"]["candidates"][0]
+    best = data["answer"]["candidates"][0]
     assert (best["name"], type(best["score"])) == ("auth", float)
 
 
