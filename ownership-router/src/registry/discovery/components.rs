@@ -109,16 +109,20 @@ impl Search<'_> {
     }
 
     pub(super) fn is_root_a_package(&self) -> bool {
-        let entries = self.entries("");
-        let files = || entries.iter().filter(|e| e.is_file()).map(|e| e.name.to_ascii_lowercase());
-        // Each folder of a Go module is a package, and its root is one only if it has source.
-        let has_go = files().any(|name| name.ends_with(".go"));
-        files().any(|name| is_package_file(&name) && (has_go || name != "go.mod"))
+        let is_manifest = |entry: &Entry| is_package_file(&entry.name.to_ascii_lowercase());
+        self.entries("").iter().any(|entry| entry.is_file() && is_manifest(entry))
     }
 
     /// Whether a folder at the top is a package or clone of its own.
     pub(super) fn stands_alone(&self, dir: &str) -> bool {
-        !is_aside(dir) && self.is_component(dir)
+        !is_aside(dir) && (self.is_component(dir) || self.is_root_a_bare_module())
+    }
+
+    /// Whether the root is a Go module with no source of its own. Its packages are its folders.
+    fn is_root_a_bare_module(&self) -> bool {
+        let entries = self.entries("");
+        entries.iter().any(|entry| entry.name == "go.mod")
+            && !entries.iter().any(|entry| entry.name.ends_with(".go"))
     }
 
     pub(super) fn is_clone(&self, dir: &str) -> bool {
