@@ -37,7 +37,7 @@ const WORTH_READING: f32 = 0.3;
 const NEXT_SENTENCE: f32 = 0.85;
 const PREVIOUS_SENTENCE: f32 = 0.7;
 /// What a retriever's hit adds to the score of its sentences, where words give at most about 1.
-const RETRIEVED: f32 = 0.2;
+const RETRIEVED: f32 = 0.1;
 /// How much less a term counts in a page that is full of it.
 const COMMON_HERE: f32 = 0.85;
 

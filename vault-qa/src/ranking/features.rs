@@ -8,7 +8,7 @@ use super::coverage::{Coverage, Scratch};
 use super::retrieved::Found;
 use super::weights::PageFeatures;
 use crate::Stage;
-use crate::pages::{Form, Page};
+use crate::pages::Page;
 use crate::question::Query;
 use crate::terms::Hit;
 
@@ -82,15 +82,7 @@ impl Lead {
     /// Adds what a retriever says of the page.
     pub(super) fn add_retrieved(&mut self, found: &Found) {
         self.retrieved = found.sentences(&self.page);
-        let all = &self.page.layout().sentences;
-        let opening = all
-            .iter()
-            .position(|sentence| !matches!(sentence.form, Form::Heading | Form::Field))
-            .unwrap_or(0);
-        let on_opening = self.retrieved.iter().filter(|(range, _)| range.contains(&opening));
-        self.features.retrieved_opening = on_opening.map(|hit| hit.1).fold(0.0, f32::max);
         self.features.retrieved = found.score;
-        self.features.retrieved_rank = found.reciprocal_rank;
     }
 }
 

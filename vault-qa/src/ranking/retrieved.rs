@@ -27,7 +27,7 @@ pub(super) struct Found {
     /// The score of its best hit: 1 for the best page, and 0 for the last of [`LIMIT`].
     pub(super) score: f32,
     /// 1 for the best page, 1/2 for the second, and so on.
-    pub(super) reciprocal_rank: f32,
+    reciprocal_rank: f32,
     /// The lines of each hit, and its score on the same scale.
     hits: Vec<(Option<[usize; 2]>, f32)>,
 }

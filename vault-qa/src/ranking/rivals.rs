@@ -15,7 +15,6 @@ use crate::terms::{each_visible_word, key};
 pub(crate) struct Margins {
     pub(crate) odds: f32,
     pub(crate) sentence: f32,
-    pub(crate) retrieved: f32,
 }
 
 /// Beyond these, a lead only shows that no other page is near the topic.
@@ -30,13 +29,13 @@ const NEAR: f32 = 0.7;
 
 impl Margins {
     /// No doubt, and no chance.
-    pub(crate) const AHEAD: Self = Self { odds: FULL_ODDS, sentence: FULL_MARGIN, retrieved: 0.0 };
-    pub(crate) const BEHIND: Self = Self { odds: -FULL_ODDS, sentence: 0.0, retrieved: 0.0 };
+    pub(crate) const AHEAD: Self = Self { odds: FULL_ODDS, sentence: FULL_MARGIN };
+    pub(crate) const BEHIND: Self = Self { odds: -FULL_ODDS, sentence: 0.0 };
 
     /// Where nothing is ranked, and only a margin in the share of the question is known.
     pub(crate) fn from_share(margin: f32) -> Self {
         let sentence = margin.clamp(-FULL_MARGIN, FULL_MARGIN);
-        Self { odds: sentence * FULL_ODDS / FULL_MARGIN, sentence, retrieved: 0.0 }
+        Self { odds: sentence * FULL_ODDS / FULL_MARGIN, sentence }
     }
 
     pub(crate) fn of(leads: &[Lead], at: usize, query: &Query) -> Self {
@@ -66,7 +65,6 @@ impl Margins {
         let margins = Self {
             odds: (support / against.max(f32::EPSILON)).ln().clamp(-FULL_ODDS, limit),
             sentence: (lead.best - most(|rival| rival.best)).min(FULL_MARGIN),
-            retrieved: lead.features.retrieved - most(|rival| rival.features.retrieved),
         };
         let says_more = |rival: &&Lead| {
             rival.score >= NEAR * lead.score && rival.features.bm25 > lead.features.bm25

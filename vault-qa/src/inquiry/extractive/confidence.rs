@@ -65,7 +65,6 @@ pub(super) fn features(reading: &Reading, quote: &Quote, inquiry: &Inquiry) -> A
         bias: 1.0,
         odds: if is_exact { margins.odds.max(EXACT_ODDS) } else { margins.odds },
         margin: margins.sentence,
-        retrieved_margin: margins.retrieved,
         information: (share(inquiry, |term| reading.in_unit[term]) * stats.information).ln_1p(),
         missing: share(inquiry, |term| stats.is_missing[term].into()),
         name_off_page: name_off_page.into(),

@@ -64,10 +64,6 @@ features! {
         preferred,
         /// A retriever's score for its best hit: 1 for the best page, 0 for the last.
         retrieved,
-        /// The same for a hit on its opening.
-        retrieved_opening,
-        /// 1 for a retriever's best page, 1/2 for the second, and so on.
-        retrieved_rank,
     }
 }
 
@@ -80,8 +76,6 @@ features! {
         odds,
         /// How much its best sentence outscores theirs.
         margin,
-        /// How much a retriever prefers it to them.
-        retrieved_margin,
         /// The logarithm of what the terms in the quote itself tell, counted in rare words.
         information,
         /// The share that no page has.
