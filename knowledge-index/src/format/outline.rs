@@ -99,6 +99,20 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// The text around the listings that are exactly as in `rendered`: all that a person can have written.
+    pub(crate) fn unlike(&self, rendered: &Outline<'_>) -> impl Iterator<Item = &'a str> {
+        let is_rendered = |section: &&Section| {
+            let body = self.text[section.body.clone()].trim_end();
+            let is_same = |other: &Section| rendered.text[other.body.clone()].trim_end() == body;
+            section.kind > Kind::KnownTags && rendered.sections_of(section.kind).any(is_same)
+        };
+        let (text, mut from) = (self.text, 0);
+        let skipped = self.sections.iter().filter(is_rendered).map(|section| section.body.clone());
+        skipped
+            .chain(std::iter::once(text.len()..text.len()))
+            .map(move |body| &text[std::mem::replace(&mut from, body.end)..body.start])
+    }
+
     /// A heading such as "Other tags" may stand on any page, and does not make it ours.
     fn is_index(&self) -> bool {
         let is_title = |heading: &Heading| heading.level == 1 && self.text_of(heading) == TITLE;

@@ -121,9 +121,11 @@ impl Rebuild {
                 if !edits.is_empty() {
                     changes.edit(file, edits)?;
                 }
+                if old.unlike(&new).any(credentials::contains) {
+                    warnings.extend(credential_left(file, &changes));
+                }
             }
         }
-        warnings.extend(credential_left(path, file.as_ref(), &changes));
         let keys = catalog.tag_keys.strings();
         Ok(Self {
             path: path.to_owned(),
@@ -155,9 +157,11 @@ fn dropped(source: &dyn Source, path: &str, old: &Outline<'_>, new: &Catalog) ->
 }
 
 /// A credential that stays in the index file is in text that people wrote there.
-fn credential_left(path: &str, old: Option<&Text>, changes: &Changes) -> Option<Warning> {
-    let found = credentials::report(path, old?.as_str())?;
-    let Some(new) = changes.iter().find_map(|change| change.bytes()) else { return Some(found) };
+fn credential_left(old: &Text, changes: &Changes) -> Option<Warning> {
+    let path = old.path();
+    let Some(new) = changes.iter().find_map(|change| change.bytes()) else {
+        return credentials::report(path, old.as_str());
+    };
     credentials::report(path, Text::decode(path, new, &mut Vec::new()).ok()?.as_str())
 }
 

@@ -112,6 +112,13 @@ fn a_credential_is_reported_and_never_copied_into_the_index() {
     assert!(!index_text(&files).to_lowercase().contains("4ec39"), "{}", index_text(&files));
     assert_eq!(files.get("a.md").unwrap(), note.as_bytes());
 
+    let clean = index_text(&files);
+    for heading in ["# Knowledge Index\n", "## Other Tags\n"] {
+        files.insert("index.md", clean.replace(heading, &format!("{heading}\nUse {key} here.\n")));
+        assert!(rebuild(&files).warnings().iter().any(|it| it.path == "index.md"), "{heading}");
+    }
+    files.insert("index.md", clean);
+
     files.insert("b.md", format!("# B\n\nSee keys/{key}.txt"));
     files.insert("index.md", format!("{}\n## Mine\n\n{key}\n", index_text(&files)));
     assert!(rebuild(&files).warnings().iter().any(|it| it.path == "index.md"));

@@ -61,7 +61,11 @@ const PUBLIC_LABELS: [&str; 10] = [
 const SHORTEST_RANDOM: usize = 24;
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let mut found: Vec<_> = passwords_in_addresses(text).chain(webhooks(text)).collect();
+    let mut found = Vec::new();
+    // Setting up these searches costs more than reading a short text.
+    if text.contains(['/', '@']) {
+        found.extend(passwords_in_addresses(text).chain(webhooks(text)));
+    }
     let mut from = 0;
     while let Some((block, is_private)) = next_pem_block(text, from) {
         find_keys(text, from..block.start, &mut found);
