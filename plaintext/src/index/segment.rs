@@ -207,10 +207,36 @@ impl Cursor<'_> {
     #[inline]
     fn read_term(&mut self) -> Option<()> {
         let mut reader = Reader(self.dictionary.get(self.rest.clone())?);
-        self.key.truncate(reader.size()?);
-        self.key.extend_from_slice(reader.bytes()?);
+        let (shared, rest) = (reader.size()?, reader.bytes()?);
+        // A merge relies on the order of the keys.
+        if !self.key.is_empty() && rest.iter().le(self.key.get(shared..)?) {
+            return None;
+        }
+        self.key.truncate(shared);
+        self.key.extend_from_slice(rest);
         self.list = self.list.end..self.list.end.checked_add(reader.size()?)?;
         self.rest.start = self.rest.end - reader.0.len();
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::writer::Writer;
+    use super::*;
+
+    #[test]
+    fn keys_that_repeat_or_go_back_are_damage() {
+        for (second, is_sound) in [("kilns", true), ("mug", true), ("kiln", false), ("key", false)]
+        {
+            let mut bytes = Vec::new();
+            let mut writer = Writer::new(&mut bytes, 1);
+            for key in ["kiln", second] {
+                writer.add(key.as_bytes(), &[Posting { doc: 0, count: 1 }]).unwrap();
+            }
+            writer.finish(&[]).unwrap();
+            let segment = Segment::open(0, None, Storage::Memory(bytes), 1).unwrap();
+            assert_eq!(segment.cursor().seek(b"zinc").is_ok(), is_sound, "{second}");
+        }
     }
 }
