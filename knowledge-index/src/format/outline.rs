@@ -99,12 +99,18 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// Whether the sections of `kind` are written exactly as in `other`.
+    pub(super) fn has_same_text(&self, kind: Kind, other: &Outline<'_>) -> bool {
+        fn bodies<'a>(outline: &Outline<'a>, kind: Kind) -> impl Iterator<Item = &'a str> {
+            outline.sections_of(kind).map(|section| outline.text[section.body.clone()].trim_ascii())
+        }
+        bodies(self, kind).eq(bodies(other, kind))
+    }
+
     /// The text around the listings that are exactly as in `rendered`: all that a person can have written.
     pub(crate) fn unlike(&self, rendered: &Outline<'_>) -> impl Iterator<Item = &'a str> {
         let is_rendered = |section: &&Section| {
-            let body = self.text[section.body.clone()].trim_end();
-            let is_same = |other: &Section| rendered.text[other.body.clone()].trim_end() == body;
-            section.kind > Kind::KnownTags && rendered.sections_of(section.kind).any(is_same)
+            section.kind > Kind::KnownTags && self.has_same_text(section.kind, rendered)
         };
         let (text, mut from) = (self.text, 0);
         let skipped = self.sections.iter().filter(is_rendered).map(|section| section.body.clone());

@@ -99,10 +99,7 @@ pub(crate) fn read_catalog(
 
 /// Whether the sections of `kind` list the same things in the same order, however they are laid out.
 pub(crate) fn same_listing(kind: Kind, old: &Outline<'_>, new: &Outline<'_>) -> bool {
-    fn bodies<'a>(outline: &Outline<'a>, kind: Kind) -> impl Iterator<Item = &'a str> {
-        outline.sections_of(kind).map(|section| outline.text[section.body.clone()].trim_ascii())
-    }
-    bodies(old, kind).eq(bodies(new, kind)) || listing(old, kind).eq(listing(new, kind))
+    old.has_same_text(kind, new) || listing(old, kind).eq(listing(new, kind))
 }
 
 /// The paragraphs, comments and code that people have put among the entries of a section.
