@@ -26,8 +26,8 @@ pub(super) struct Retrieved {
 pub(super) struct Found {
     /// The score of its best hit: 1 for the best page, and 0 for the last of [`LIMIT`].
     pub(super) score: f32,
-    /// 1 for the best page, 1/2 for the second, and so on.
-    reciprocal_rank: f32,
+    /// Its best place in any retriever's list, from 0.
+    rank: usize,
     /// The lines of each hit, and its score on the same scale.
     hits: Vec<(Option<[usize; 2]>, f32)>,
 }
@@ -65,9 +65,9 @@ impl Retrieved {
                 false => f32::from(score >= top),
             };
             for (rank, &(file, score)) in best.iter().enumerate() {
-                let found = all.pages.entry(file).or_default();
+                let found = all.pages.entry(file).or_insert(Found { rank, ..Found::default() });
                 found.score = found.score.max(scaled(score));
-                found.reciprocal_rank = found.reciprocal_rank.max(1.0 / (rank + 1) as f32);
+                found.rank = found.rank.min(rank);
                 let own = in_scope.iter().filter(|(other, _)| *other == file).take(8);
                 found.hits.extend(own.map(|(_, hit)| (hit.lines, scaled(hit.score.into()))));
             }
@@ -78,11 +78,7 @@ impl Retrieved {
 
     /// The files that are among some retriever's first `count`.
     pub(super) fn best(&self, count: usize) -> impl Iterator<Item = usize> {
-        let least = 1.0 / count as f32;
-        self.pages
-            .iter()
-            .filter(move |(_, found)| found.reciprocal_rank >= least)
-            .map(|(file, _)| *file)
+        self.pages.iter().filter(move |(_, found)| found.rank < count).map(|(file, _)| *file)
     }
 }
 
