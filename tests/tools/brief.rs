@@ -129,7 +129,7 @@ fn a_single_package_is_said_to_be_unscanned_and_then_has_its_files_named() {
     ownership_router::Scan::run(&disk, &options, jiff::Timestamp::UNIX_EPOCH).unwrap();
     assert_has(
         &brief("openDamper hangs"),
-        &["main, score ", "; see README.md\n", "- src/timer.js:1"],
+        &["main, score 0.94; see README.md\n", "- src/timer.js:1"],
     );
     assert_has(&brief("knit a merino scarf"), &["no repo, note or page matches"]);
 }
