@@ -22,7 +22,7 @@ pub use task_context;
 pub use vault_qa;
 
 #[cfg(feature = "tools")]
-pub mod tools;
+pub use orienteer_tools as tools;
 
 #[cfg(all(doctest, feature = "tools"))]
 mod manual;

@@ -7,7 +7,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
-use plaintext::{Damage, Disk, FileError, Memory, Parsed, Source, Text, Warning, reread, words};
+use orienteer_search::words;
+use plaintext::{Damage, Disk, FileError, Memory, Parsed, Source, Text, Warning, reread};
 
 use crate::ranking::declared::{Declared, Keywords};
 use crate::ranking::evidence::Model;

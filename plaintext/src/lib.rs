@@ -30,7 +30,7 @@ pub use warning::Warning;
 
 // Everything below serves the Orienteer crates and may change in any release.
 #[doc(hidden)]
-pub use cache::ProjectCache;
+pub use cache::{Draft, ProjectCache, random};
 #[doc(hidden)]
 pub use disk::LOCAL_DIR;
 #[doc(hidden)]
@@ -53,9 +53,6 @@ pub mod dates;
 #[cfg(feature = "frontmatter")]
 #[doc(hidden)]
 pub mod frontmatter;
-#[cfg(feature = "index")]
-#[doc(hidden)]
-pub mod index;
 #[doc(hidden)]
 pub mod json;
 #[cfg(feature = "markdown")]
@@ -71,9 +68,6 @@ pub mod tokens;
 #[cfg(feature = "walk")]
 #[doc(hidden)]
 pub mod walk;
-#[cfg(feature = "words")]
-#[doc(hidden)]
-pub mod words;
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
 pub mod yaml;

@@ -213,7 +213,8 @@ impl ReadOptions {
         self.map_indexed(items.len(), |index| work(&items[index]))
     }
 
-    pub(crate) fn map_indexed<T: Send>(
+    #[doc(hidden)]
+    pub fn map_indexed<T: Send>(
         &self,
         total: usize,
         work: impl Fn(usize) -> T + Sync,
@@ -222,7 +223,8 @@ impl ReadOptions {
     }
 
     /// As `map_indexed`, with a state for each thread. `finish` gets it even after a cancellation.
-    pub(crate) fn map_with<S: Default, T: Send>(
+    #[doc(hidden)]
+    pub fn map_with<S: Default, T: Send>(
         &self,
         total: usize,
         work: impl Fn(&mut S, usize) -> T + Sync,

@@ -1,6 +1,6 @@
 //! Filling a catalog, from the lines of an index file or from notes.
 
-use plaintext::words::fold;
+use orienteer_search::words::fold;
 
 use super::{Catalog, Id, Interner, Lists, NoteSet, Strings};
 use crate::Note;

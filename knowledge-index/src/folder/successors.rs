@@ -1,8 +1,8 @@
 //! Matching the names in `superseded_by` and `supersedes` with the folder's notes.
 
 use foldhash::HashMap;
+use orienteer_search::words::fold;
 use plaintext::path;
-use plaintext::words::fold;
 
 use crate::Note;
 use crate::model::Retired;

@@ -10,7 +10,7 @@ use nom::combinator::{consumed, not, opt, recognize};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
-use plaintext::words::fold;
+use orienteer_search::words::fold;
 
 use super::entry::{heading_value, item};
 use super::escape::{escape, unescape};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use plaintext::words::fold;
+use orienteer_search::words::fold;
 
 use super::known::{List, written_aliases, written_tag};
 use super::{Kind, Outline};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use plaintext::words::fold_into;
+use orienteer_search::words::fold_into;
 
 use super::substrings::Substrings;
 use crate::catalog::{Catalog, Id, NoteSet, Strings};

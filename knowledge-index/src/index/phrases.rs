@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 use foldhash::quality::RandomState;
-use plaintext::words::{self, Kind, fold, fold_into};
+use orienteer_search::words::{self, Kind, fold, fold_into};
 
 use crate::catalog::{Catalog, Id};
 use crate::model::Vocabulary;

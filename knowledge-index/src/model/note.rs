@@ -3,7 +3,8 @@ use std::fmt;
 
 use foldhash::{HashSet, HashSetExt};
 use jiff::civil::Date;
-use plaintext::{one_line, path, words};
+use orienteer_search::words;
+use plaintext::{one_line, path};
 use serde::Serialize;
 
 use super::{Details, Retired};

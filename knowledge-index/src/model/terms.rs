@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use frostem::{Algorithm, Stemmer};
-use plaintext::words::{self, Kind, Word};
+use orienteer_search::words::{self, Kind, Word};
 
 /// Words that any prompt may hold, whatever it is about.
 static COMMON: LazyLock<HashSet<u64>> = LazyLock::new(|| {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use plaintext::words::fold;
+use orienteer_search::words::fold;
 
 use crate::{Error, Note, Result};
 

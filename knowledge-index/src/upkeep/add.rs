@@ -4,7 +4,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 use jiff::civil::Date;
-use plaintext::words::fold;
+use orienteer_search::words::fold;
 use plaintext::{Changes, Source, Store, Text, Warning, one_line, path, walk};
 use serde::Serialize;
 

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use jiff::civil::Date;
+use orienteer_search::words::fold;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::words::fold;
 use plaintext::{credentials, markdown, one_line, path, printable, standing};
 
 use crate::folder::inline_tags;

@@ -1,7 +1,7 @@
 //! Whether a new note repeats one that the folder has.
 
+use orienteer_search::words::fold;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::words::fold;
 use plaintext::{Source, Warning, read_each};
 
 use super::NewNote;

@@ -1,7 +1,7 @@
 //! A question as both models see it, and what kind of answer it asks for.
 
 use foldhash::HashSet;
-use plaintext::words;
+use orienteer_search::words;
 
 use crate::registry::tokens::{Phrases, Tokens, is_stop_word};
 use crate::{QuestionKind, Synonyms, Verdict};

@@ -186,7 +186,7 @@ impl FromStr for Scoring {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        match &*plaintext::words::fold(name) {
+        match &*orienteer_search::words::fold(name) {
             "points" => Ok(Self::Points),
             "evidence" => Ok(Self::Evidence),
             _ => Err(Error::UnknownScoring(name.to_owned())),

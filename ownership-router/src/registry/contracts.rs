@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use plaintext::{one_line, words};
+use orienteer_search::words;
+use plaintext::one_line;
 use serde::Serialize;
 
 use crate::Repo;

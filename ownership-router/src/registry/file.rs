@@ -1,7 +1,8 @@
 //! Reading `registry.json`, as leniently as is safe.
 
 use foldhash::HashSet;
-use plaintext::{Damage, FileError, Limits, Source, Text, Warning, json, words};
+use orienteer_search::words;
+use plaintext::{Damage, FileError, Limits, Source, Text, Warning, json};
 use serde_json::Value;
 
 use crate::registry::layout::REGISTRY;

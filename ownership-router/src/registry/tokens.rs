@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use plaintext::words::{self, Kind};
+use orienteer_search::words::{self, Kind};
 
 /// A longer phrase is a sentence, which nobody repeats word for word.
 const LONGEST_PHRASE: usize = 32;

@@ -1,7 +1,7 @@
 //! Routing one text: choosing the model, and handing it what the router has loaded.
 
+use orienteer_search::index::Damaged;
 use plaintext::Warning;
-use plaintext::index::Damaged;
 
 use super::Router;
 use crate::ranking::bug_report::BugReport;

@@ -1,7 +1,7 @@
 //! Choosing the few words that each repo `owns`.
 
 use foldhash::{HashMap, HashSet};
-use plaintext::words::{self, Kind};
+use orienteer_search::words::{self, Kind};
 
 use super::facts::Facts;
 use crate::registry::discovery::Folder;

@@ -8,8 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use project::ProjectCache;
-#[cfg(feature = "index")]
-pub(crate) use project::random;
+pub use project::{Draft, random};
 pub use usage::CacheUsage;
 
 use crate::Source;

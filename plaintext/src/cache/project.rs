@@ -26,8 +26,10 @@ pub struct ProjectCache {
 }
 
 /// A file that is still being written. It is removed on drop unless it was published.
-pub(crate) struct Draft {
-    pub(crate) file: File,
+#[derive(Debug)]
+pub struct Draft {
+    /// Open for reading and writing.
+    pub file: File,
     path: PathBuf,
 }
 
@@ -55,7 +57,7 @@ impl ProjectCache {
     }
 
     /// Creates the folder, and clears the drafts that killed writers left in it.
-    pub(crate) fn prepare(&self) -> io::Result<()> {
+    pub fn prepare(&self) -> io::Result<()> {
         let mut folders = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
@@ -73,7 +75,7 @@ impl ProjectCache {
     }
 
     /// Opens or creates a file of the prepared folder for reading and writing.
-    pub(crate) fn open_private(&self, name: &str) -> io::Result<File> {
+    pub fn open_private(&self, name: &str) -> io::Result<File> {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -81,7 +83,7 @@ impl ProjectCache {
     }
 
     /// Starts a file in the prepared folder.
-    pub(crate) fn draft(&self) -> io::Result<Draft> {
+    pub fn draft(&self) -> io::Result<Draft> {
         let name = format!("{:016x}.tmp", random());
         let file = self.open_private(&name)?;
         // The lock dies with the process, which tells a draft in use from an abandoned one.
@@ -90,7 +92,8 @@ impl ProjectCache {
         Ok(Draft { file, path: self.folder.join(name) })
     }
 
-    pub(crate) fn unwritable(&self, cause: &io::Error) -> Warning {
+    /// The warning for a result that had to do without the cache.
+    pub fn unwritable(&self, cause: &io::Error) -> Warning {
         let folder = self.cache.folder().display();
         let message = format!("the cache in {folder} cannot be written, which costs time: {cause}");
         Warning::new("cache-unwritable", "", message)
@@ -106,7 +109,7 @@ impl ProjectCache {
 
 impl Draft {
     /// Gives the file its name, in place of any file that has it.
-    pub(crate) fn publish(&self, name: &str) -> io::Result<()> {
+    pub fn publish(&self, name: &str) -> io::Result<()> {
         fs::rename(&self.path, self.path.with_file_name(name))?;
         // On Windows the lock would keep readers out.
         _ = self.file.unlock();
@@ -121,7 +124,7 @@ impl Drop for Draft {
 }
 
 /// A number that no other thread or process will draw.
-pub(crate) fn random() -> u64 {
+pub fn random() -> u64 {
     RandomState::new().hash_one(std::process::id())
 }
 

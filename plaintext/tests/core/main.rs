@@ -4,8 +4,6 @@ mod cache;
 mod credentials;
 mod disk;
 mod git;
-#[cfg(feature = "index")]
-mod index;
 mod load;
 mod scope;
 mod stores;

@@ -1,6 +1,7 @@
 //! What a question did not search, and so cannot say that the project lacks.
 
-use plaintext::{Warning, path, words};
+use orienteer_search::words;
+use plaintext::{Warning, path};
 
 use super::Inquiry;
 use crate::store::PageStore;

@@ -1,7 +1,8 @@
 //! What is wrong with a vault.
 
+use orienteer_search::words;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::{Finding, markdown, path, read_each, walk, words};
+use plaintext::{Finding, markdown, path, read_each, walk};
 
 use crate::pages::files::{ENTRY_FILES, QUESTIONS};
 use crate::pages::links::Resolver;

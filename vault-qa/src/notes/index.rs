@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use plaintext::{credentials, markdown, words};
+use orienteer_search::words;
+use plaintext::{credentials, markdown};
 
 use super::draft::{Draft, inline};
 use super::{NoteReport, QuestionNote, Writeback, WritebackKind};

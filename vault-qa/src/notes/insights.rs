@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use jiff::civil::Date;
+use orienteer_search::words;
 use plaintext::markdown::{self, BlockKind};
-use plaintext::{Source, Warning, words};
+use plaintext::{Source, Warning};
 
 use super::draft::{Draft, inline};
 use super::outline::Outline;

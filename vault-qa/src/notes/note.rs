@@ -2,8 +2,9 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
+use orienteer_search::words;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::{FileError, Limits, Text, Warning, path, words};
+use plaintext::{FileError, Limits, Text, Warning, path};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::outline::Outline;

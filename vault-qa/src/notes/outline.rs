@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use orienteer_search::words;
 use plaintext::markdown::{self, Block, BlockKind, Heading};
-use plaintext::words;
 
 pub(super) struct Outline<'a> {
     pub(super) text: &'a str,

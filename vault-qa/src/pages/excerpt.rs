@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use orienteer_search::words;
+use plaintext::line_of;
 use plaintext::markdown::{self, Lines};
-use plaintext::{line_of, words};
 
 use super::markup::{Document, Part};
 

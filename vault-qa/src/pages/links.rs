@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+use orienteer_search::words;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
-use plaintext::{markdown, path, words};
+use plaintext::{markdown, path};
 
 /// A link to the root-relative `path` that leads there from any page.
 ///

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use orienteer_search::words;
 use plaintext::frontmatter::Frontmatter;
 use plaintext::standing::{self, Standing};
-use plaintext::{FileError, Limits, Text, Warning, markdown, path, words};
+use plaintext::{FileError, Limits, Text, Warning, markdown, path};
 
 use super::files::{RESEARCH, Stage};
 use super::layout::Layout;

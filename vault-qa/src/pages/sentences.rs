@@ -97,7 +97,7 @@ fn is_abbreviation(text: &str) -> bool {
     is_number && word.len() == text.len()
         || !is_number
             && word.chars().count() == 1
-            && !word.starts_with(plaintext::words::is_unspaced)
+            && !word.starts_with(orienteer_search::words::is_unspaced)
         || matches!(
             word,
             "Mr" | "Mrs"

@@ -1,6 +1,7 @@
 //! The specs of changes that are under way in git worktrees.
 
-use plaintext::{FileError, Source, Text, Warning, path, words, yaml};
+use orienteer_search::words;
+use plaintext::{FileError, Source, Text, Warning, path, yaml};
 
 use crate::Options;
 

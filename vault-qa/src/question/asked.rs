@@ -69,7 +69,7 @@ impl Question {
     /// other language. A few keywords in plain ASCII count as English.
     pub fn is_english(&self) -> bool {
         let mut words = Vec::new();
-        plaintext::words::each(&self.text, |word| words.push(word.text.to_owned()));
+        orienteer_search::words::each(&self.text, |word| words.push(word.text.to_owned()));
         2 * words.iter().filter(|word| word.is_ascii()).count() > words.len()
             && Language::of(words.iter().map(String::as_str)) == Language::English
     }

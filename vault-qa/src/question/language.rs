@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use plaintext::words;
+use orienteer_search::words;
 
 /// The language of a question, as far as its grammar words tell.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! A question as the terms to look for.
 
-use plaintext::words::{self, Kind};
+use orienteer_search::words::{self, Kind};
 
 use super::language::{self, Expects, Language};
 use super::synonyms::{COMMON, Synonyms};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use plaintext::words::{self, Kind};
+use orienteer_search::words::{self, Kind};
 
 use super::Lead;
 use crate::Stage;

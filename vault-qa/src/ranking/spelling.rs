@@ -1,6 +1,6 @@
 //! Correcting a word that no page has to one that is a single slip away.
 
-use plaintext::words::{self, Kind};
+use orienteer_search::words::{self, Kind};
 use serde::Serialize;
 
 use crate::Result;

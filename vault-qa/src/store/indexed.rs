@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use plaintext::index::{TermIndex, Update};
+use orienteer_search::index::{TermIndex, Update};
 use plaintext::{FileError, Limits, Version, Warning};
 
 use super::PageStore;

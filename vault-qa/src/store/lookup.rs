@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
-use plaintext::index::{Damaged, Posting, TermIndex, term_hash};
+use orienteer_search::index::{Damaged, Posting, TermIndex, term_hash};
 use plaintext::{Warning, read_each};
 
 use super::PageStore;

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::sync::LazyLock;
 
-use plaintext::index::{Document, Schema, term_hash};
-use plaintext::{Limits, Text, words};
+use orienteer_search::index::{Document, Schema, term_hash};
+use orienteer_search::words;
+use plaintext::{Limits, Text};
 
 use crate::pages::Page;
 use crate::terms::{IN_LABEL, each_token, key};

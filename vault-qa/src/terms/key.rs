@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use frostem::{Algorithm, Stemmer};
-use plaintext::words::{self, Word};
+use orienteer_search::words::{self, Word};
 use unicode_normalization::UnicodeNormalization;
 
 use super::literal::each_literal_key;

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use foldhash::HashMap;
-use plaintext::words;
+use orienteer_search::words;
 
 use super::key::{each_visible_word, irregular_forms, key, needs_splitting, written_start};
 use super::literal::{LITERAL, each_literal_key};

@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
+use orienteer_search::words::fold;
 use plaintext::Source;
-use plaintext::words::fold;
 
 use super::listing::Listing;
 use super::prepared::Resolved;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
-use plaintext::words::{fold, fold_char};
+use orienteer_search::words::{fold, fold_char};
 use serde::Serialize;
 
 use super::query::{Mode, Token};

@@ -78,7 +78,8 @@ fn is_template(line: &str) -> bool {
     let item = line.trim_start_matches(is_marker);
     let is_stock = |word: &str| {
         let word = word.to_lowercase();
-        plaintext::words::is_stop_word(&word) || TEMPLATE_WORDS.split(' ').any(|own| own == word)
+        orienteer_search::words::is_stop_word(&word)
+            || TEMPLATE_WORDS.split(' ').any(|own| own == word)
     };
     let is_heading = line.starts_with('#') || (line.starts_with("**") && line.ends_with("**"));
     let mut words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());

@@ -1,7 +1,7 @@
 //! Endpoints by their paths, one segment at a time.
 
 use foldhash::HashMap;
-use plaintext::words;
+use orienteer_search::words;
 
 use super::Item;
 

@@ -1,7 +1,7 @@
 //! The features from declared values that a report spells out: endpoints, events, claims, variables,
 //! error codes and keywords.
 
-use plaintext::words;
+use orienteer_search::words;
 
 use super::corpus::Corpus;
 use super::features::Clues;

@@ -29,8 +29,8 @@ mod weights;
 
 use std::sync::Arc;
 
+use orienteer_search::index::Damaged;
 use plaintext::Source;
-use plaintext::index::Damaged;
 
 use self::contracts::Contracts;
 use self::corpus::Corpus;

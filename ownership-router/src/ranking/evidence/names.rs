@@ -3,7 +3,7 @@
 //! A name's words are weighed by their idf among names: `backend` says little about `rbac-backend`.
 
 use foldhash::{HashMap, HashSet};
-use plaintext::words::{self, Kind};
+use orienteer_search::words::{self, Kind};
 
 use super::features::{Clues, Column, Origin};
 use super::lexicon::{self, Class};

@@ -1,7 +1,7 @@
 //! The distinct terms of a report, each with how much it counts.
 
 use foldhash::HashMap;
-use plaintext::words::{self, Kind};
+use orienteer_search::words::{self, Kind};
 
 use super::lexicon::{self, Class};
 use super::terms;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use frostem::{Algorithm, Stemmer};
-use plaintext::words::{self, Kind};
+use orienteer_search::words::{self, Kind};
 
 use super::lexicon::{self, Class};
 

@@ -1,7 +1,7 @@
 //! Whether a text is about the workspace at all, judged by its profiles and past tickets.
 
 use foldhash::HashSet;
-use plaintext::words::Kind;
+use orienteer_search::words::Kind;
 
 use super::corpus::{Corpus, Posting};
 use super::lexicon::Class;

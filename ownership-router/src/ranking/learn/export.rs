@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use plaintext::{Limits, Text, Warning, json, words};
+use orienteer_search::words;
+use plaintext::{Limits, Text, Warning, json};
 use serde_json::Value;
 
 use super::Ticket;

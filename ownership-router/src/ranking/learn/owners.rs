@@ -1,7 +1,8 @@
 //! The repo that a ticket's owner stands for.
 
 use foldhash::HashMap;
-use plaintext::{path, words};
+use orienteer_search::words;
+use plaintext::path;
 
 use crate::Repo;
 use crate::registry::discovery;

@@ -7,7 +7,8 @@ mod components;
 mod config;
 
 use foldhash::{HashMap, HashSet};
-use plaintext::{EntryKind, Source, Text, Warning, path, words};
+use orienteer_search::words;
+use plaintext::{EntryKind, Source, Text, Warning, path};
 use serde::Deserialize;
 
 use self::components::Search;

@@ -7,7 +7,8 @@ use std::fmt;
 
 use foldhash::HashSet;
 use jiff::Timestamp;
-use plaintext::{Warning, path, words};
+use orienteer_search::words;
+use plaintext::{Warning, path};
 use serde::Serialize;
 
 pub use self::handoff::{Citation, Handoff, HandoffSource};

@@ -5,7 +5,8 @@ mod search;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
-use plaintext::{one_line, words};
+use orienteer_search::words;
+use plaintext::one_line;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 

@@ -1,6 +1,6 @@
 //! The breadth-first search from a subject to what depends on it.
 
-use plaintext::words;
+use orienteer_search::words;
 
 use crate::ranking::declared::split_endpoint;
 use crate::registry::contracts::Link;

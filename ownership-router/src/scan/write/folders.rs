@@ -1,7 +1,8 @@
 //! Which folders a scan reads, given what the registry holds already.
 
 use foldhash::{HashMap, HashSet};
-use plaintext::{Source, Warning, path, words};
+use orienteer_search::words;
+use plaintext::{Source, Warning, path};
 
 use super::Registry;
 use crate::registry::discovery::{Discovery, Folder, Mode};

@@ -1,6 +1,6 @@
 //! How likely a quote is to answer the question.
 
-use plaintext::words;
+use orienteer_search::words;
 
 use super::quote::Quote;
 use crate::inquiry::Reading;

@@ -1,6 +1,6 @@
 //! Insights that a writer has already marked as such.
 
-use plaintext::words;
+use orienteer_search::words;
 
 use super::quote::{Quote, in_words};
 use crate::Insight;

@@ -1,7 +1,8 @@
 //! What the index holds of a file. It is found by the look of each line, alike for all languages.
 
-use plaintext::index::Schema;
-use plaintext::{path, words};
+use orienteer_search::index::Schema;
+use orienteer_search::words;
+use plaintext::path;
 
 /// The stemmed words of the text, with identifiers whole and in parts.
 pub(super) const TEXT: usize = 0;
@@ -30,14 +31,14 @@ pub(super) fn file(
     source: &dyn plaintext::Source,
     file: &str,
     prefix: usize,
-    document: &mut plaintext::index::Document<'_>,
+    document: &mut orienteer_search::index::Document<'_>,
 ) {
     use plaintext::{FileError, Text};
 
     use crate::ranking::evidence::terms;
     use crate::ranking::file_kind::{self, FileKind};
 
-    let add_words = |document: &mut plaintext::index::Document<'_>, field, text: &str| {
+    let add_words = |document: &mut orienteer_search::index::Document<'_>, field, text: &str| {
         terms::each_code_word(text, |word, _, _| {
             document.add_word(field, word, |word| Some(terms::stem(word)));
         });

@@ -1,8 +1,8 @@
 //! The features from what a report copies out of the source: frames, file names, identifiers and messages.
 
 use foldhash::{HashMap, HashSet};
-use plaintext::index::{Damaged, Posting};
-use plaintext::words::{self, Kind};
+use orienteer_search::index::{Damaged, Posting};
+use orienteer_search::words::{self, Kind};
 
 use super::SourceIndex;
 use super::analyze::{self, DEFINED, NAME, PHRASES, TEXT};

@@ -1,8 +1,9 @@
 //! What a search of the source found, and how a file of it is put to a reader.
 
 use foldhash::HashMap;
-use plaintext::index::Posting;
-use plaintext::{Source, Text, words};
+use orienteer_search::index::Posting;
+use orienteer_search::words;
+use plaintext::{Source, Text};
 
 use super::analyze;
 use crate::ranking::bug_report::Place;

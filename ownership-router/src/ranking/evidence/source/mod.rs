@@ -11,7 +11,7 @@ mod resolve;
 mod search;
 
 use foldhash::HashMap;
-use plaintext::index::TermIndex;
+use orienteer_search::index::TermIndex;
 use plaintext::{ReadOptions, Source, path};
 
 pub(super) use self::found::Found;

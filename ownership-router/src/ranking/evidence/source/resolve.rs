@@ -2,7 +2,7 @@
 //!
 //! A frame's path is that of a container or a build machine, so only its end can match ours.
 
-use plaintext::index::Damaged;
+use orienteer_search::index::Damaged;
 use plaintext::path;
 
 use super::SourceIndex;

@@ -1,6 +1,6 @@
 //! Scoring every file with BM25, and summing the files up by repo.
 
-use plaintext::index::{Damaged, Posting};
+use orienteer_search::index::{Damaged, Posting};
 
 use super::SourceIndex;
 use super::analyze::{PATH, SYMBOLS, TEXT};

@@ -1,0 +1,3 @@
+//! The search layer, through its public names.
+
+mod index;

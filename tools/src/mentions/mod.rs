@@ -1,0 +1,193 @@
+//! What is worth saying to an agent that has not asked: only what is new and probably right.
+
+mod prompt;
+
+use std::collections::HashSet;
+
+use knowledge_index::{Index, Origin, Query};
+use orienteer_search::words;
+use ownership_router::{FileReason, Router, Routing, Scoring, SourceEvidence};
+use plaintext::{Source, path};
+use serde::Serialize;
+
+use super::call::Call;
+use super::{Result, Toolbox};
+
+const MOST_FILES: usize = 3;
+const MOST_NOTES_ON_A_FILE: usize = 5;
+/// Nobody asked, so an owner that no file confirms must be surer than a verdict needs.
+const LEAST_PROBABILITY: f64 = 0.9;
+/// A remark of a few words can be about anything.
+const LEAST_WORDS: usize = 4;
+/// One word, such as "shipping", has everyday meanings too.
+const LEAST_WORDS_OF_EVIDENCE: usize = 2;
+
+/// Context to add to a conversation. It is usually empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Mentions {
+    /// Lines for the model.
+    pub text: String,
+    /// An opaque key for each note, file and repo in them. Hand these back as `told`, and each is
+    /// mentioned once.
+    pub keys: Vec<String>,
+}
+
+impl Toolbox {
+    /// The notes, files and owner that a user's prompt is probably about.
+    ///
+    /// It builds no index and loads no model. An engine that is missing or broken adds nothing;
+    /// [`check`](Self::check) says why.
+    ///
+    /// ```
+    /// use std::collections::HashSet;
+    ///
+    /// let toolbox = orienteer_tools::Toolbox::open("../examples/pottery")?;
+    /// let mut told = HashSet::new();
+    /// let mentions = toolbox.mentions_for_prompt("Why is everyone logged out?", &told)?;
+    /// assert!(mentions.text.contains("rotate-signing-keys.md"));
+    /// told.extend(mentions.keys);
+    /// assert_eq!(toolbox.mentions_for_prompt("Why is everyone logged out?", &told)?.text, "");
+    /// # Ok::<(), orienteer_tools::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the project's settings cannot be read.
+    pub fn mentions_for_prompt(&self, prompt: &str, told: &HashSet<String>) -> Result<Mentions> {
+        let mut mentions = Mentions::default();
+        let limit = self.read.get_limits().query_bytes;
+        let Some(work) = prompt::work_in(&prompt[..prompt.floor_char_boundary(limit)]) else {
+            return Ok(mentions);
+        };
+        let call = Call::new(self)?;
+        let is_chore = prompt::is_git_chore(&work);
+        if !is_chore {
+            _ = mentions.add_notes(&work, told, &call);
+        }
+        let options = call.router_options().source(SourceEvidence::IfIndexed);
+        let Ok(router) = Router::load(call.store(), &options) else { return Ok(mentions) };
+        // Only this model's verdict is a probability.
+        let Ok(mut routing) = router.route(&work, Scoring::Evidence) else { return Ok(mentions) };
+        // A chore's words match by chance, but an identifier in it does not.
+        routing.files.retain(|file| !is_chore || file.reason == FileReason::Identifier);
+        mentions.add_files(&routing, &work, told);
+        // An only repo owns everything, which is no news.
+        if !is_chore && router.repos().len() > 1 {
+            mentions.add_owner(&routing, &work, told);
+        }
+        Ok(mentions)
+    }
+
+    /// The notes about a file that the agent has just read or edited. `file` is relative to the root.
+    ///
+    /// # Errors
+    ///
+    /// If the project's settings cannot be read.
+    pub fn mentions_for_file(&self, file: &str, told: &HashSet<String>) -> Result<Mentions> {
+        let mut mentions = Mentions::default();
+        _ = mentions.add_notes_on(file, told, &Call::new(self)?);
+        Ok(mentions)
+    }
+}
+
+impl Mentions {
+    fn add_notes(&mut self, work: &str, told: &HashSet<String>, call: &Call<'_>) -> Result<()> {
+        let (folder, options) = call.knowledge()?;
+        let index = Index::load(folder.clone(), &options.origin(Origin::FileOrLive))?;
+        let is_known = |note: &str| told.contains(&key("note", note)) || names_file(work, note);
+        let notes = index.surface_unseen(work, is_known)?.files;
+        let lines = notes
+            .iter()
+            .filter(|note| folder.exists(&note.path).unwrap_or(false))
+            .map(|note| (key("note", &note.path), note.to_string()));
+        self.add(
+            &format!("Notes in {} that match this prompt:", folder.place("").display()),
+            lines,
+        );
+        Ok(())
+    }
+
+    fn add_notes_on(&mut self, file: &str, told: &HashSet<String>, call: &Call<'_>) -> Result<()> {
+        let (folder, options) = call.knowledge()?;
+        let options = options.origin(Origin::FileOrLive);
+        let notes = Index::find_once(folder.clone(), &options, Query::about([file]))?;
+        let lines = notes
+            .files()
+            .filter(|note| !told.contains(&key("note", note.path())))
+            .filter(|note| folder.exists(note.path()).unwrap_or(false))
+            .take(MOST_NOTES_ON_A_FILE)
+            .map(|note| (key("note", note.path()), note.to_string()));
+        self.add(&format!("Notes in {} about {file}:", folder.place("").display()), lines);
+        Ok(())
+    }
+
+    fn add_files(&mut self, routing: &Routing, work: &str, told: &HashSet<String>) {
+        let exact = routing.files.iter().filter(|file| file.is_exact());
+        let lines = exact
+            .take(MOST_FILES)
+            .filter(|file| {
+                !told.contains(&key("file", &file.path)) && !names_path(work, &file.path)
+            })
+            .map(|file| (key("file", &file.path), file.to_string()));
+        self.add("Files that this prompt points at:", lines);
+    }
+
+    fn add_owner(&mut self, routing: &Routing, work: &str, told: &HashSet<String>) {
+        // A file's path says whose it is.
+        let has_file = routing.files.iter().any(|file| file.is_exact());
+        let Some(owner) = routing.owner().filter(|_| !has_file) else { return };
+        let said = content_words(work);
+        let is_said = content_words(&owner.name).iter().all(|word| said.contains(word));
+        let key = key("repo", &owner.name);
+        let terms = owner.evidence.iter().map(|found| found.via.as_ref().unwrap_or(&found.term));
+        let evidence: HashSet<_> = terms.flat_map(|term| content_words(term)).collect();
+        let is_likely = owner.score >= LEAST_PROBABILITY
+            && said.len() >= LEAST_WORDS
+            && evidence.len() >= LEAST_WORDS_OF_EVIDENCE;
+        if is_likely && !is_said && !told.contains(&key) {
+            self.text += &format!("The repo that probably owns this: {owner}\n");
+            self.keys.push(key);
+        }
+    }
+
+    fn add(&mut self, heading: &str, lines: impl Iterator<Item = (String, String)>) {
+        for (position, (key, line)) in lines.enumerate() {
+            if position == 0 {
+                self.text.extend([heading, "\n"]);
+            }
+            self.text.extend(["- ", &line, "\n"]);
+            self.keys.push(key);
+        }
+    }
+}
+
+fn key(kind: &str, name: &str) -> String {
+    format!("{kind} {name}")
+}
+
+/// Folded and without a plural `s`, so that "payment" counts as having said `payments`.
+fn content_words(text: &str) -> HashSet<String> {
+    let mut found = HashSet::new();
+    words::each(text, |word| {
+        let is_single = !matches!(word.kind, words::Kind::Compound | words::Kind::Pair);
+        if is_single && !words::is_stop_word(word.text) {
+            found.insert(word.text.trim_end_matches('s').to_owned());
+        }
+    });
+    found
+}
+
+fn names_file(text: &str, file: &str) -> bool {
+    paths_in(text).any(|said| path::file_name(said) == path::file_name(file))
+}
+
+/// A container's path that ends in it does not count: it cannot be opened here.
+fn names_path(text: &str, file: &str) -> bool {
+    paths_in(text).any(|said| said.trim_start_matches("./") == file)
+}
+
+fn paths_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
+    words.map(|word| word.trim_end_matches('.'))
+}

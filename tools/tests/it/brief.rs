@@ -1,0 +1,135 @@
+use orienteer_tools::Brief;
+use serde_json::json;
+
+use crate::{Project, assert_has};
+
+const WORK: &str = "retry failed payment webhooks";
+
+fn sections(project: &Project) -> Vec<(&'static str, bool)> {
+    project
+        .toolbox
+        .run(Brief::new(WORK))
+        .unwrap()
+        .sections
+        .iter()
+        .map(|section| (section.name, section.broken))
+        .collect()
+}
+
+#[test]
+fn all_four_engines_speak() {
+    let project = Project::sample();
+    for arguments in [json!({"text": WORK}), json!({})] {
+        assert_has(
+            &project.ok("brief", arguments),
+            &[
+                "SHOP-124",
+                "payments (@payments-team)",
+                "approaches/webhook-retries.md",
+                "wiki/architecture/payment-webhooks.md",
+                "## From the vault",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_long_part_does_not_push_out_the_others() {
+    let project = Project::sample();
+    project
+        .ok("update_task", json!({"action": "block", "text": "the kiln is cold ".repeat(2_000)}));
+    assert_has(
+        &project.ok("brief", json!({"text": WORK, "tokens": 250})),
+        &["SHOP-124", "payments", "webhook-retries", "## From the vault"],
+    );
+}
+
+#[test]
+fn a_missing_part_is_left_out_and_a_broken_one_named() {
+    let project = Project::sample();
+    std::fs::remove_dir_all(project.path("knowledge")).unwrap();
+    project.write(".repo-orchestrator/registry.json", "{\"repos\": [");
+    assert_eq!(sections(&project), [("task", false), ("owner", true), ("vault", false)]);
+    assert_has(&project.ok("brief", json!({"text": WORK})), &["registry.json is cut short"]);
+}
+
+#[test]
+fn any_docs_are_quoted_and_a_part_with_nothing_to_say_is_left_out() {
+    let project = Project::empty();
+    project.write("docs/kiln.md", "# Kiln\n\nThe kiln cools for 14 hours.");
+    let brief = |text| project.ok("brief", json!({"text": text}));
+    assert_has(&brief("How long does the kiln cool?"), &["docs/kiln.md:3", "14 hours"]);
+    assert_eq!(sections(&project), []);
+
+    let brief = Project::sample().toolbox.run(Brief::new("knit a merino scarf")).unwrap();
+    assert_eq!(Vec::from_iter(brief.sections.iter().map(|section| section.name)), ["task"]);
+}
+
+#[test]
+fn the_owner_has_its_readme_and_files_and_they_bring_their_notes() {
+    let project = Project::sample();
+    project.write("services/mailer/bounce.go", "package main\n\nfunc parseBounceCode() {}");
+    let note = json!({"title": "Codes differ", "text": "Ask the vendor.", "paths": ["services/mailer/bounce.go"]});
+    project.ok("remember", note);
+    assert_has(
+        &project.ok("brief", json!({"text": "panic in parseBounceCode"})),
+        &[
+            "in services/mailer/; see services/mailer/README.md",
+            "- services/mailer/bounce.go:3",
+            "Codes differ",
+        ],
+    );
+}
+
+#[test]
+fn a_note_that_is_also_a_page_is_named_once() {
+    let brief = Project::sample().ok("brief", json!({"text": "retrying webhooks with backoff"}));
+    assert_eq!(brief.matches("approaches/webhook-retries.md").count(), 1, "{brief}");
+}
+
+#[test]
+fn an_earlier_tasks_note_on_the_same_thing_comes_back() {
+    let project = Project::empty();
+    let update = |arguments| project.ok("update_task", arguments);
+    update(json!({"action": "start", "key": "K-1", "text": "Fix the glaze picker"}));
+    update(json!({"action": "note", "text": "Celadon swatches crash when the cone is missing"}));
+    update(json!({"action": "done"}));
+    let brief = |text| project.ok("brief", json!({"text": text}));
+    assert_has(&brief("celadon swatches crash again"), &["- K-1: Celadon swatches crash"]);
+
+    update(json!({"action": "start", "key": "K-2", "text": "Resize the gallery photos"}));
+    update(json!({"action": "note", "text": "Thumbnails first"}));
+    let unrelated = brief("");
+    assert!(unrelated.contains("Thumbnails first") && !unrelated.contains("K-1"), "{unrelated}");
+    assert!(!unrelated.contains("Celadon"), "{unrelated}");
+}
+
+#[test]
+fn a_page_that_was_skipped_is_named() {
+    let project = Project::empty();
+    project.write("docs/wheel.md", "# Wheel");
+    project.write("docs/kiln.md", "<<<<<<< a\nThe kiln cools.\n=======\nIt rests.\n>>>>>>> b\n");
+    assert_has(
+        &project.ok("brief", json!({"text": "kiln cooling"})),
+        &["docs/kiln.md", "conflict"],
+    );
+}
+
+#[test]
+fn a_single_package_is_said_to_be_unscanned_and_then_has_its_files_named() {
+    let project = Project::empty();
+    project.write("package.json", "{}");
+    project.write("README.md", "# Studio");
+    project.write("src/timer.js", "function openDamper() {}");
+    let brief = |text| project.ok("brief", json!({"text": text}));
+    assert_has(&brief("openDamper hangs"), &["Nothing to report", "not scanned; scan the"]);
+
+    let disk = orienteer_tools::Disk::open(project.path("")).unwrap();
+    let options = ownership_router::Options::new();
+    ownership_router::Scan::run(&disk, &options, jiff::Timestamp::UNIX_EPOCH).unwrap();
+    assert_has(
+        &brief("openDamper hangs"),
+        &["main, score 0.94; see README.md\n", "- src/timer.js:1"],
+    );
+    assert_has(&brief("knit a merino scarf"), &["no repo, note or page matches"]);
+}
