@@ -1,3 +1,4 @@
 //! The search layer, through its public names.
 
 mod index;
+mod ranking;

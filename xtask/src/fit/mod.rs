@@ -12,8 +12,9 @@ mod weights;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
+pub(crate) use orienteer_search::model::Example;
 
-pub(crate) use self::softmax::{Example, Mark};
+pub(crate) use self::softmax::Mark;
 use crate::shell;
 
 #[derive(clap::Subcommand)]

@@ -3,20 +3,11 @@
 //! A candidate's logit is the dot product of the weights with its features. The fit minimises
 //! `-Σ ln P(a right candidate) + penalty / 2 · |weights|²`.
 
+use orienteer_search::model::Example;
+
 const MOST_STEPS: usize = 50;
 /// A candidate this unlikely adds nothing to the curvature that is worth its time.
 const NEGLIGIBLE: f64 = 1e-4;
-
-/// One choice among candidates.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Example {
-    /// Each candidate's features.
-    pub(crate) rows: Vec<Vec<f32>>,
-    /// The right candidates. If there is none, the example counts only if it `may_be_none`.
-    pub(crate) right: Vec<usize>,
-    /// Whether "none of them" is a choice too, with logit 0. With one row, this is logistic regression.
-    pub(crate) may_be_none: bool,
-}
 
 /// How a weight gets its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,27 +18,11 @@ pub(crate) enum Mark {
     Chosen(f64),
 }
 
-impl Example {
-    /// Each candidate's probability.
-    pub(crate) fn probabilities(&self, weights: &[f64]) -> Vec<f64> {
-        let logit = |row: &Vec<f32>| row.iter().zip(weights).map(|(&x, w)| f64::from(x) * w).sum();
-        let mut all: Vec<f64> = self.rows.iter().map(logit).collect();
-        let none = if self.may_be_none { 0.0 } else { f64::NEG_INFINITY };
-        let top = all.iter().copied().fold(none, f64::max);
-        all.iter_mut().for_each(|logit| *logit = (*logit - top).exp());
-        let total = all.iter().sum::<f64>() + (none - top).exp();
-        all.iter_mut().for_each(|odds| *odds /= total);
-        all
-    }
-
-    /// The probability of a right choice.
-    fn likelihood(&self, probabilities: &[f64]) -> f64 {
-        let right = match self.right.is_empty() {
-            true => 1.0 - probabilities.iter().sum::<f64>(),
-            false => self.right.iter().map(|&row| probabilities[row]).sum(),
-        };
-        right.max(f64::MIN_POSITIVE)
-    }
+/// Each candidate's probability, and that of a right choice, as the ranker would work them out.
+fn probabilities(example: &Example, weights: &[f64]) -> (Vec<f64>, f64) {
+    let weights = Vec::from_iter(weights.iter().map(|&weight| weight as f32));
+    let (all, right) = example.probabilities(&weights);
+    (all.into_iter().map(f64::from).collect(), right.into())
 }
 
 /// The weights that best explain `examples`, one for each of `marks`.
@@ -57,7 +32,7 @@ pub(crate) fn fit(examples: &[&Example], marks: &[Mark], penalty: f64) -> Vec<f6
     let start = |mark: &Mark| if let Mark::Chosen(value) = mark { *value } else { 0.0 };
     let mut weights: Vec<f64> = marks.iter().map(start).collect();
     let loss = |weights: &[f64]| {
-        let surprise = |each: &&Example| -each.likelihood(&each.probabilities(weights)).ln();
+        let surprise = |each: &&Example| -probabilities(each, weights).1.ln();
         let size: f64 = weights.iter().map(|weight| weight * weight).sum();
         examples.iter().map(surprise).sum::<f64>() + penalty / 2.0 * size
     };
@@ -99,7 +74,7 @@ fn derivatives(examples: &[&Example], weights: &[f64], penalty: f64) -> (Vec<f64
         sum.iter_mut().zip(row).for_each(|(sum, &x)| *sum += scale * f64::from(x));
     };
     for example in examples {
-        let probabilities = example.probabilities(weights);
+        let (probabilities, likelihood) = probabilities(example, weights);
         let mut mean = vec![0.0; size];
         for (row, &p) in example.rows.iter().zip(&probabilities) {
             add(&mut gradient, row, p);
@@ -113,7 +88,6 @@ fn derivatives(examples: &[&Example], weights: &[f64], penalty: f64) -> (Vec<f64
         for (line, x) in hessian.iter_mut().zip(&mean) {
             line.iter_mut().zip(&mean).for_each(|(cell, y)| *cell -= x * y);
         }
-        let likelihood = example.likelihood(&probabilities);
         for &right in &example.right {
             add(&mut gradient, &example.rows[right], -probabilities[right] / likelihood);
         }
