@@ -4,6 +4,7 @@ pub mod analyzer;
 mod bm25;
 pub mod everyday;
 pub mod index;
+pub mod kinds;
 mod language;
 pub mod model;
 pub mod rank;

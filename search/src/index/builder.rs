@@ -8,6 +8,7 @@ use super::Posting;
 use super::numbers::{Numbers, sort_prefix};
 use super::segment::Record;
 use super::writer::{Writer, put_record};
+use crate::Analyzer;
 use plaintext::Version;
 
 /// The least and most postings in a new segment. A thread holds 16 bytes for each, and a kill loses them.
@@ -42,6 +43,10 @@ struct Field {
     terms: Numbers,
     /// The term of each word seen so far, since stemming is the slow part of indexing.
     words: Numbers,
+    /// Where in `spellings` the terms of each identifier seen so far start.
+    identifiers: Numbers,
+    /// The terms of one identifier after another, each list ended by [`NO_TERM`].
+    spellings: Vec<u32>,
 }
 
 /// Takes the terms of one file. A field must be one of the schema's.
@@ -87,6 +92,20 @@ impl Document<'_> {
         }
         self.count(field, term, 1);
         Some(self.builder.hashes[term as usize])
+    }
+
+    /// Counts the terms of an identifier of source code, as [`Analyzer::Code`] gives them. Code
+    /// repeats its identifiers, so each is split only once.
+    #[inline]
+    pub fn add_identifier(&mut self, field: usize, identifier: &str) {
+        let known = self.builder.fields[field].identifiers.get(identifier);
+        let start = known.unwrap_or_else(|| self.builder.new_identifier(field, identifier));
+        for at in start as usize.. {
+            match self.builder.fields[field].spellings[at] {
+                NO_TERM => break,
+                term => self.count(field, term, 1),
+            }
+        }
     }
 
     /// Keeps a few bytes with the document. All payloads are read whenever the index is opened.
@@ -168,11 +187,14 @@ impl Builder {
 
     /// Starts the next segment, and returns the number in the index of each document of this one.
     pub(super) fn clear(&mut self) -> Vec<u32> {
-        let words: usize = self.fields.iter().map(|field| field.words.len()).sum();
+        let remembered = |field: &Field| field.words.len() + field.identifiers.len();
+        let words: usize = self.fields.iter().map(remembered).sum();
         if words >= REMEMBERED_TERMS || self.latest.len() >= REMEMBERED_TERMS / 2 {
             for field in &mut self.fields {
                 field.terms.clear();
                 field.words.clear();
+                field.identifiers.clear();
+                field.spellings.clear();
             }
             self.keys.clear();
             self.key_ends.clear();
@@ -184,6 +206,20 @@ impl Builder {
         self.ends.clear();
         self.records.clear();
         std::mem::take(&mut self.docs)
+    }
+
+    #[cold]
+    fn new_identifier(&mut self, field: usize, identifier: &str) -> u32 {
+        let start = self.fields[field].spellings.len() as u32;
+        Analyzer::Code.each_word(identifier, |word, _, _| {
+            let known = self.fields[field].words.get(word);
+            let term = known
+                .unwrap_or_else(|| self.new_word(field, word, Some(Analyzer::Code.stem(word))));
+            self.fields[field].spellings.push(term);
+        });
+        self.fields[field].spellings.push(NO_TERM);
+        self.fields[field].identifiers.insert(identifier, start);
+        start
     }
 
     #[cold]
