@@ -70,15 +70,6 @@ pub enum FileError {
         /// What is wrong with it.
         damage: Damage,
     },
-    /// A file's encoding cannot hold the new text.
-    #[error(
-        "{} is not UTF-8, and its encoding cannot hold the new text; save it as UTF-8",
-        printable(path)
-    )]
-    Unencodable {
-        /// The file.
-        path: String,
-    },
     /// The progress callback, or the check of [`Disk::cancel_when`](crate::Disk::cancel_when), asked to stop.
     #[error("cancelled")]
     Cancelled,
@@ -111,8 +102,14 @@ pub enum Damage {
     #[error("nests or expands past the limit; flatten it or raise the limit")]
     TooDeep,
     /// It is not text in an encoding that we read.
-    #[error("is not text, or is UTF-16 that is broken or has no byte order mark; save it as UTF-8")]
+    #[error("is not text, or is UTF-16 without a byte order mark; save it as UTF-8")]
     Binary,
+    /// It has bytes that are not UTF-8.
+    #[error("is not valid UTF-8 at line {line}; save it as UTF-8")]
+    NotUtf8 {
+        /// The first line with such a byte, from 1.
+        line: usize,
+    },
     /// A later release wrote it.
     #[error("has a newer format version than this release reads; upgrade")]
     NewerVersion,

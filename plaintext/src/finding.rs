@@ -80,7 +80,7 @@ impl Finding {
 
 impl From<Warning> for Finding {
     fn from(warning: Warning) -> Self {
-        let Warning { code, path, line, message, action } = &warning;
+        let Warning { code, path, line, message, action, .. } = &warning;
         let finding = match action {
             Some(remedy) => Self::with_action(code, path, warning.cause(), *remedy),
             None => {

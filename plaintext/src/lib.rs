@@ -12,7 +12,9 @@ mod print;
 mod remedy;
 mod reread;
 mod shared;
+mod shown;
 mod source;
+mod sync;
 mod text;
 mod warning;
 
@@ -28,6 +30,8 @@ pub use source::{Entry, EntryKind, Source, Version};
 pub use tokens::TokenCounter;
 pub use warning::Warning;
 
+use sync::lock;
+
 // Everything below serves the Orienteer crates and may change in any release.
 #[doc(hidden)]
 pub use cache::{Draft, ProjectCache, random};
@@ -36,11 +40,13 @@ pub use disk::LOCAL_DIR;
 #[doc(hidden)]
 pub use load::read_each;
 #[doc(hidden)]
-pub use print::{line_of, one_line, printable};
+pub use print::{count, line_of, one_line, printable};
 #[doc(hidden)]
 pub use reread::{Parsed, reread, reread_each};
 #[doc(hidden)]
 pub use shared::SharedStore;
+#[doc(hidden)]
+pub use shown::{quoted, shown};
 #[doc(hidden)]
 pub use source::{GitIgnores, IgnoreFile};
 #[doc(hidden)]
@@ -53,6 +59,8 @@ pub mod dates;
 #[cfg(feature = "frontmatter")]
 #[doc(hidden)]
 pub mod frontmatter;
+#[doc(hidden)]
+pub mod git;
 #[doc(hidden)]
 pub mod json;
 #[cfg(feature = "markdown")]

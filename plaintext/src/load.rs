@@ -4,7 +4,7 @@ use crate::{FileError, ReadOptions, Source, Text, Warning};
 
 /// Reads each of `paths` as a note and hands it to `parse` with its position.
 ///
-/// A file that cannot be read gives a warning and `None`; one that is gone gives only `None`.
+/// A file that cannot be read, or is in another encoding, gives a warning and `None`; one that is gone gives only `None`.
 pub fn read_each<T: Send>(
     source: &(impl Source + ?Sized),
     paths: &[impl AsRef<str> + Sync],
@@ -20,11 +20,14 @@ pub fn read_each<T: Send>(
         if over_limit() {
             return (None, warnings);
         }
-        let text =
-            Text::read(source, path, limits.note_bytes, &mut warnings).unwrap_or_else(|error| {
-                warnings.push(Warning::skipped(path, &error));
-                None
-            });
+        let text = Text::read(source, path, limits.note_bytes, &mut warnings).and_then(|text| {
+            text.iter().try_for_each(Text::refuse_other_encoding)?;
+            Ok(text)
+        });
+        let text = text.unwrap_or_else(|error| {
+            warnings = vec![Warning::skipped(path, &error)];
+            None
+        });
         let parsed = text.map(|text| {
             bytes_read.fetch_add(text.bytes().len() as u64, Relaxed);
             parse(index, text, &mut warnings)

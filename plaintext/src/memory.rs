@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Bound;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use crate::{Changes, Entry, FileError, Source, Store, Version, path};
+use crate::{Changes, Entry, FileError, Source, Store, Version, lock, path};
 
 /// Files held in memory. Clones share the same files, as two handles on a folder do.
 #[derive(Clone, Default)]
@@ -133,9 +133,4 @@ impl fmt::Debug for Memory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Memory").field("files", &lock(&self.files).len()).finish()
     }
-}
-
-/// Ignores poisoning: no value behind these locks is ever left half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -161,6 +161,11 @@ impl ReadOptions {
         Self { threads: 0, progress: None, ..self.clone() }
     }
 
+    /// Only the limits and the threads, for work that is too quick to report progress.
+    pub(crate) fn silent(&self) -> Self {
+        Self::new().limits(self.limits).threads(self.threads)
+    }
+
     /// The same options with the threads and the progress callback of `work`.
     #[doc(hidden)]
     #[must_use]
@@ -189,9 +194,8 @@ impl ReadOptions {
         paths: &[String],
     ) -> Vec<Option<Version>> {
         let chunks: Vec<_> = paths.chunks(256).collect();
-        let silent = Self::new().threads(self.threads);
         // Only a progress callback can make `map` fail.
-        silent.map(&chunks, |paths| source.versions(paths)).unwrap_or_default().concat()
+        self.silent().map(&chunks, |paths| source.versions(paths)).unwrap_or_default().concat()
     }
 
     /// Tells the callback how far a pass has come, and fails if it cancels the work.

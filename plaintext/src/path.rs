@@ -55,10 +55,10 @@ pub fn is_note(path: &str) -> bool {
     })
 }
 
-/// Whether `path` names a page of prose: a note, MDX, reStructuredText or AsciiDoc.
+/// Whether `path` names a page of prose: a note, MDX, one of Cursor's rules, reStructuredText or AsciiDoc.
 pub fn is_page(path: &str) -> bool {
     let is_other = |ext: &str| {
-        ["mdx", "rst", "adoc", "asciidoc"].iter().any(|it| ext.eq_ignore_ascii_case(it))
+        ["mdx", "mdc", "rst", "adoc", "asciidoc"].iter().any(|it| ext.eq_ignore_ascii_case(it))
     };
     is_note(path) || path.rsplit_once('.').is_some_and(|(_, ext)| is_other(ext))
 }
@@ -67,6 +67,12 @@ pub fn is_page(path: &str) -> bool {
 pub fn is_within(path: &str, dir: &str) -> bool {
     dir.is_empty()
         || path.strip_prefix(dir).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// `a`, `a/b` and `a/b/c` for `a/b/c`.
+pub fn steps(path: &str) -> impl Iterator<Item = &str> {
+    let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
+    ends.filter(|end| *end > 0).map(|end| &path[..end])
 }
 
 fn is_separator(c: char) -> bool {

@@ -22,6 +22,11 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     Cow::Owned(printable(&parts.join(" ")).into_owned())
 }
 
+/// `1 file`, `2 files`.
+pub fn count(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The line, counted from 1, that holds the byte at `offset`.
 pub fn line_of(text: &str, offset: usize) -> usize {
     1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()

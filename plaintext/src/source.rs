@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use crate::git::Tracked;
 use crate::{FileError, Limits, SharedStore, Text, Warning, path};
 
 /// A tree of files to read: a folder, memory, a git commit, a database.
@@ -64,6 +65,13 @@ pub trait Source: Debug + Send + Sync {
         let file = text.ok().flatten().map(|text| IgnoreFile { text, lead: String::new() });
         GitIgnores { files: Vec::from_iter(file), ..GitIgnores::default() }
     }
+
+    /// What git tracks below `dir`, which is the root or a repository.
+    #[doc(hidden)]
+    fn git_tracked(&self, dir: &str) -> Result<Tracked, FileError> {
+        let git_dir = path::join(dir, ".git");
+        Tracked::read(&git_dir, |name| self.read(&path::join(&git_dir, name), u64::MAX))
+    }
 }
 
 /// The result of [`Source::git_ignores`].
@@ -102,6 +110,8 @@ pub struct Entry {
     pub kind: EntryKind,
     /// For a symlink, the root-relative path that it resolves to.
     pub target: Option<String>,
+    /// It is skipped, and is a folder or a link to one.
+    pub(crate) is_skipped_folder: bool,
 }
 
 /// What an [`Entry`] is.
@@ -136,12 +146,12 @@ impl Version {
 impl Entry {
     /// A regular file.
     pub fn file(name: impl Into<String>) -> Self {
-        Self { name: name.into(), kind: EntryKind::File, target: None }
+        Self { name: name.into(), kind: EntryKind::File, target: None, is_skipped_folder: false }
     }
 
     /// A folder.
     pub fn dir(name: impl Into<String>) -> Self {
-        Self { name: name.into(), kind: EntryKind::Dir, target: None }
+        Self { kind: EntryKind::Dir, ..Self::file(name) }
     }
 
     /// Whether it is a file, or a link to one inside the root.
@@ -192,6 +202,10 @@ macro_rules! forward_source {
 
             fn git_ignores(&self, dir: &str) -> GitIgnores {
                 $inner(self).git_ignores(dir)
+            }
+
+            fn git_tracked(&self, dir: &str) -> Result<Tracked, FileError> {
+                $inner(self).git_tracked(dir)
             }
         }
     )*};

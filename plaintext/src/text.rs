@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::{Damage, FileError, Source, Warning};
 
@@ -16,6 +16,7 @@ pub struct Text {
     /// Bytes before the text: a byte order mark.
     start: usize,
     ends_lines_with_cr: bool,
+    is_damaged: bool,
 }
 
 impl Text {
@@ -29,54 +30,61 @@ impl Text {
         source.read(path, max_bytes)?.map(|bytes| Self::decode(path, bytes, warnings)).transpose()
     }
 
-    /// Decodes UTF-8, UTF-16 with a byte order mark, or else Windows-1252 with a warning.
+    /// Decodes UTF-8, or UTF-16 with a byte order mark. Other bytes become U+FFFD, with a warning.
     pub fn decode(
         path: &str,
         bytes: impl Into<Vec<u8>>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, FileError> {
-        let mut bytes = bytes.into();
-        let announced = Encoding::for_bom(&bytes);
-        if announced.is_none() && memchr::memchr2(b'\r', 0, &bytes).is_none() {
-            match String::from_utf8(bytes) {
-                Ok(text) => {
-                    return Ok(Self {
-                        path: path.to_owned(),
-                        text,
-                        original: None,
-                        encoding: UTF_8,
-                        start: 0,
-                        ends_lines_with_cr: false,
-                    });
-                }
-                Err(error) => bytes = error.into_bytes(),
-            }
+        let bytes = bytes.into();
+        let (text, encoding, is_damaged) = UTF_8.decode(&bytes);
+        if looks_binary(&text) {
+            return Err(FileError::damaged(path, Damage::Binary));
         }
-
-        let binary = || FileError::damaged(path, Damage::Binary);
-        let (mut encoding, start) = announced.unwrap_or((UTF_8, 0));
-        let decode = |encoding: &'static Encoding| {
-            let text =
-                encoding.decode_without_bom_handling_and_without_replacement(&bytes[start..]);
-            text.map(Cow::into_owned)
-        };
-        let mut text = decode(encoding);
-        if text.is_none() && encoding == UTF_8 {
-            (encoding, text) = (WINDOWS_1252, decode(WINDOWS_1252));
-        }
-        let text = text.filter(|text| !looks_binary(text)).ok_or_else(binary)?;
-        if encoding == WINDOWS_1252 {
-            warnings.push(not_utf8(path, &bytes));
-        }
-        let ends_lines_with_cr = text.contains('\r') && !text.contains('\n');
-        Ok(Self {
+        let ends_lines_with_cr = !text.contains('\n') && text.contains('\r');
+        let text = lone_cr_as_lf(text.into_owned());
+        let text = Self {
             path: path.to_owned(),
-            text: lone_cr_as_lf(text),
-            original: Some(bytes),
+            start: Encoding::for_bom(&bytes).map_or(0, |(_, length)| length),
+            original: (text.as_bytes() != bytes).then_some(bytes),
+            text,
             encoding,
-            start,
             ends_lines_with_cr,
-        })
+            is_damaged,
+        };
+        if let [first, more @ ..] = &text.damaged_lines()[..] {
+            let lines = match more.len() {
+                0 => "this line is".to_owned(),
+                more => format!("this line and {more} more are"),
+            };
+            let message = format!("{lines} not valid UTF-8; save the file as UTF-8");
+            warnings.push(Warning::new("not-utf8", path, message).at_line(*first));
+        }
+        Ok(text)
+    }
+
+    /// The lines, from 1, in which bytes were replaced. Their text is not what the author wrote.
+    pub fn damaged_lines(&self) -> Vec<usize> {
+        let lines = self.text.lines().zip(1..).take_while(|_| self.is_damaged);
+        lines.filter(|(line, _)| line.contains('\u{fffd}')).map(|(_, number)| number).collect()
+    }
+
+    /// Fails if any byte was replaced. Writing such a file back would lose that byte for good.
+    pub fn refuse_damage(&self) -> Result<(), FileError> {
+        match self.damaged_lines().first() {
+            Some(&line) => Err(FileError::damaged(&self.path, Damage::NotUtf8 { line })),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails if so much was replaced that the file says nothing, as when it is in Shift-JIS or CP1251.
+    pub fn refuse_other_encoding(&self) -> Result<(), FileError> {
+        if !self.is_damaged {
+            return Ok(());
+        }
+        let replaced = self.text.matches('\u{fffd}').count();
+        let letters = self.text.chars().filter(|c| c.is_alphabetic()).count();
+        if replaced > 3 && 4 * replaced > letters { self.refuse_damage() } else { Ok(()) }
     }
 
     /// The file's path.
@@ -102,6 +110,7 @@ impl Text {
     /// The file's bytes with ranges of [`as_str`](Self::as_str) replaced, and all others untouched.
     ///
     /// New text takes the file's encoding and line ends. Insertions at one place keep their order.
+    /// A [damaged](Self::refuse_damage) file is refused.
     ///
     /// # Panics
     ///
@@ -111,17 +120,20 @@ impl Text {
         edits: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>,
     ) -> Result<Vec<u8>, FileError> {
         let mut edits: Vec<_> = edits.into_iter().collect();
+        if !edits.is_empty() {
+            self.refuse_damage()?;
+        }
         edits.sort_by_key(|(range, _)| (range.start, range.end));
         let line_end = self.line_end();
         let (bom, mut rest) = self.bytes().split_at(self.start);
         let mut spliced = bom.to_vec();
         let mut position = 0;
         for (range, new) in edits {
-            let kept = self.encode(&self.text[position..range.start])?.len();
-            let dropped = self.encode(&self.text[range.clone()])?.len();
+            let kept = self.encode(&self.text[position..range.start]).len();
+            let dropped = self.encode(&self.text[range.clone()]).len();
             let new = new.as_ref().replace("\r\n", "\n").replace('\n', line_end);
             spliced.extend(&rest[..kept]);
-            spliced.extend_from_slice(&self.encode(&new)?);
+            spliced.extend_from_slice(&self.encode(&new));
             rest = &rest[kept + dropped..];
             position = range.end;
         }
@@ -149,14 +161,13 @@ impl Text {
         Ok(())
     }
 
-    fn encode<'t>(&self, text: &'t str) -> Result<Cow<'t, [u8]>, FileError> {
+    fn encode<'t>(&self, text: &'t str) -> Cow<'t, [u8]> {
         // encoding_rs reads UTF-16 but does not write it.
         let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        match self.encoding.encode(text) {
-            _ if self.encoding == UTF_16LE => Ok(utf16(u16::to_le_bytes)),
-            _ if self.encoding == UTF_16BE => Ok(utf16(u16::to_be_bytes)),
-            (bytes, _, false) => Ok(bytes),
-            (.., true) => Err(FileError::Unencodable { path: self.path.clone() }),
+        match self.encoding {
+            encoding if encoding == UTF_16LE => utf16(u16::to_le_bytes),
+            encoding if encoding == UTF_16BE => utf16(u16::to_be_bytes),
+            _ => Cow::Borrowed(text.as_bytes()),
         }
     }
 
@@ -187,10 +198,4 @@ fn lone_cr_as_lf(text: String) -> String {
         return text;
     }
     text.char_indices().map(|(at, c)| if c == '\r' && is_lone(&at) { '\n' } else { c }).collect()
-}
-
-fn not_utf8(path: &str, bytes: &[u8]) -> Warning {
-    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    Warning::new("not-utf8", path, "not UTF-8, so read as Windows-1252; save it as UTF-8")
-        .at_line(crate::line_of(valid, valid.len()))
 }

@@ -19,12 +19,25 @@ pub struct Warning {
     /// The step that `message` ends in, where each caller takes it in its own way.
     #[serde(skip)]
     pub action: Option<Remedy>,
+    #[serde(skip)]
+    is_skip: bool,
 }
 
 impl Warning {
     /// A warning about a whole file.
     pub fn new(code: &'static str, path: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { code, path: path.into(), line: None, message: message.into(), action: None }
+        let (path, message) = (path.into(), message.into());
+        Self { code, path, line: None, message, action: None, is_skip: false }
+    }
+
+    /// Says that the file or folder at `path` was left out, and why.
+    pub fn skip(code: &'static str, path: impl Into<String>, cause: impl fmt::Display) -> Self {
+        Self { is_skip: true, ..Self::new(code, path, format!("skipped: {cause}")) }
+    }
+
+    /// Whether something was left out, so that a result may lack what it holds.
+    pub fn is_skip(&self) -> bool {
+        self.is_skip
     }
 
     /// Ends the message, which states only the cause so far, in `remedy`.
@@ -66,6 +79,9 @@ impl Warning {
             FileError::Damaged { damage: Damage::Syntax { line, .. }, .. } => {
                 ("damaged", Some(*line))
             }
+            FileError::Damaged { damage: Damage::NotUtf8 { line }, .. } => {
+                ("not-utf8", Some(*line))
+            }
             FileError::Damaged { .. } => ("damaged", None),
             _ => ("unreadable", None),
         };
@@ -75,7 +91,7 @@ impl Warning {
             Some(rest) => format!("skipped{rest}"),
             None => format!("skipped: {text}"),
         };
-        Self { line, ..Self::new(code, path, message) }
+        Self { line, is_skip: true, ..Self::new(code, path, message) }
     }
 }
 

@@ -1,9 +1,10 @@
-//! Finding the ignore files that git keeps apart from a folder's own `.gitignore` files.
+//! Finding git's index, and the ignore files that it keeps apart from a folder's `.gitignore` files.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Disk, git_config, slashed};
+use super::{Disk, is_absent, resolve_links, slashed};
+use crate::git::{GitDirs, Tracked, as_glob, config};
 use crate::{FileError, GitIgnores, IgnoreFile, Limits, Text, Warning};
 
 /// How many `include.path` lines are followed in all, since they may form a loop.
@@ -27,7 +28,7 @@ impl GitUser {
         let xdg = path("XDG_CONFIG_HOME").or_else(|| in_home(".config"));
         let in_xdg = |name| Some(xdg.as_ref()?.join(name));
         let no_system = variable("GIT_CONFIG_NOSYSTEM")
-            .is_some_and(|value| git_config::is_true(&value.to_string_lossy()));
+            .is_some_and(|value| config::is_true(&value.to_string_lossy()));
         let system = path("GIT_CONFIG_SYSTEM").or(Some("/etc/gitconfig".into()));
         let global = match variable("GIT_CONFIG_GLOBAL") {
             Some(file) => [Some(file.into()), None],
@@ -42,7 +43,10 @@ impl GitUser {
 struct Search<'a> {
     disk: &'a Disk,
     user: &'a GitUser,
-    git_dir: Option<PathBuf>,
+    repo: Option<&'a GitDirs>,
+    /// The addresses of the remotes, once a first pass over the settings has found them all.
+    remotes: Vec<String>,
+    asks_for_remotes: bool,
     excludes_file: Option<PathBuf>,
     includes: usize,
     found: GitIgnores,
@@ -54,38 +58,59 @@ impl Disk {
     #[doc(hidden)]
     pub fn git_root(&self) -> Option<(Self, String)> {
         self.git_user.as_ref()?;
-        let top = self.root.ancestors().find(|above| above.join(".git").exists())?;
+        let top = &self.repo_around(&self.root)?.top;
         let dir = Some(slashed(self.root.strip_prefix(top).ok()?)).filter(|dir| !dir.is_empty())?;
         Some((self.open_project(top).ok()?, dir))
     }
 
-    pub(super) fn find_git_ignores(&self, dir: &str) -> GitIgnores {
-        let (folder, nobody) = (self.root.join(dir), GitUser::default());
-        let user = self.git_user.as_deref().unwrap_or(&nobody);
-        let mut search = Search {
-            disk: self,
-            user,
-            git_dir: None,
-            excludes_file: user.ignore_file.clone(),
-            includes: 0,
-            found: GitIgnores::default(),
+    pub(super) fn find_git_tracked(&self, dir: &str) -> Result<Tracked, FileError> {
+        let folder = self.resolve(dir)?;
+        let Some(repo) = self.repo_around(&folder).filter(|repo| self.may_read(&repo.own)) else {
+            return Ok(Tracked::default());
         };
-        let mut granted = folder.ancestors().take_while(|above| self.may_read(above));
-        let repo = granted.find(|above| above.join(".git").exists());
-        search.git_dir = repo.map(|repo| search.follow(repo, ".git", "gitdir:", ".git"));
+        let git_dir = slashed(repo.own.strip_prefix(&self.root).unwrap_or(&repo.own));
+        let tracked = Tracked::read(&git_dir, |name| {
+            let file = repo.own.join(name);
+            // Opening a named pipe would wait for its writer.
+            match file.is_file().then(|| std::fs::read(&file)).transpose() {
+                Err(error) if is_absent(&error) => Ok(None),
+                read => read.map_err(|cause| FileError::io(slashed(&file), cause)),
+            }
+        })?;
+        Ok(tracked.within(&folder.strip_prefix(&repo.top).map(slashed).unwrap_or_default()))
+    }
+
+    pub(super) fn find_git_ignores(&self, dir: &str) -> GitIgnores {
+        let folder = self.resolve(dir).unwrap_or_else(|_| self.root.join(dir));
+        let (repo, nobody) = (self.repo_around(&folder), GitUser::default());
+        let user = self.git_user.as_deref().unwrap_or(&nobody);
         // A linked worktree shares the main repository's config and `info/`.
-        let common = search.git_dir.clone().map(|own| search.follow(&own, "commondir", "", ""));
-        let own_configs = [
-            common.as_ref().map(|common| common.join("config")),
-            search.git_dir.as_ref().map(|own| own.join("config.worktree")),
-        ];
-        for config in user.configs.iter().chain(own_configs.iter().flatten()) {
-            search.read_config(config);
+        let own_configs = Vec::from_iter(
+            repo.iter().flat_map(|it| [it.common.join("config"), it.own.join("config.worktree")]),
+        );
+        let read_configs = |remotes| {
+            let mut search = Search {
+                disk: self,
+                user,
+                repo: repo.as_ref(),
+                remotes,
+                asks_for_remotes: false,
+                excludes_file: user.ignore_file.clone(),
+                includes: 0,
+                found: GitIgnores::default(),
+            };
+            user.configs.iter().chain(&own_configs).for_each(|file| search.read_config(file));
+            search
+        };
+        let mut search = read_configs(Vec::new());
+        if search.asks_for_remotes {
+            search = read_configs(search.remotes);
         }
 
-        let top = repo.unwrap_or(&folder);
+        let top = repo.as_ref().map_or(&folder, |repo| &repo.top);
         let global = search.excludes_file.take().map(|file| top.join(file));
-        for file in global.into_iter().chain(common.map(|common| common.join("info/exclude"))) {
+        for file in global.into_iter().chain(repo.as_ref().map(|it| it.common.join("info/exclude")))
+        {
             search.add(&file, top, &folder);
         }
         let between = folder.ancestors().skip(1).take_while(|above| above.starts_with(top));
@@ -95,28 +120,29 @@ impl Disk {
         search.found
     }
 
+    fn repo_around(&self, folder: &Path) -> Option<GitDirs> {
+        let mut granted = folder.ancestors().take_while(|above| self.may_read(above));
+        GitDirs::at(granted.find(|above| above.join(".git").exists())?)
+    }
+
     fn may_read(&self, resolved: &Path) -> bool {
         self.git_user.is_some() || resolved.starts_with(&self.root)
     }
 }
 
 impl Search<'_> {
-    /// Where the file `name` in `dir` points after `label`; without such a file, `fallback` in `dir`.
-    fn follow(&mut self, dir: &Path, name: &str, label: &str, fallback: &str) -> PathBuf {
-        let text = self.read(&dir.join(name));
-        let target = text.as_ref().and_then(|text| text.as_str().strip_prefix(label));
-        dir.join(target.map_or(fallback, str::trim))
-    }
-
     fn read_config(&mut self, file: &Path) {
         let (Some(text), Some(dir)) = (self.read(file), file.parent()) else { return };
-        for (key, value) in git_config::entries(text.as_str()) {
+        for (key, value) in config::entries(text.as_str()) {
             let condition =
                 key.strip_prefix("includeif.").and_then(|key| key.strip_suffix(".path"));
             let includes = key == "include.path" || condition.is_some_and(|it| self.holds(it, dir));
             match &*key {
                 "core.excludesfile" => self.excludes_file = Some(self.expand(&value)),
-                "core.ignorecase" => self.found.ignore_case = git_config::is_true(&value),
+                "core.ignorecase" => self.found.ignore_case = config::is_true(&value),
+                _ if key.starts_with("remote.") && key.ends_with(".url") => {
+                    self.remotes.push(value)
+                }
                 _ if includes && self.includes < MAX_INCLUDES => {
                     self.includes += 1;
                     self.read_config(&dir.join(self.expand(&value)));
@@ -126,22 +152,36 @@ impl Search<'_> {
         }
     }
 
-    /// Whether an `includeIf` condition in a file in `dir` holds. Only `gitdir` is known.
-    fn holds(&self, condition: &str, dir: &Path) -> bool {
-        let Some((kind @ ("gitdir" | "gitdir/i"), pattern)) = condition.split_once(':') else {
+    /// Whether an `includeIf` condition in a file in `dir` holds.
+    fn holds(&mut self, condition: &str, dir: &Path) -> bool {
+        if let Some(pattern) = condition.strip_prefix("hasconfig:remote.*.url:") {
+            self.asks_for_remotes = true;
+            return self.remotes.iter().any(|url| matches(pattern, url, false));
+        }
+        let (Some(repo), Some((kind, pattern))) = (self.repo, condition.split_once(':')) else {
             return false;
         };
-        let path =
-            pattern.strip_prefix("./").map_or_else(|| self.expand(pattern), |it| dir.join(it));
-        let start = if path.has_root() { "" } else { "**/" };
         let end = if pattern.ends_with('/') { "/**" } else { "" };
-        let glob = format!("{start}{}{end}", slashed(&path).trim_end_matches('/'));
-        let glob = globset::GlobBuilder::new(&glob)
-            .literal_separator(true)
-            .case_insensitive(kind == "gitdir/i")
-            .build();
-        let git_dir = self.git_dir.as_ref().and_then(|dir| dir.canonicalize().ok());
-        glob.is_ok_and(|glob| git_dir.is_some_and(|dir| glob.compile_matcher().is_match(dir)))
+        let whole = |start: &str| format!("{}{end}", start.trim_end_matches('/'));
+        match kind {
+            "onbranch" => self.read(&repo.own.join("HEAD")).is_some_and(|head| {
+                let branch = head.as_str().trim().strip_prefix("ref: refs/heads/");
+                branch.is_some_and(|branch| matches(&whole(pattern), branch, false))
+            }),
+            "gitdir" | "gitdir/i" => {
+                let beside = pattern.strip_prefix("./").map(|rest| dir.join(rest));
+                let path = beside.unwrap_or_else(|| self.expand(pattern));
+                // The repository's path has its symlinks resolved, so the pattern's must be too.
+                let spellings = match path.has_root() {
+                    true => [resolve_links(&path).unwrap_or_default(), path],
+                    false => [Path::new("**").join(&path), path],
+                };
+                let git_dir = slashed(&repo.own);
+                let fits = |it: &PathBuf| matches(&whole(&slashed(it)), &git_dir, kind != "gitdir");
+                spellings.iter().any(fits)
+            }
+            _ => false,
+        }
     }
 
     fn expand(&self, path: &str) -> PathBuf {
@@ -173,4 +213,11 @@ impl Search<'_> {
         let text = bytes.and_then(|bytes| Text::decode(&path, bytes, &mut Vec::new()));
         text.map_err(|error| self.found.warnings.push(Warning::skipped(&path, &error))).ok()
     }
+}
+
+fn matches(pattern: &str, text: &str, ignores_case: bool) -> bool {
+    let pattern = as_glob(pattern);
+    let mut glob = globset::GlobBuilder::new(&pattern);
+    let glob = glob.literal_separator(true).case_insensitive(ignores_case).build();
+    glob.is_ok_and(|glob| glob.compile_matcher().is_match(text))
 }

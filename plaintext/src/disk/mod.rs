@@ -1,7 +1,5 @@
 #[cfg(feature = "walk")]
 mod git;
-#[cfg(feature = "walk")]
-mod git_config;
 mod lock;
 mod read;
 mod versions;

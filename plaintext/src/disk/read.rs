@@ -47,6 +47,11 @@ impl Source for Disk {
         self.find_git_ignores(dir)
     }
 
+    #[cfg(feature = "walk")]
+    fn git_tracked(&self, dir: &str) -> Result<crate::git::Tracked, FileError> {
+        self.find_git_tracked(dir)
+    }
+
     fn exists(&self, path: &str) -> Result<bool, FileError> {
         Ok(self.locate_file(path)?.is_some())
     }
@@ -68,8 +73,10 @@ pub(super) enum Access {
 
 impl Disk {
     fn describe(&self, dir: &str, entry: &DirEntry) -> io::Result<Entry> {
-        let skipped =
-            |name, reason| Ok(Entry { name, kind: EntryKind::Skipped(reason), target: None });
+        let skipped = |name, reason| {
+            let (kind, is_skipped_folder) = (EntryKind::Skipped(reason), entry.path().is_dir());
+            Ok(Entry { name, kind, target: None, is_skipped_folder })
+        };
         let name = match entry.file_name().into_string() {
             Ok(name) => name,
             Err(name) => {

@@ -1,13 +1,29 @@
 //! What the names of folders and files say about them.
 
-use super::Reason;
-use crate::Entry;
+use super::reason::Reason;
+use crate::{Entry, path};
 
 /// Below these, a folder's name is the author's own word, as in `docs/vendor/`.
 #[rustfmt::skip]
 const AUTHORED: [&str; 15] = [
     "docs", "doc", "documentation", "content", "wiki", "memory", "knowledge", "notes", "specs",
     "java", "kotlin", "scala", "api", "pages", "routes",
+];
+
+/// The hidden folders in which people write for contributors and for agents.
+#[rustfmt::skip]
+const GUIDANCE: [&str; 19] = [
+    ".github", ".gitlab", ".gitea", ".forgejo", ".agents/rules", ".amazonq/rules", ".augment/rules",
+    ".claude/CLAUDE.md", ".claude/rules", ".clinerules", ".continue/rules", ".cursor/rules",
+    ".junie", ".kilocode/rules", ".kiro/steering", ".roo/rules", ".trae/rules", ".windsurf/rules",
+    ".agent/rules",
+];
+
+/// What GitHub, GitLab and Gitea call the templates for issues and pull requests, or their folders.
+#[rustfmt::skip]
+const FORGE_TEMPLATES: [&str; 5] = [
+    "issue_template", "issue_templates", "pull_request_template", "merge_request_templates",
+    "discussion_template",
 ];
 
 /// What kind of place a folder is, which decides how the names in it are read.
@@ -70,6 +86,63 @@ fn writes_build(name: &str) -> Option<bool> {
         | "mix.exs" | "Podfile" | "requirements.txt" => Some(false),
         _ => name.ends_with(".csproj").then_some(false),
     }
+}
+
+pub(super) fn is_manifest(name: &str) -> bool {
+    writes_build(name).is_some()
+}
+
+/// Whether a file holds a program. A shell script does not make a project of a folder.
+pub(super) fn is_code(name: &str) -> bool {
+    #[rustfmt::skip]
+    const EXTENSIONS: [&str; 32] = [
+        "c", "cc", "cjs", "clj", "cpp", "cs", "dart", "erl", "ex", "fs", "go", "hs", "java", "jl",
+        "js", "jsx", "kt", "lua", "m", "mjs", "ml", "php", "py", "rb", "rs", "scala", "svelte",
+        "swift", "ts", "tsx", "vue", "zig",
+    ];
+    name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+}
+
+/// Whether a folder is where a workspace keeps the scripts that look after its clones.
+pub(super) fn holds_chores(name: &str) -> bool {
+    matches!(name, "bin" | "script" | "scripts" | "tools")
+}
+
+/// Whether a hidden folder holds what git, an editor or we wrote.
+pub(super) fn is_state(name: &str) -> bool {
+    matches!(name, ".git" | ".aid" | ".obsidian" | ".repo-orchestrator" | crate::LOCAL_DIR)
+}
+
+pub(super) fn is_among_tests(path: &str) -> bool {
+    let is_for_tests = |name: &str| {
+        matches!(name.trim_matches('_'), "test" | "tests" | "testdata" | "fixture" | "fixtures")
+    };
+    path::parent(path).split('/').any(is_for_tests)
+}
+
+/// Whether `path`, in the hidden folder `name`, is where people write for contributors or agents.
+pub(super) fn is_guidance(name: &str, path: &str) -> bool {
+    from_folder(name, path).is_some_and(|path| GUIDANCE.iter().any(|it| path::is_within(path, it)))
+}
+
+/// Whether the folder `dir` is such a place, or is on the way to one.
+pub(super) fn leads_to_guidance(name: &str, dir: &str) -> bool {
+    let touches = |dir| GUIDANCE.iter().any(|it| path::is_within(it, dir));
+    is_guidance(name, dir) || from_folder(name, dir).is_some_and(touches)
+}
+
+/// The end of `path` from its last folder called `name`.
+fn from_folder<'p>(name: &str, path: &'p str) -> Option<&'p str> {
+    let step = path::steps(path).filter(|step| path::file_name(step) == name).last()?;
+    Some(&path[step.len() - name.len()..])
+}
+
+/// The name in `page` that makes it a template for issues or pull requests.
+pub(super) fn forge_template(page: &str) -> Option<&str> {
+    let is_template = |name: &&str| {
+        FORGE_TEMPLATES.iter().any(|template| path::stem(name).eq_ignore_ascii_case(template))
+    };
+    page.rsplit('/').take(2).find(is_template)
 }
 
 /// Why a folder is left out for a file by which a tool marks it as its own.

@@ -3,7 +3,7 @@
 use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value;
 
-use super::Reason;
+use super::reason::Reason;
 use crate::{FileError, Limits, Source, Text, Warning, json, path};
 
 /// Where Obsidian's own plugin and Templater name their folder.

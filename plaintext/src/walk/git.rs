@@ -1,16 +1,38 @@
-//! The ignore rules of git that hold in one folder.
+//! What git says in one folder: which files it ignores, and which it tracks.
 
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::git::{Tracked, as_glob};
 use crate::{IgnoreFile, Source, Text, Warning, path};
 
 #[derive(Clone, Default)]
 pub(super) struct GitRules {
+    pub(super) repo: Arc<Repo>,
     /// Weakest first: the last one with a matching line decides.
-    layers: Vec<Rc<Layer>>,
+    layers: Vec<Arc<Layer>>,
     ignore_case: bool,
+    /// The folder is ignored, and so is all that it holds.
+    pub(super) is_ignored: bool,
+}
+
+/// A repository, or the part of one that is the project. What is costly is found out on first use.
+#[derive(Default)]
+pub(super) struct Repo {
+    pub(super) dir: String,
+    /// `None` if the index cannot be read.
+    pub(super) tracked: OnceLock<Option<Tracked>>,
+    pub(super) survey: OnceLock<Survey>,
+}
+
+/// What a repository holds, as far as that tells a workspace from a project with a stray clone.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) has_code: bool,
+    pub(super) has_manifest: bool,
+    pub(super) has_registry: bool,
+    pub(super) clones: usize,
 }
 
 /// One ignore file.
@@ -27,7 +49,8 @@ impl GitRules {
     /// The rules with which a repository at `dir` starts. Those of an outer one do not reach into it.
     pub(super) fn of_repo(source: &dyn Source, dir: &str, warnings: &mut Vec<Warning>) -> Self {
         let found = source.git_ignores(dir);
-        let mut rules = Self { layers: Vec::new(), ignore_case: found.ignore_case };
+        let repo = Arc::new(Repo { dir: dir.to_owned(), ..Repo::default() });
+        let mut rules = Self { repo, ignore_case: found.ignore_case, ..Self::default() };
         warnings.extend(found.warnings);
         for file in found.files {
             rules.add(dir, file, false, warnings);
@@ -65,22 +88,23 @@ impl GitRules {
         let mut builder = GitignoreBuilder::new(".");
         _ = builder.case_insensitive(self.ignore_case);
         for (line, number) in text.as_str().lines().zip(1..) {
-            if builder.add_line(None, line).is_err() {
+            if builder.add_line(None, &as_glob(line)).is_err() {
                 warnings.push(invalid().at_line(number));
             }
         }
         match builder.build() {
             Ok(patterns) if patterns.is_empty() => {}
             Ok(patterns) => {
-                self.layers.push(Rc::new(Layer { patterns, dir: dir.into(), lead, is_gitignore }))
+                self.layers.push(Arc::new(Layer { patterns, dir: dir.into(), lead, is_gitignore }))
             }
             Err(_) => warnings.push(invalid()),
         }
     }
 
-    /// Whether `path` is ignored, given that its folder is not.
+    /// Whether a rule covers `path`, an entry of this folder. Git may track it all the same.
     pub(super) fn ignores(&self, path: &str, is_dir: bool) -> bool {
-        self.layers.iter().rev().find_map(|layer| layer.verdict(path, is_dir)).unwrap_or(false)
+        self.is_ignored
+            || self.layers.iter().rev().find_map(|layer| layer.verdict(path, is_dir)) == Some(true)
     }
 
     /// Drops the files from above `root` that would hide every page in it, as `knowledge/*` does.
@@ -92,6 +116,13 @@ impl GitRules {
     /// Drops a user's own ignore files where they would hide every page in `dir`.
     pub(super) fn open_state(&mut self, dir: &str) {
         self.layers.retain(|layer| layer.is_gitignore || !layer.hides_all_of(dir));
+    }
+}
+
+impl Repo {
+    /// The project's path `full` as this repository's index has it.
+    pub(super) fn inside<'p>(&self, full: &'p str) -> &'p str {
+        full[self.dir.len()..].trim_start_matches('/')
     }
 }
 
@@ -107,6 +138,11 @@ impl Layer {
     }
 
     fn hides_all_of(&self, dir: &str) -> bool {
-        self.verdict(&super::scope::any_page(dir), false) == Some(true)
+        self.verdict(&any_page(dir), false) == Some(true)
     }
+}
+
+/// A page in `dir` that only a rule about all of its pages would match.
+pub(super) fn any_page(dir: &str) -> String {
+    path::join(dir, "\u{1}.md")
 }

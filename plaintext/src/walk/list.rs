@@ -1,18 +1,64 @@
-//! The walk itself: folder by folder, through links that stay inside the root.
+//! The walk itself: level by level, through links that stay inside the root.
 
 use std::collections::HashSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use super::conventions;
+use super::reason::Reason;
 use super::scope::{Rules, Scope, sorted};
-use super::{LeftOut, Listing, Reason};
 use crate::{Entry, EntryKind, FileError, LOCAL_DIR, Warning, path};
+
+/// Fewer folders than this are listed sooner than a thread starts.
+const WORTH_THREADS: usize = 16;
+
+/// What a walk found. The lists are sorted by path.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The wanted files that are in scope.
+    pub files: Vec<String>,
+    /// The wanted files that are not, and the folders that were not entered.
+    pub left_out: Vec<LeftOut>,
+    /// The folders that were entered although a default leaves them out.
+    reopened: Vec<(String, Reason)>,
+}
+
+/// A file or a whole folder that is out of scope.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// Its path from the root.
+    pub path: String,
+    /// Whether it is a folder. What a folder holds was not looked at.
+    pub is_folder: bool,
+    /// Why it was left out.
+    pub reason: Reason,
+}
+
+impl Listing {
+    /// Whether the listed `file` lies in a folder that is hidden, vendored or generated, and which.
+    pub fn set_apart(&self, file: &str) -> Option<Reason> {
+        let find = |dir: &str| self.reopened.binary_search_by(|(it, _)| (**it).cmp(dir)).ok();
+        let reasons = path::steps(file).filter_map(find).map(|at| self.reopened[at].1);
+        reasons.min_by_key(|reason| *reason == Reason::Hidden)
+    }
+
+    /// Whether the listed `file` is other people's work.
+    pub fn is_vendored(&self, file: &str) -> bool {
+        self.set_apart(file) == Some(Reason::Vendored)
+    }
+}
 
 impl Scope<'_> {
     /// The files below `dir` whose path `keep` accepts, and what was left out.
     ///
     /// `dir` was asked for, so it is walked even if it is hidden, ignored or vendored. `exclude`
     /// applies to it all the same.
-    pub fn list(&mut self, dir: &str, keep: impl Fn(&str) -> bool) -> Result<Listing, FileError> {
+    pub fn list(
+        &mut self,
+        dir: &str,
+        keep: impl Fn(&str) -> bool + Sync,
+    ) -> Result<Listing, FileError> {
         self.walk(dir, &keep, false)
     }
 
@@ -21,17 +67,12 @@ impl Scope<'_> {
     pub fn list_state(
         &mut self,
         dir: &str,
-        keep: impl Fn(&str) -> bool,
+        keep: impl Fn(&str) -> bool + Sync,
     ) -> Result<Listing, FileError> {
         self.walk(dir, &keep, true)
     }
 
-    fn walk(
-        &mut self,
-        dir: &str,
-        keep: &dyn Fn(&str) -> bool,
-        is_state: bool,
-    ) -> Result<Listing, FileError> {
+    fn walk(&self, dir: &str, keep: Keep<'_>, is_state: bool) -> Result<Listing, FileError> {
         let start = path::normalize(dir)?;
         let entries = sorted(self.source.list(&start)?);
         let mut found = Listing::default();
@@ -43,94 +84,109 @@ impl Scope<'_> {
         if is_state {
             rules.git.open_state(&self.full(&start));
         }
-        let (pending, linked) = (Vec::new(), HashSet::new());
-        let mut walk = Walk { scope: self, start: &start, keep, found, pending, linked };
-        walk.visit(&start, &start, &Rc::new(rules), &entries)?;
-        while let Some(folder) = walk.pending.pop() {
-            walk.open(folder)?;
+        let walk = Walk { scope: self, start: &start, keep };
+        let mut level = vec![walk.visit(&start, &start, Arc::new(rules), &entries)];
+        // Entering each link's target once bounds the walk however links cross.
+        let mut linked = HashSet::new();
+        while !level.is_empty() {
+            let mut folders = Vec::new();
+            for (part, inner) in level {
+                found.files.extend(part.files);
+                found.left_out.extend(part.left_out);
+                found.reopened.extend(part.reopened);
+                let is_new = |it: &Folder| !it.is_link || linked.insert(it.real.clone());
+                folders.extend(inner.into_iter().filter(is_new));
+            }
+            let limit = self.work.get_limits().files;
+            if found.files.len().max(folders.len()) > limit {
+                return Err(FileError::LoadTooLarge { limit: limit as u64, unit: "files" });
+            }
+            level = match folders.len() {
+                ..WORTH_THREADS => folders.iter().map(|folder| walk.open(folder)).collect(),
+                _ => self.work.map(&folders, |folder| walk.open(folder))?,
+            };
         }
-        // Each folder's files are a sorted run already, which the stable sort only has to merge.
-        walk.found.files.sort();
-        walk.found.left_out.sort();
-        Ok(walk.found)
+        // Each level's files are nearly a sorted run, which the stable sort only has to merge.
+        found.files.sort();
+        found.left_out.sort();
+        found.reopened.sort();
+        Ok(found)
     }
 }
 
+type Keep<'k> = &'k (dyn Fn(&str) -> bool + Sync);
+
 struct Walk<'w, 'a> {
-    scope: &'w mut Scope<'a>,
+    scope: &'w Scope<'a>,
     start: &'w str,
-    keep: &'w dyn Fn(&str) -> bool,
-    found: Listing,
-    pending: Vec<Folder>,
-    /// Folders entered through a link. Entering each once bounds the walk however links cross.
-    linked: HashSet<String>,
+    keep: Keep<'w>,
 }
 
 struct Folder {
     path: String,
     /// `path` with links resolved.
     real: String,
+    is_link: bool,
     /// The rules of the folder that holds it.
-    outer: Rc<Rules>,
+    outer: Arc<Rules>,
 }
 
 impl Walk<'_, '_> {
-    fn open(&mut self, Folder { path, real, outer }: Folder) -> Result<(), FileError> {
-        let entries = match self.scope.source.list(&path) {
+    /// What one folder holds, and the folders in it to open next.
+    fn open(&self, Folder { path, real, outer, .. }: &Folder) -> (Listing, Vec<Folder>) {
+        let entries = match self.scope.source.list(path) {
             Ok(entries) => sorted(entries),
             Err(error) => {
-                self.scope.warnings.push(Warning::skipped(&path, &error));
-                return Ok(());
+                self.scope.warn(Warning::skipped(path, &error));
+                return Default::default();
             }
         };
-        let rules = self.scope.descend(&outer, &path, &entries);
-        match self.scope.marked(&rules) {
-            Some(reason) => self.found.left_out.push(LeftOut { path, is_folder: true, reason }),
-            None => self.visit(&path, &real, &Rc::new(rules), &entries)?,
+        let rules = self.scope.descend(outer, path, &entries);
+        if let Some(reason) = self.scope.marked(&rules, path) {
+            let left_out = vec![LeftOut { path: path.clone(), is_folder: true, reason }];
+            return (Listing { left_out, ..Listing::default() }, Vec::new());
         }
-        Ok(())
+        let reopened = rules.reopened.get(outer.reopened.len()).map(|it| (path.clone(), it.1));
+        let (mut found, folders) = self.visit(path, real, Arc::new(rules), &entries);
+        found.reopened.extend(reopened);
+        (found, folders)
     }
 
     fn visit(
-        &mut self,
+        &self,
         dir: &str,
         real: &str,
-        rules: &Rc<Rules>,
+        rules: Arc<Rules>,
         entries: &[Entry],
-    ) -> Result<(), FileError> {
+    ) -> (Listing, Vec<Folder>) {
+        let (mut found, mut folders) = (Listing::default(), Vec::new());
         for entry in entries.iter().filter(|entry| !matches!(&*entry.name, ".git" | LOCAL_DIR)) {
             let path = path::join(dir, &entry.name);
-            if entry.is_file() && !(self.keep)(&path) {
+            let may_hold_wanted =
+                entry.is_dir() || (entry.is_skipped_folder && !conventions::is_among_tests(&path));
+            if !may_hold_wanted && !(self.keep)(&path) {
                 continue;
             }
-            let reason = self.scope.omits(rules, &path, entry, entries);
+            let reason = self.scope.omits(&rules, &path, entry, entries);
             if let Some(reason) = reason.or_else(|| self.scope.omits_target(entry, self.start)) {
-                self.found.left_out.push(LeftOut { path, is_folder: entry.is_dir(), reason });
+                found.left_out.push(LeftOut { path, is_folder: entry.is_dir(), reason });
                 continue;
             }
             match (entry.kind, &entry.target) {
-                (EntryKind::File, _) => self.found.files.push(path),
-                (EntryKind::Skipped(reason), _) => self.skip(path, reason),
-                (EntryKind::Dir, Some(target)) if path::is_within(real, target) => {
-                    self.skip(path, "it is a link that loops")
+                (EntryKind::File, _) => found.files.push(path),
+                (EntryKind::Skipped(why), _) => {
+                    self.scope.warn(Warning::skip("skipped", path, why))
                 }
-                (EntryKind::Dir, Some(target)) if !self.linked.insert(target.clone()) => {
-                    self.skip(path, "another link already leads to its folder")
-                }
-                (EntryKind::Dir, target) => {
-                    let real = target.clone().unwrap_or_else(|| path::join(real, &entry.name));
-                    self.pending.push(Folder { path, real, outer: Rc::clone(rules) });
-                }
+                // A loop leads to nothing new.
+                (EntryKind::Dir, Some(target)) if path::is_within(real, target) => {}
+                (EntryKind::Dir, target) => folders.push(Folder {
+                    path,
+                    real: target.clone().unwrap_or_else(|| path::join(real, &entry.name)),
+                    is_link: target.is_some(),
+                    outer: Arc::clone(&rules),
+                }),
             }
         }
-        let limit = self.scope.limits.files;
-        if self.found.files.len().max(self.pending.len()) > limit {
-            return Err(FileError::LoadTooLarge { limit: limit as u64, unit: "files" });
-        }
-        Ok(())
-    }
-
-    fn skip(&mut self, path: String, reason: &str) {
-        self.scope.warnings.push(Warning::new("skipped", path, format!("skipped: {reason}")));
+        (found, folders)
     }
 }

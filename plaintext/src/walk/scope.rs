@@ -1,45 +1,76 @@
 //! The order in which the rules apply to one entry of a folder.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fmt;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
-use super::Reason;
 use super::conventions::{self, Place};
 use super::editors::{EditorRule, Reader};
-use super::git::GitRules;
+use super::git::{GitRules, any_page};
 use super::patterns::Patterns;
-use crate::{Entry, Limits, ReadOptions, Source, Warning, path};
+use super::reason::Reason;
+use crate::git::Tracked;
+use crate::path::{self, steps};
+use crate::{Entry, ReadOptions, Source, Warning, lock};
 
 /// The entries of a folder that change the rules below it.
-const MARKERS: [&str; 5] = [".git", ".gitignore", ".obsidian", ".repo-orchestrator", "logseq"];
+const MARKERS: [&str; 4] = [".git", ".gitignore", ".obsidian", "logseq"];
 
 /// Decides which files of a source count. It caches rules, so make a new one for each load.
 pub struct Scope<'a> {
     pub(super) source: &'a dyn Source,
     /// The outermost source that `source` is a folder of. Rules are read from it, and match its paths.
-    project: &'a dyn Source,
+    pub(super) project: &'a dyn Source,
     /// The root of `source`, as a path in `project`.
     base: String,
-    pub(super) limits: Limits,
+    /// The limits and the threads.
+    pub(super) work: ReadOptions,
     patterns: Patterns,
-    git_only: bool,
-    pub(super) warnings: Vec<Warning>,
-    listed: HashMap<String, Rc<(Rules, Vec<Entry>)>>,
+    mode: Mode,
+    warnings: Mutex<Vec<Warning>>,
+    listed: Memo<Arc<(Rules, Vec<Entry>)>>,
     /// The rules in the folders above those that walks began at, by their path in `project`.
-    above: HashMap<String, Rules>,
+    above: Memo<Rules>,
+    /// The rules with which each repository starts, by its path in `project`.
+    repos: Memo<GitRules>,
+    /// Git's rules as git applies them, with no folder opened up, by the path in `project`.
+    pub(super) unopened: Memo<GitRules>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Usual,
+    GitOnly,
+    Code,
 }
 
 /// What holds in one folder.
 #[derive(Clone, Default)]
 pub(super) struct Rules {
     pub(super) git: GitRules,
-    editors: Vec<Rc<EditorRule>>,
+    editors: Vec<Arc<EditorRule>>,
     place: Place,
-    /// Folders above that a default leaves out, entered only because a pattern spells out their name.
-    reopened: Vec<(String, Reason)>,
-    /// A workspace of repos keeps its clones out of its own git.
-    in_workspace: bool,
+    /// This folder and those above it that a default leaves out, by name. They were entered for
+    /// the few files in them that count.
+    pub(super) reopened: Vec<(String, Reason)>,
+    is_worktree: bool,
+}
+
+/// What was worked out for each folder.
+pub(super) struct Memo<T>(Mutex<HashMap<String, T>>);
+
+impl<T: Clone> Memo<T> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    pub(super) fn get(&self, dir: &str, make: impl FnOnce() -> T) -> T {
+        let known = lock(&self.0).get(dir).cloned();
+        known.unwrap_or_else(|| {
+            let made = make();
+            lock(&self.0).entry(dir.to_owned()).or_insert(made).clone()
+        })
+    }
 }
 
 impl<'a> Scope<'a> {
@@ -49,99 +80,121 @@ impl<'a> Scope<'a> {
         while let Some((outer, dir)) = project.enclosing() {
             (project, base) = (outer, path::join(dir, &base));
         }
-        let (limits, patterns) = (*options.get_limits(), Patterns::new(options, &mut warnings));
-        let (listed, above) = Default::default();
-        Self { source, project, base, limits, patterns, git_only: false, warnings, listed, above }
+        Self {
+            source,
+            project,
+            base,
+            work: options.silent(),
+            patterns: Patterns::new(options, &mut warnings),
+            mode: Mode::Usual,
+            warnings: Mutex::new(warnings),
+            listed: Memo::new(),
+            above: Memo::new(),
+            repos: Memo::new(),
+            unopened: Memo::new(),
+        }
+    }
+
+    /// The whole scope, and also the files that git tracks in hidden, vendored and generated folders.
+    pub fn for_code(source: &'a dyn Source, options: &ReadOptions) -> Self {
+        Self { mode: Mode::Code, ..Self::new(source, options) }
     }
 
     /// Leaves out only what git ignores, hidden folders and `node_modules`: for the targets of links.
     pub fn git_only(source: &'a dyn Source, options: &ReadOptions) -> Self {
-        let options = ReadOptions::new().limits(*options.get_limits());
-        Self { git_only: true, ..Self::new(source, &options) }
+        Self { mode: Mode::GitOnly, ..Self::new(source, &options.silent()) }
     }
 
     /// Whether a walk from the root would find the file at `path`.
     pub fn contains(&mut self, path: &str) -> bool {
-        self.reaches(path, Entry::is_file)
+        self.finds(path, Entry::is_file)
+    }
+
+    /// Whether a walk from the root would enter the folder `dir`.
+    pub fn contains_folder(&mut self, dir: &str) -> bool {
+        self.finds(dir, Entry::is_dir)
     }
 
     /// Whether a walk from the root would find a file written at `path`, which need not exist yet.
     pub fn would_contain(&mut self, path: &str) -> bool {
         let Ok(path) = path::normalize(path) else { return false };
-        let Some(new) = steps(&path).find(|step| self.look_up(step).is_none()) else {
-            return self.contains(&path);
+        let fits = |step| {
+            self.entry(step).is_none_or(|it| if step == path { it.is_file() } else { it.is_dir() })
         };
-        self.contains_folder(path::parent(new))
-            && steps(&path).filter(|step| step.len() >= new.len()).all(|step| {
-                let name = path::file_name(step);
-                let entry = if step == path { Entry::file(name) } else { Entry::dir(name) };
-                let (rules, siblings) = &*self.listed(path::parent(step));
-                self.omits(rules, step, &entry, siblings).is_none()
-            })
+        !path.is_empty() && steps(&path).all(fits) && self.why_left_out(&path).is_none()
     }
 
-    /// Whether a walk from the root would enter the folder `dir`.
-    pub fn contains_folder(&mut self, dir: &str) -> bool {
-        self.reaches(dir, Entry::is_dir)
-    }
-
-    /// The faults of ignore files and settings, and the entries that could not be read.
-    pub fn into_warnings(mut self) -> Vec<Warning> {
-        let mut seen = HashSet::new();
-        self.warnings.retain(|warning| seen.insert(warning.clone()));
-        self.warnings
-    }
-
-    fn reaches(&mut self, path: &str, is_kind: fn(&Entry) -> bool) -> bool {
-        let Ok(path) = path::normalize(path) else { return false };
-        if path.is_empty() || self.is_excluded_at_or_above("") {
-            return path.is_empty() && is_kind(&Entry::dir(""));
+    /// Why a walk from the root would not reach `path`. What does not exist is judged as a file.
+    pub fn why_left_out(&self, path: &str) -> Option<Reason> {
+        let Ok(path) = path::normalize(path) else { return Some(Reason::Outside) };
+        if self.is_excluded_at_or_above("") {
+            return Some(Reason::Excluded);
         }
-        steps(&path).all(|step| {
-            let Some((entry, None)) = self.look_up(step) else { return false };
-            let is_right_kind = match entry.is_dir() {
-                _ if step == path && !is_kind(&entry) => false,
-                true => {
-                    let listed = self.listed(step);
-                    self.marked(&listed.0).is_none()
-                }
-                false => step == path && entry.is_file(),
-            };
-            is_right_kind && self.omits_target(&entry, "").is_none()
+        steps(&path).find_map(|step| {
+            let (rules, siblings) = &*self.listed(path::parent(step));
+            let name = path::file_name(step);
+            let absent = || if step == path { Entry::file(name) } else { Entry::dir(name) };
+            let entry = find(siblings, name).cloned().unwrap_or_else(absent);
+            let marked = || self.marked(&self.listed(step).0, step);
+            self.omits(rules, step, &entry, siblings)
+                .or_else(|| entry.is_dir().then(marked).flatten())
+                .or_else(|| self.omits_target(&entry, ""))
+                .or_else(|| (!entry.is_file() && !entry.is_dir()).then_some(Reason::Outside))
         })
-    }
-
-    /// The entry at `path`, and why its own folder's rules leave it out.
-    fn look_up(&mut self, path: &str) -> Option<(Entry, Option<Reason>)> {
-        let (rules, entries) = &*self.listed(path::parent(path));
-        let entry = find(entries, path::file_name(path))?;
-        Some((entry.clone(), self.omits(rules, path, entry, entries)))
-    }
-
-    fn listed(&mut self, dir: &str) -> Rc<(Rules, Vec<Entry>)> {
-        if let Some(listed) = self.listed.get(dir) {
-            return Rc::clone(listed);
-        }
-        let entries = sorted(self.source.list(dir).unwrap_or_default());
-        let rules = match dir {
-            "" => self.start("", &entries),
-            _ => {
-                let outer = self.listed(path::parent(dir));
-                self.descend(&outer.0, dir, &entries)
-            }
-        };
-        Rc::clone(self.listed.entry(dir.to_owned()).or_insert(Rc::new((rules, entries))))
-    }
-
-    /// A link must not bring in what is ignored or excluded. The walk began at `start`.
-    pub(super) fn omits_target(&mut self, link: &Entry, start: &str) -> Option<Reason> {
-        self.hides(link.target.as_deref()?, start)
     }
 
     /// Why `target`, which a file below `start` refers to, must not be read: it is ignored or excluded.
     pub fn hides(&mut self, target: &str, start: &str) -> Option<Reason> {
+        self.hidden_from(target, start)
+    }
+
+    /// Whether `exclude` matches the folder `dir` or one above it.
+    pub fn is_excluded_at_or_above(&self, dir: &str) -> bool {
+        steps(&self.full(dir)).any(|step| self.patterns.excludes(step, true))
+    }
+
+    /// The faults of ignore files and settings, and the entries that could not be read. Sorted by path.
+    pub fn into_warnings(self) -> Vec<Warning> {
+        let mut warnings = std::mem::take(&mut *lock(&self.warnings));
+        warnings.sort_by(|a, b| a.path.cmp(&b.path).then_with(|| a.cmp(b)));
+        warnings.dedup();
+        warnings
+    }
+
+    fn finds(&self, path: &str, is_kind: fn(&Entry) -> bool) -> bool {
+        let Ok(path) = path::normalize(path) else { return false };
+        if path.is_empty() {
+            return is_kind(&Entry::dir(""));
+        }
+        self.why_left_out(&path).is_none() && self.entry(&path).is_some_and(|it| is_kind(&it))
+    }
+
+    pub(super) fn entry(&self, path: &str) -> Option<Entry> {
+        find(&self.listed(path::parent(path)).1, path::file_name(path)).cloned()
+    }
+
+    fn listed(&self, dir: &str) -> Arc<(Rules, Vec<Entry>)> {
+        self.listed.get(dir, || {
+            let entries = sorted(self.source.list(dir).unwrap_or_default());
+            let rules = match dir {
+                "" => self.start("", &entries),
+                _ => self.descend(&self.listed(path::parent(dir)).0, dir, &entries),
+            };
+            Arc::new((rules, entries))
+        })
+    }
+
+    /// A link must not bring in what is ignored or excluded. The walk began at `start`.
+    pub(super) fn omits_target(&self, link: &Entry, start: &str) -> Option<Reason> {
+        self.hidden_from(link.target.as_deref()?, start)
+    }
+
+    fn hidden_from(&self, target: &str, start: &str) -> Option<Reason> {
         let steps = steps(target).filter(|step| !path::is_within(start, step));
-        let mut reasons = steps.filter_map(|step| self.look_up(step)?.1);
+        let mut reasons = steps.filter_map(|step| {
+            let (rules, entries) = &*self.listed(path::parent(step));
+            self.omits(rules, step, find(entries, path::file_name(step))?, entries)
+        });
         reasons.find(|reason| matches!(reason, Reason::Ignored | Reason::Excluded))
     }
 
@@ -157,17 +210,23 @@ impl<'a> Scope<'a> {
         if self.patterns.excludes(full, entry.is_dir()) {
             return Some(Reason::Excluded);
         }
-        if rules.git.ignores(full, entry.is_dir()) && !self.is_clone(rules, path, entry) {
+        if rules.git.ignores(full, entry.is_dir()) && !self.overrides_ignore(rules, full, entry) {
             return Some(Reason::Ignored);
         }
         if !entry.is_file() {
-            let is_asked_for = entry.name != ".git" && self.patterns.spell_out(&entry.name);
-            return self.omits_by_name(rules, full).filter(|_| !is_asked_for);
+            let own = self.omits_by_name(rules, full).map(|reason| (&*entry.name, reason));
+            let above = rules.reopened.iter().map(|(name, reason)| (&**name, *reason));
+            let mut defaults = above.chain(own);
+            return defaults.find(|it| !self.reopens(rules, full, *it)).map(|(_, reason)| reason);
         }
         let by_default =
             |name: &str, reason| (!self.patterns.ask_for(name, full)).then_some(reason);
-        let above = rules.reopened.iter().find_map(|(name, reason)| by_default(name, *reason));
-        if above.is_some() || self.git_only {
+        let above = rules.reopened.iter().find_map(|(name, reason)| {
+            let counts = (path::is_page(full) && conventions::is_guidance(name, full))
+                || (self.is_searched(name, *reason) && self.tracks(&rules.git, full));
+            if counts { None } else { by_default(name, *reason) }
+        });
+        if above.is_some() || self.mode == Mode::GitOnly {
             return above;
         }
         let original = conventions::conflict_original(&entry.name);
@@ -178,106 +237,166 @@ impl<'a> Scope<'a> {
         if !path::is_page(path) {
             return None;
         }
-        let by_editor = |rule: &Rc<EditorRule>| by_default(rule.covers(full)?, rule.reason);
+        let by_editor = |rule: &Arc<EditorRule>| by_default(rule.covers(full)?, rule.reason);
+        let template = || by_default(conventions::forge_template(full)?, Reason::Template);
         let not_included = || (!self.patterns.includes(full)).then_some(Reason::NotIncluded);
-        rules.editors.iter().find_map(by_editor).or_else(not_included)
+        rules.editors.iter().find_map(by_editor).or_else(template).or_else(not_included)
     }
 
     fn omits_by_name(&self, rules: &Rules, full: &str) -> Option<Reason> {
         let (parent, name) = (path::file_name(path::parent(full)), path::file_name(full));
-        let applies = !self.git_only || name.starts_with('.') || name == "node_modules";
+        let applies = self.mode != Mode::GitOnly || name.starts_with('.') || name == "node_modules";
         rules.place.omits(parent, name).filter(|_| applies)
     }
 
-    fn is_clone(&self, rules: &Rules, path: &str, entry: &Entry) -> bool {
-        let has_git =
-            || self.source.list(&path::join(path, ".git")).is_ok_and(|all| !all.is_empty());
-        rules.in_workspace && entry.is_dir() && has_git()
+    /// Whether the folder `full` is entered, though it is or lies in one that a default leaves out.
+    fn reopens(&self, rules: &Rules, full: &str, (name, reason): (&str, Reason)) -> bool {
+        (name != ".git" && self.patterns.spell_out(name))
+            || conventions::leads_to_guidance(name, full)
+            || (self.is_searched(name, reason) && self.tracks_within(&rules.git, full))
     }
 
-    /// Why a marker file leaves out the folder of these rules, unless a pattern brings it back.
-    pub(super) fn marked(&self, rules: &Rules) -> Option<Reason> {
+    /// Whether tracked files count in the folder `name`, which a default leaves out for `reason`.
+    fn is_searched(&self, name: &str, reason: Reason) -> bool {
+        self.mode == Mode::Code && reason != Reason::Backup && !conventions::is_state(name)
+    }
+
+    /// Whether an entry that an ignore rule covers counts all the same, or holds something that does.
+    fn overrides_ignore(&self, rules: &Rules, full: &str, entry: &Entry) -> bool {
+        if !entry.is_dir() {
+            return self.tracks(&rules.git, full);
+        }
+        // Most ignored folders are left out by their name too, which spares reading the index.
+        match self.omits_by_name(rules, full) {
+            Some(reason) if !self.reopens(rules, full, (&entry.name, reason)) => false,
+            _ => self.tracks_within(&rules.git, full) || self.counts_clones_in(&rules.git, full),
+        }
+    }
+
+    fn tracks(&self, git: &GitRules, full: &str) -> bool {
+        self.tracked(git).is_some_and(|tracked| tracked.has(git.repo.inside(full)))
+    }
+
+    fn tracks_within(&self, git: &GitRules, full: &str) -> bool {
+        let inside = git.repo.inside(full);
+        self.tracked(git).is_some_and(|tracked| tracked.has_below(inside) || tracked.has(inside))
+    }
+
+    /// What the repository of these rules tracks, unless its index cannot be read.
+    pub(super) fn tracked<'g>(&self, git: &'g GitRules) -> Option<&'g Tracked> {
+        let read = || {
+            let warn = |error: crate::FileError| {
+                self.warn(Warning::new("unreadable", "", error.to_string()));
+            };
+            self.project.git_tracked(&git.repo.dir).map_err(warn).ok()
+        };
+        git.repo.tracked.get_or_init(read).as_ref()
+    }
+
+    /// Why what the folder `dir` holds leaves it out: a marker file, or a worktree's `.git`.
+    pub(super) fn marked(&self, rules: &Rules, dir: &str) -> Option<Reason> {
+        if rules.is_worktree {
+            return Some(Reason::Worktree);
+        }
         let (name, reason) = rules.reopened.last()?;
-        (!self.patterns.spell_out(name)).then_some(*reason)
+        (!self.reopens(rules, &self.full(dir), (name, *reason))).then_some(*reason)
     }
 
     /// The rules in `dir`, a folder found in one where `outer` hold.
-    pub(super) fn descend(&mut self, outer: &Rules, dir: &str, entries: &[Entry]) -> Rules {
-        let full = self.full(dir);
-        let marked = || conventions::marked(entries).filter(|_| !self.git_only);
+    pub(super) fn descend(&self, outer: &Rules, dir: &str, entries: &[Entry]) -> Rules {
+        let (full, name) = (self.full(dir), path::file_name(dir));
+        let marked = || conventions::marked(entries).filter(|_| self.mode != Mode::GitOnly);
         let omitted = self.omits_by_name(outer, &full).or_else(marked);
-        let mut rules = self.enter(outer.clone(), &full, entries);
-        rules.reopened.extend(omitted.map(|reason| (path::file_name(dir).to_owned(), reason)));
+        let mut rules = outer.clone();
+        // An ignored folder that the walk does not enter was asked for, and is judged on its own.
+        rules.git.is_ignored = outer.git.ignores(&full, true)
+            && self.overrides_ignore(outer, &full, &Entry::dir(name));
+        let mut rules = self.enter(rules, &full, entries);
+        rules.reopened.extend(omitted.map(|reason| (name.to_owned(), reason)));
+        rules.is_worktree =
+            find(entries, ".git").is_some_and(Entry::is_file) && self.is_worktree(&full);
         rules
     }
 
     /// The rules in `dir`, a folder that was asked for by name.
-    pub(super) fn start(&mut self, dir: &str, entries: &[Entry]) -> Rules {
+    pub(super) fn start(&self, dir: &str, entries: &[Entry]) -> Rules {
         let full = self.full(dir);
         let mut rules = Rules::default();
         for step in [""].into_iter().chain(steps(&full)) {
-            if let Some(known) = self.above.get(step).filter(|_| step != full) {
-                rules = known.clone();
-                continue;
-            }
-            rules = match step == full {
-                true => self.enter(rules, step, entries),
-                // A workspace's root would otherwise be listed again for each of its repos.
-                false => {
-                    let markers = self.markers_in(step);
-                    self.enter(rules, step, &markers)
+            let enter = |entries: &[Entry]| {
+                let mut rules = self.enter(rules, step, entries);
+                if step == self.base {
+                    rules.git.open_root(step);
                 }
+                if step == self.base && !step.is_empty() {
+                    rules.editors.retain(|rule| rule.covers(&any_page(step)).is_none());
+                    rules.place = rules.place.of_notes();
+                }
+                rules
             };
-            if step == self.base {
-                rules.git.open_root(step);
-            }
-            if step == self.base && !step.is_empty() {
-                rules.editors.retain(|rule| rule.covers(&any_page(step)).is_none());
-                rules.place = rules.place.of_notes();
-            }
-            if step != full {
-                self.above.insert(step.to_owned(), rules.clone());
-            }
+            rules = match step == full {
+                true => enter(entries),
+                // A workspace's root would otherwise be listed again for each of its repos.
+                false => self.above.get(step, || enter(&self.markers_in(step))),
+            };
         }
         rules
-    }
-
-    /// Whether `exclude` matches the folder `dir` or one above it.
-    pub fn is_excluded_at_or_above(&self, dir: &str) -> bool {
-        steps(&self.full(dir)).any(|step| self.patterns.excludes(step, true))
     }
 
     fn markers_in(&self, full: &str) -> Vec<Entry> {
-        let exists = |name: &&str| {
-            let path = path::join(full, name);
-            // A `.gitignore` is simply read, and may turn out to be absent.
-            *name == ".gitignore"
-                || self.project.list(&path).is_ok_and(|entries| !entries.is_empty())
-                || (*name == ".git" && self.project.exists(&path).unwrap_or(false))
-        };
+        // A `.gitignore` is simply read, and may turn out to be absent.
+        let exists = |name: &&str| *name == ".gitignore" || self.holds(full, name);
         MARKERS.into_iter().filter(exists).map(Entry::dir).collect()
     }
 
-    fn enter(&mut self, mut rules: Rules, full: &str, entries: &[Entry]) -> Rules {
-        let Self { project: source, limits, warnings, git_only, .. } = self;
+    /// Whether the project's folder `full` has a file `name`, or a folder that is not empty.
+    pub(super) fn holds(&self, full: &str, name: &str) -> bool {
+        let path = path::join(full, name);
+        self.project.list(&path).is_ok_and(|entries| !entries.is_empty())
+            || self.project.exists(&path).unwrap_or(false)
+    }
+
+    fn enter(&self, mut rules: Rules, full: &str, entries: &[Entry]) -> Rules {
         let has = |name: &str| find(entries, name).is_some();
-        if has(".git") || full.is_empty() {
-            rules.git = GitRules::of_repo(*source, full, warnings);
-            rules.in_workspace = false;
-        }
-        if has(".gitignore") {
-            rules.git.add_gitignore(*source, full, limits.note_bytes, warnings);
-        }
-        rules.in_workspace |= has(".repo-orchestrator");
+        rules.git = self.enter_git(rules.git, full, has(".git"), has(".gitignore"));
         rules.place = rules.place.enter(path::file_name(full), entries);
-        let mut reader = Reader { source: *source, dir: full, limits, warnings };
-        if has(".obsidian") && !*git_only {
-            rules.editors.extend(reader.obsidian().into_iter().map(Rc::new));
+        let (limits, mut warnings) = (self.work.get_limits(), Vec::new());
+        let mut reader =
+            Reader { source: self.project, dir: full, limits, warnings: &mut warnings };
+        if has(".obsidian") && self.mode != Mode::GitOnly {
+            rules.editors.extend(reader.obsidian().into_iter().map(Arc::new));
         }
-        if has("logseq") && !*git_only {
-            rules.editors.extend(reader.logseq().into_iter().map(Rc::new));
+        if has("logseq") && self.mode != Mode::GitOnly {
+            rules.editors.extend(reader.logseq().into_iter().map(Arc::new));
         }
+        warnings.into_iter().for_each(|warning| self.warn(warning));
         rules
+    }
+
+    /// Git's rules in the project's folder `full`, given those of the folder that holds it.
+    pub(super) fn enter_git(
+        &self,
+        mut git: GitRules,
+        full: &str,
+        is_repo: bool,
+        may_have_gitignore: bool,
+    ) -> GitRules {
+        let (mut warnings, limit) = (Vec::new(), self.work.get_limits().note_bytes);
+        if is_repo || full.is_empty() {
+            git = self.repos.get(full, || {
+                let mut git = GitRules::of_repo(self.project, full, &mut warnings);
+                git.add_gitignore(self.project, full, limit, &mut warnings);
+                git
+            });
+        } else if may_have_gitignore {
+            git.add_gitignore(self.project, full, limit, &mut warnings);
+        }
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        git
+    }
+
+    pub(super) fn warn(&self, warning: Warning) {
+        lock(&self.warnings).push(warning);
     }
 
     pub(super) fn full(&self, path: &str) -> String {
@@ -291,11 +410,6 @@ impl fmt::Debug for Scope<'_> {
     }
 }
 
-/// A page in `dir` that only a rule about all of its pages would match.
-pub(super) fn any_page(dir: &str) -> String {
-    path::join(dir, "\u{1}.md")
-}
-
 pub(super) fn sorted(mut entries: Vec<Entry>) -> Vec<Entry> {
     // macOS leaves `._name` resource forks on foreign disks and in archives.
     entries.retain(|entry| !entry.name.starts_with("._"));
@@ -305,10 +419,4 @@ pub(super) fn sorted(mut entries: Vec<Entry>) -> Vec<Entry> {
 
 fn find<'e>(sorted: &'e [Entry], name: &str) -> Option<&'e Entry> {
     sorted.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok().map(|at| &sorted[at])
-}
-
-/// `a`, `a/b` and `a/b/c` for `a/b/c`.
-fn steps(path: &str) -> impl Iterator<Item = &str> {
-    let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-    ends.filter(|end| *end > 0).map(|end| &path[..end])
 }

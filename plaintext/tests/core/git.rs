@@ -84,6 +84,7 @@ fn rules_above_the_root_hold_unless_they_hide_all_of_it() {
 fn the_users_ignore_file_is_found_as_git_finds_it() {
     let include =
         "[includeIf \"gitdir:p/\"]\npath = more\n[includeIf \"gitdir:~/q/\"]\npath = less";
+    let by_remote = "[includeIf \"hasconfig:remote.*.url:git@example.com:kiln/**\"]\npath = more";
     for (user, repo, ignored) in [
         ("", "", "default.md"),
         ("[other]\nexcludesFile = ~/my rules", "", "default.md"),
@@ -94,6 +95,10 @@ fn the_users_ignore_file_is_found_as_git_finds_it() {
         ("[core]\nexcludesfile = ~/my rules", "[core]\nexcludesfile = .rules", "repo.md"),
         ("[core]\nexcludesfile = .upper", "[core]\nignorecase", "repo.md"),
         ("[core]\nexcludesfile =", "", ""),
+        (by_remote, "[remote \"origin\"]\nurl = git@example.com:kiln/pots.git", "mine.md"),
+        (by_remote, "[remote \"origin\"]\nurl = git@example.com:yard/pots.git", "default.md"),
+        ("[includeIf \"onbranch:fix/\"]\npath = more", "", "mine.md"),
+        ("[includeIf \"onbranch:main\"]\npath = more", "", "default.md"),
     ] {
         let twins = twins(&[
             ("home/.gitconfig", user),
@@ -102,6 +107,7 @@ fn the_users_ignore_file_is_found_as_git_finds_it() {
             ("home/.config/git/ignore", "default.md"),
             ("home/my rules", "mine.md"),
             ("p/.git/config", repo),
+            ("p/.git/HEAD", "ref: refs/heads/fix/glaze\n"),
             ("p/.rules", "repo.md"),
             ("p/.upper", "REPO.md"),
             ("p/default.md", ""),

@@ -5,6 +5,7 @@ mod credentials;
 mod disk;
 mod git;
 mod load;
+mod repository;
 mod scope;
 mod stores;
 mod text;

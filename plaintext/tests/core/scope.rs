@@ -33,7 +33,7 @@ fn vendored_and_generated_folders_are_told_from_topics_of_the_same_name() {
         ("dist/guide.md", Some(Reason::Generated)),
         ("web/build/guide.md", Some(Reason::Generated)),
         ("docs/_build/guide.md", Some(Reason::Generated)),
-        (".github/guide.md", Some(Reason::Hidden)),
+        (".cache/guide.md", Some(Reason::Hidden)),
         ("api/build/README.md", None),
         ("docs/vendor/clay.md", None),
         ("guide/coverage/tests.md", None),
@@ -41,6 +41,25 @@ fn vendored_and_generated_folders_are_told_from_topics_of_the_same_name() {
     ];
     check(&manifests, &ReadOptions::new(), &expected);
     check(&[(".obsidian/app.json", "{}")], &ReadOptions::new(), &[("vendor/clay.md", None)]);
+}
+
+#[test]
+fn pages_for_contributors_and_agents_count_in_hidden_folders() {
+    let expected = [
+        (".github/CONTRIBUTING.md", None),
+        ("web/.gitlab/docs/review.md", None),
+        (".claude/rules/api/errors.md", None),
+        (".cursor/rules/style.mdc", None),
+        (".github/scripts/label.py", Some(Reason::Hidden)),
+        (".github/.drafts/a.md", Some(Reason::Hidden)),
+        (".claude/plans/a.md", Some(Reason::Hidden)),
+        (".claude/todo.md", Some(Reason::Hidden)),
+        (".github/ISSUE_TEMPLATE/bug.md", Some(Reason::Template)),
+        (".gitlab/merge_request_templates/Default.md", Some(Reason::Template)),
+        ("docs/pull_request_template.md", Some(Reason::Template)),
+        ("vendor/lib/.github/CONTRIBUTING.md", Some(Reason::Vendored)),
+    ];
+    check(&[], &ReadOptions::new(), &expected);
 }
 
 #[test]
@@ -70,13 +89,13 @@ fn a_pattern_that_spells_out_a_name_overrules_a_default_but_not_git() {
     let expected = [
         ("a.md", None),
         ("vendor/ours/a.md", None),
-        (".github/a.md", None),
+        (".drafts/a.md", None),
         ("Old/a.md", None),
         ("vendor/theirs/a.md", Some(Reason::Vendored)),
         ("node_modules/a.md", Some(Reason::Vendored)),
         ("site/a.md", Some(Reason::Ignored)),
     ];
-    let names = ["vendor/ours/", ".github/", "Old/", "site/", ".git/"];
+    let names = ["vendor/ours/", ".drafts/", "Old/", "site/", ".git/"];
     check(&settings, &ReadOptions::new().include(names).include(["*.md"]), &expected);
     check(&settings, &ReadOptions::new().exclude(names.map(|name| format!("!{name}"))), &expected);
 }

@@ -56,11 +56,12 @@ fn too_many_files_are_refused() {
 
 #[cfg(unix)]
 #[test]
-fn links_are_followed_inside_the_root_and_otherwise_named() {
+fn links_are_followed_inside_the_root_and_named_where_a_page_is_lost() {
     let twins = twins(&[
         ("root/a/1.md", ""),
         ("root/z/2.md", ""),
         ("root/.store/3.md", ""),
+        ("root/tests/a.py", ""),
         ("other/4.md", ""),
     ]);
     let links = [
@@ -70,11 +71,13 @@ fn links_are_followed_inside_the_root_and_otherwise_named() {
         ("out", "../other"),
         ("dead.md", "nothing"),
         ("self", "self"),
+        ("tests/out", "../../other"),
+        ("LICENSE", "../other/4.md"),
     ];
     for (link, target) in links {
         std::os::unix::fs::symlink(target, twins.dir.path().join("root").join(link)).unwrap();
     }
     let (found, named) = notes(&twins.disk.subfolder("root").unwrap(), "");
     assert_eq!(found, ["a/1.md", "kept/3.md", "z/2.md"]);
-    assert_eq!(named, ["dead.md", "loop", "out", "self", "a/up"]);
+    assert_eq!(named, ["dead.md", "out"]);
 }

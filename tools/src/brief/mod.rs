@@ -117,7 +117,7 @@ impl fmt::Display for Briefing {
 /// `text`, after the warnings that mean a file was not searched. They go first so that no cut loses
 /// them. The others are left to the engine's own tool.
 fn with_skipped(text: &str, warnings: &[Warning], call: &Call<'_>) -> String {
-    let skipped = warnings.iter().filter(|warning| warning.message.starts_with("skipped"));
+    let skipped = warnings.iter().filter(|warning| warning.is_skip());
     let warnings = call.with_warnings("", &Vec::from_iter(skipped.cloned()));
     format!("{warnings}\n{text}").trim().to_owned()
 }

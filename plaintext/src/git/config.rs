@@ -1,7 +1,7 @@
 //! The syntax of git's config files.
 
 /// Each `section.subsection.name` with its value. Sections and names are in lower case.
-pub(super) fn entries(text: &str) -> Vec<(String, String)> {
+pub(crate) fn entries(text: &str) -> Vec<(String, String)> {
     let (mut section, mut entries) = (String::new(), Vec::new());
     for line in text.replace("\\\r\n", "").replace("\\\n", "").lines() {
         let mut line = line.trim();
@@ -23,7 +23,7 @@ pub(super) fn entries(text: &str) -> Vec<(String, String)> {
     entries
 }
 
-pub(super) fn is_true(value: &str) -> bool {
+pub(crate) fn is_true(value: &str) -> bool {
     !["", "0", "false", "no", "off"].iter().any(|no| value.eq_ignore_ascii_case(no))
 }
 
