@@ -75,6 +75,11 @@ pub fn steps(path: &str) -> impl Iterator<Item = &str> {
     ends.filter(|end| *end > 0).map(|end| &path[..end])
 }
 
+/// A path of the operating system, with `/` between its parts.
+pub fn slashed(path: &std::path::Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 fn is_separator(c: char) -> bool {
     std::path::is_separator(c)
 }

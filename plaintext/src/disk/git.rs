@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Disk, is_absent, resolve_links, slashed};
+use super::{Disk, resolve_links};
 use crate::git::{GitDirs, Tracked, as_glob, config};
+use crate::path::slashed;
 use crate::{FileError, GitIgnores, IgnoreFile, Limits, Text, Warning};
 
 /// How many `include.path` lines are followed in all, since they may form a loop.
@@ -68,16 +69,7 @@ impl Disk {
         let Some(repo) = self.repo_around(&folder).filter(|repo| self.may_read(&repo.own)) else {
             return Ok(Tracked::default());
         };
-        let git_dir = slashed(repo.own.strip_prefix(&self.root).unwrap_or(&repo.own));
-        let tracked = Tracked::read(&git_dir, |name| {
-            let file = repo.own.join(name);
-            // Opening a named pipe would wait for its writer.
-            match file.is_file().then(|| std::fs::read(&file)).transpose() {
-                Err(error) if is_absent(&error) => Ok(None),
-                read => read.map_err(|cause| FileError::io(slashed(&file), cause)),
-            }
-        })?;
-        Ok(tracked.within(&folder.strip_prefix(&repo.top).map(slashed).unwrap_or_default()))
+        Ok(repo.tracked()?.within(&folder.strip_prefix(&repo.top).map(slashed).unwrap_or_default()))
     }
 
     pub(super) fn find_git_ignores(&self, dir: &str) -> GitIgnores {

@@ -22,8 +22,14 @@ impl Disk {
 
     pub(super) fn lock(&self) -> Result<Lock, FileError> {
         self.refuse_if_cancelled()?;
-        fs::create_dir_all(self.resolve(LOCAL_DIR)?)
-            .map_err(|cause| FileError::io(LOCAL_DIR, cause))?;
+        // Not its parents too: a root that was removed must not come back.
+        match fs::create_dir(self.resolve(LOCAL_DIR)?) {
+            Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => {
+                self.refuse_if_removed()?;
+                return Err(FileError::io(LOCAL_DIR, cause));
+            }
+            _ => {}
+        }
         let lock = self.take(self.lock_file("turn")?, self.lock_file("lock")?)?;
 
         let ignore = path::join(LOCAL_DIR, ".gitignore");

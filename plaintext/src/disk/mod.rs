@@ -105,7 +105,7 @@ impl Disk {
     pub fn open_folder(&self, folder: impl AsRef<Path>) -> Result<Self, FileError> {
         let root = Self::open(folder)?.root;
         let project = self.enclosing.as_ref().map_or(self, |enclosing| &enclosing.0);
-        let inside = root.strip_prefix(&project.root).ok().map(slashed);
+        let inside = root.strip_prefix(&project.root).ok().map(path::slashed);
         let enclosing = inside.map(|dir| Arc::new((project.clone(), dir)));
         Ok(Self { root, enclosing, ..self.clone() })
     }
@@ -114,6 +114,17 @@ impl Disk {
     #[doc(hidden)]
     pub fn open_project(&self, root: impl AsRef<Path>) -> Result<Self, FileError> {
         Ok(Self { root: Self::open(root)?.root, enclosing: None, ..self.clone() })
+    }
+
+    /// Fails if the folder is no longer there, as after `git worktree remove`.
+    #[doc(hidden)]
+    pub fn refuse_if_removed(&self) -> Result<(), FileError> {
+        let cause = || io::Error::new(ErrorKind::NotFound, "the project's folder has been removed");
+        if self.root.is_dir() {
+            Ok(())
+        } else {
+            Err(FileError::io(path::slashed(&self.root), cause()))
+        }
     }
 
     fn refuse_if_cancelled(&self) -> Result<(), FileError> {
@@ -141,10 +152,6 @@ impl fmt::Debug for Disk {
             .field("lock_timeout", &self.lock_timeout)
             .finish_non_exhaustive()
     }
-}
-
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// `canonicalize`, for a path whose end may not exist yet.

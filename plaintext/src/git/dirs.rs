@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::config;
+use super::{Tracked, config};
+use crate::FileError;
+use crate::path::slashed;
 
 /// The folders of one worktree of a git repository. All are absolute, with symlinks resolved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,6 +75,21 @@ impl GitDirs {
         let Ok(inside) = root.strip_prefix(&self.top) else { return Vec::new() };
         let folders = self.worktrees().into_iter().map(|top| top.iter().chain(inside).collect());
         folders.filter(|folder: &PathBuf| folder.is_dir()).collect()
+    }
+
+    /// What this worktree's index holds, by the path from its top.
+    pub fn tracked(&self) -> Result<Tracked, FileError> {
+        Tracked::read(&slashed(&self.own), |name| {
+            let file = Some(self.own.join(name)).filter(|file| file.is_file());
+            file.map(|file| fs::read(&file).map_err(|cause| FileError::io(slashed(&file), cause)))
+                .transpose()
+        })
+    }
+
+    /// Whether git tracks the file at this absolute path. Each call reads the index.
+    pub fn tracks(&self, file: &Path) -> bool {
+        let is_tracked = |inside| self.tracked().is_ok_and(|tracked| tracked.has(&slashed(inside)));
+        file.strip_prefix(&self.top).is_ok_and(is_tracked)
     }
 }
 

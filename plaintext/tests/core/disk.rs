@@ -171,3 +171,14 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn a_write_does_not_bring_a_removed_root_back() {
+    let twins = twins(&[("tree/a.md", "")]);
+    let disk = twins.disk.subfolder("tree").unwrap();
+    std::fs::remove_dir_all(disk.root()).unwrap();
+    let mut changes = Changes::new();
+    changes.write("b/c.md", None, "new");
+    assert!(disk.apply(&changes).unwrap_err().to_string().ends_with("has been removed"));
+    assert!(!disk.root().exists());
+}

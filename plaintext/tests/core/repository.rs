@@ -94,6 +94,7 @@ fn every_form_of_index_gives_what_git_lists() {
             assert_eq!(tracked.has(path), listed.lines().any(|it| it == path), "{form}: {path}");
         }
         assert_eq!(scope(&disk).not_checked_out(""), ["d2/é5.md"], "{form}");
+        assert!(GitDirs::at(&repo.root()).unwrap().tracks(&repo.root().join("d0.md")));
         assert!(repo.disk("d2").git_tracked("").unwrap().has("é2.md"));
     }
 }
