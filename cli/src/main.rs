@@ -17,7 +17,8 @@ mod vault;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use orienteer::tools::Settings;
 
 use output::{Outcome, Output};
@@ -43,8 +44,8 @@ struct Cli {
     command: Command,
 }
 
-const EXIT_CODES: &str =
-    "Exit codes: 0 done; 1 nothing found, or a check found problems; 2 an error.";
+const EXIT_CODES: &str = "Any text may be -, which reads standard input.\n\
+    Exit codes: 0 done; 1 nothing found, or a check found problems; 2 an error.";
 
 // Deferred, so that a run builds the arguments of its own command alone.
 #[derive(Subcommand)]
@@ -117,15 +118,34 @@ fn main() -> ExitCode {
 }
 
 fn parse() -> Result<Cli, clap::Error> {
-    let args: Vec<_> = std::env::args_os().collect();
-    Cli::try_parse_from(&args).or_else(|error| {
-        if error.kind() != clap::error::ErrorKind::UnknownArgument {
+    let (mut args, mut command) = (Vec::from_iter(std::env::args_os()), Cli::command());
+    let mut matches = command.try_get_matches_from_mut(&args).or_else(|error| {
+        if error.kind() != ErrorKind::UnknownArgument {
             return Err(error);
         }
-        let mut command = Cli::command();
+        command = Cli::command();
         command.build();
-        Cli::try_parse_from(arguments::command_first(&command, &args).ok_or(error)?)
-    })
+        args = arguments::command_first(&command, &args).ok_or(error)?;
+        command.try_get_matches_from_mut(&args)
+    })?;
+    if let Some((inner, given)) = arguments::innermost(&mut command, &matches) {
+        match &arguments::dashes(inner, given)[..] {
+            [] => {}
+            [id] => {
+                let mut warnings = Vec::new();
+                let text = project::read_input("-".as_ref(), &mut warnings)
+                    .map_err(|error| inner.error(ErrorKind::Io, format!("{error:#}")))?;
+                Output::new(false).warn(&warnings);
+                arguments::read_dash_as(inner, id, text.as_str());
+                matches = command.try_get_matches_from_mut(&args)?;
+            }
+            _ => {
+                let message = "only one text can be -, as standard input is read once";
+                return Err(inner.error(ErrorKind::ArgumentConflict, message));
+            }
+        }
+    }
+    Cli::from_arg_matches_mut(&mut matches)
 }
 
 /// Whether the first word that names a command is `hook`, in arguments that cannot be parsed.
