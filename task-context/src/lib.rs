@@ -17,14 +17,14 @@ pub use model::phase::{Phase, PhaseMismatch};
 pub use model::template::Template;
 pub use options::Options;
 pub use plaintext::{
-    Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
-    Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
+    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
+    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
-pub use storage::backup::Restored;
 pub use storage::feedback::{
     Feedback, FeedbackEntry, FeedbackFolder, FeedbackPrompt, PendingFeedback,
 };
 pub use storage::repository::{Repository, Worktree};
+pub use storage::restore::Restored;
 pub use storage::snapshot::Snapshot;
 pub use storage::update::Update;
 pub use tracker::Tracker;

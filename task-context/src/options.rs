@@ -1,13 +1,11 @@
-use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 use plaintext::{Limits, ReadOptions, TokenCounter, Wording};
 
-/// How the files are read, and when a context is stale.
+/// How the files are read and shown.
 #[derive(Clone, Debug)]
 pub struct Options {
     read: ReadOptions,
     pub(crate) zone: TimeZone,
-    pub(crate) stale_after: SignedDuration,
     pub(crate) counter: TokenCounter,
     pub(crate) wording: Wording,
 }
@@ -17,7 +15,6 @@ impl Default for Options {
         Self {
             read: ReadOptions::new(),
             zone: TimeZone::UTC,
-            stale_after: SignedDuration::from_hours(24),
             counter: TokenCounter::default(),
             wording: |_| None,
         }
@@ -41,13 +38,6 @@ impl Options {
     #[must_use]
     pub fn time_zone(mut self, zone: TimeZone) -> Self {
         self.zone = zone;
-        self
-    }
-
-    /// Sets the age past which a task is stale. The default is 24 hours.
-    #[must_use]
-    pub fn stale_after(mut self, age: SignedDuration) -> Self {
-        self.stale_after = age;
         self
     }
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use plaintext::{Disk, Source, Store};
 
 use crate::model::tasks::Selector;
-use crate::storage::{Scope, backup, templates};
+use crate::storage::{Scope, templates};
 use crate::views::check;
 use crate::{
     Context, EarlierNote, Error, Event, Finding, Options, Report, Repository, Restored, Result,
@@ -198,7 +198,7 @@ impl<S: Store + 'static> Tracker<S> {
             _ => write()?,
         };
         if let Some(repository) = &self.scope.repository {
-            warnings.extend(repository.copy_history(&*self.source, &changes, &self.scope.options));
+            warnings.extend(repository.copy(&*self.source, &changes, &self.scope.options));
         }
         update.changes = changes;
         update.warnings.extend(warnings);
@@ -218,14 +218,14 @@ impl<S: Store + 'static> Tracker<S> {
     }
 
     /// Brings back the last version that we wrote of the context file, or of the named task's file,
-    /// and keeps a copy of what it replaces.
+    /// and keeps a copy of what it replaces. With a [`Repository`], that works after `git clean` too,
+    /// and missing archives and other tasks come back as well.
     ///
     /// # Errors
     ///
     /// [`Error::NoBackup`], or [`Error::NotResumable`] if no last version holds the named task.
     pub fn restore(&self) -> Result<Restored> {
-        let Scope { options, selector, .. } = &self.scope;
-        Ok(self.source.update(|| backup::restore(&*self.source, selector.key(), options))?.0)
+        Ok(self.source.update(|| self.scope.restore())?.0)
     }
 }
 

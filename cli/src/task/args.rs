@@ -93,7 +93,7 @@ pub(crate) enum Command {
         #[arg(long, value_name = "N", default_value_t = 500)]
         tokens: usize,
     },
-    /// Bring back the last good version of the context
+    /// Bring back tasks that were damaged or deleted, as by `git clean`
     Restore,
     /// Merge two contexts into OURS, as a git merge driver
     Merge {
@@ -113,7 +113,7 @@ pub(crate) enum Command {
 /// One text. It may begin with a hyphen, and needs quotes only if a later word does.
 #[derive(Args)]
 pub(crate) struct Words {
-    /// The text
+    /// The text, or - for standard input
     #[arg(allow_hyphen_values = true)]
     text: String,
     #[arg(hide = true)]

@@ -167,8 +167,11 @@ impl Session<'_> {
     ) -> Result<Outcome> {
         match found {
             Err(Error::NoContext) => {
-                let text =
-                    "No .aid/context.json found\nStart a task: orienteer task start KEY TITLE";
+                let advice = match self.restorable() {
+                    Some(_) => "It was deleted. Bring it back: orienteer task restore",
+                    None => "Start a task: orienteer task start KEY TITLE",
+                };
+                let text = format!("No .aid/context.json found\n{advice}");
                 self.out.show_as(&json!({ "context": null }), text, &[])?;
                 Ok(Outcome::Negative)
             }
@@ -178,24 +181,18 @@ impl Session<'_> {
 
     /// Names `task restore` where it would help.
     fn with_remedy(&self, error: anyhow::Error) -> anyhow::Error {
-        let Some(Error::File(FileError::Damaged { path, .. }) | Error::Shape { path, .. }) =
-            error.downcast_ref()
-        else {
-            return error;
-        };
-        let findings = self.tracker.check(self.now).unwrap_or_default();
-        let restorable = |finding: &Finding| {
-            finding.path == *path && finding.action == Some(task_context::remedy::RESTORE)
-        };
-        let colon =
-            if matches!(error.downcast_ref(), Some(Error::Shape { .. })) { ":" } else { "" };
-        match findings
-            .into_iter()
-            .find(restorable)
-            .map(|found| found.worded(crate::remedies::wording))
-        {
-            Some(Finding { message, remedy, .. }) => anyhow!("{path}{colon} {message}; {remedy}"),
+        let is_unread = matches!(
+            error.downcast_ref(),
+            Some(Error::File(FileError::Damaged { .. }) | Error::Shape { .. } | Error::NoContext)
+        );
+        match is_unread.then(|| self.restorable()).flatten() {
+            Some(finding) => anyhow!("{}", finding.worded(crate::remedies::wording)),
             None => error,
         }
+    }
+
+    fn restorable(&self) -> Option<Finding> {
+        let findings = self.tracker.check(self.now).ok()?;
+        findings.into_iter().find(|found| found.action == Some(task_context::remedy::RESTORE))
     }
 }

@@ -15,6 +15,7 @@ mod sandbox;
 mod scope;
 mod setup;
 mod task;
+mod task_git;
 mod task_hook;
 mod task_parallel;
 mod task_rebase;

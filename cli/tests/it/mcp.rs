@@ -209,3 +209,47 @@ fn structured_replies_have_a_schema_and_data() {
     assert_eq!(reply["structuredContent"]["files"][0]["path"], "approaches/webhook-retries.md");
     assert_eq!(result(&sandbox, &[], &lines, 2)["tools"][0].get("outputSchema"), None);
 }
+
+/// A running server, for calls that depend on what happens between them.
+struct Server {
+    process: std::process::Child,
+    output: std::io::Lines<BufReader<std::process::ChildStdout>>,
+}
+
+impl Server {
+    fn start(mut command: std::process::Command, hello: &str) -> Self {
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(process.stdout.take().unwrap()).lines();
+        let mut server = Self { process, output };
+        server.send(hello);
+        server
+    }
+
+    /// Gives the next message that comes back.
+    fn send(&mut self, line: &str) -> Value {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{line}").unwrap();
+        serde_json::from_str(&self.output.next().unwrap().unwrap()).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.wait();
+    }
+}
+
+#[test]
+fn a_server_whose_root_was_removed_does_not_make_it_again() {
+    let sandbox = Sandbox::empty();
+    let mut command = sandbox.command(&["mcp", "--root", "../project"]);
+    command.current_dir(sandbox.home());
+    let mut server = Server::start(command, &initialize());
+    std::fs::remove_dir(sandbox.root()).unwrap();
+    let start = json!({"action": "start", "key": "K-1", "text": "Fire"});
+    for (name, arguments) in [("update_task", start), ("brief", json!({"text": "kiln"}))] {
+        let call = request(2, "tools/call", json!({"name": name, "arguments": arguments}));
+        let reply = server.send(&call)["result"].take();
+        assert!(reply["isError"] == true && reply.to_string().contains("removed"), "{reply}");
+    }
+    assert!(!sandbox.root().exists());
+}

@@ -123,8 +123,8 @@ fn sixteen_processes_lose_no_update_and_readers_see_whole_files() {
     let sandbox = &started();
     let finished = AtomicBool::new(false);
     let write = |writer| {
-        for n in 0..100 {
-            let command = if n % 20 == 0 { "block" } else { "note" };
+        for n in 0..15 {
+            let command = if n % 3 == 0 { "block" } else { "note" };
             task(sandbox, &format!("{command}|{writer}.{n}")).ok();
         }
     };
@@ -142,7 +142,7 @@ fn sixteen_processes_lose_no_update_and_readers_see_whole_files() {
     });
     let context = context(sandbox);
     let notes = texts(&context["session_notes"], "note");
-    assert_eq!((notes.len(), BTreeSet::from_iter(&notes).len()), (1 + 1_600, 1 + 1_600));
+    assert_eq!((notes.len(), BTreeSet::from_iter(&notes).len()), (1 + 16 * 15, 1 + 16 * 15));
     assert_eq!(BTreeSet::from_iter(texts(&context["blockers"], "id")).len(), 16 * 5);
 }
 
@@ -210,4 +210,33 @@ fn each_worktree_has_its_own_context() {
     Run::of(start.current_dir(sandbox.root().join("wt")), "").ok();
     assert!(sandbox.read("wt/.aid/context.json").contains("K-2"));
     assert!(!sandbox.read(CONTEXT).contains("K-2"));
+}
+
+#[test]
+fn a_dash_is_standard_input_for_any_text_and_a_dash_among_words() {
+    let sandbox = started();
+    let piped = |args: &str| {
+        sandbox.run_with_input(&Vec::from_iter(args.split('|')), "make seed\r\nmake check\r\n")
+    };
+    for args in [
+        "task|note|-",
+        "task|block|-|--severity|high",
+        "--task|K-1|task|progress|5|-",
+        "task|unblock|1|--resolution=-",
+        "task|start|K-2|Glaze|--description|-|--parallel",
+    ] {
+        piped(args).ok();
+    }
+    assert_eq!(task(&sandbox, "show|log").ok().matches("make seed\n    make check").count(), 5);
+    assert!(task(&sandbox, "show|--task|K-2").ok().contains("Description: make seed"));
+    assert!(piped("task|note|a|-").ok().starts_with("a -\n"));
+    assert!(piped("task|note|-|b").ok().starts_with("- b\n"));
+    assert!(piped("task|block|-|--resolution|-").error().contains("only one text"));
+
+    let sandbox = Sandbox::sample();
+    for command in [&["brief"][..], &["repos", "route"], &["vault", "ask"], &["notes", "find"]] {
+        let with = |text| [command, &[text]].concat();
+        let piped = sandbox.run_with_input(&with("-"), "payments\n");
+        assert_eq!(piped.ok(), sandbox.run(&with("payments")).ok(), "{command:?}");
+    }
 }

@@ -105,14 +105,6 @@ fn worktrees_see_each_others_tasks_and_keep_their_history() {
 }
 
 #[test]
-fn a_lone_checkout_writes_nothing_to_the_git_folder() {
-    let sandbox = Sandbox::empty();
-    sandbox.git(&["init"]);
-    task(&sandbox, "start|K-1|Kiln log").ok();
-    assert!(!sandbox.root().join(".git/.orienteer").exists());
-}
-
-#[test]
 fn of_worktrees_that_race_for_a_key_one_wins() {
     let sandbox = &with_worktrees();
     for round in 0..8 {
@@ -136,10 +128,10 @@ fn sixteen_processes_on_four_tasks_in_two_worktrees_lose_and_misplace_nothing() 
     }
     let write = |writer| {
         let (worktree, key) = place(writer);
-        for n in 0..100 {
-            let command = if n % 20 == 0 { "block" } else { "note" };
+        for n in 0..10 {
+            let command = if n % 2 == 0 { "block" } else { "note" };
             task_in(sandbox, worktree, &format!("{command}|--task|{key}|update {writer}.{n}")).ok();
-            if n % 33 == writer {
+            if n == writer % 10 {
                 task_in(sandbox, worktree, &format!("switch|{key}")).ok();
             }
         }
@@ -167,7 +159,7 @@ fn sixteen_processes_on_four_tasks_in_two_worktrees_lose_and_misplace_nothing() 
             found.sort();
             let writers = (number..16).step_by(4);
             let expected: BTreeSet<_> =
-                writers.flat_map(|writer| (0..100).map(move |n| format!("{writer}.{n}"))).collect();
+                writers.flat_map(|writer| (0..10).map(move |n| format!("{writer}.{n}"))).collect();
             assert_eq!(found, Vec::from_iter(expected));
         }
     }

@@ -10,7 +10,8 @@ use crate::{Error, Phase, Result, Severity, Template};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A session begins. It changes nothing if there is no task, or the task is stale.
+    /// A session begins. It changes nothing if there is no task, the task is stale, or the team
+    /// commits the context.
     StartSession,
     /// The user answered whether a stale context is still accurate.
     Choose(Choice),
@@ -44,7 +45,8 @@ pub enum Event {
     },
     /// Fields are set by hand.
     Edit(Edit),
-    /// The final save of a session. It adds no note, and changes nothing if the task is stale.
+    /// The final save of a session. It adds no note, and changes nothing if the task is stale or
+    /// the team commits the context.
     EndSession,
     /// The open or set-aside task of this key becomes current. The one that was current stays open.
     Switch(String),

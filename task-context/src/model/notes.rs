@@ -1,12 +1,56 @@
 //! Joining lists of notes that may overlap.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use jiff::Timestamp;
 use plaintext::dates;
 
+use super::attribution::partition;
 use crate::{Context, Note, Options};
+
+pub(crate) const BLOCKED: &str = "Blocker added: ";
+
+/// The starts of notes that only record a move, and hold nobody's words.
+const ROUTINE: [&str; 9] = [
+    "Started step: ",
+    "Completed step: ",
+    "Paused step: ",
+    "Phase transition: ",
+    "Updated: ",
+    "Kept from task: ",
+    "Merge kept our ",
+    "Merge renumbered their ",
+    "Replaced the task's id ",
+];
+
+impl Note {
+    /// Whether somebody wrote it, or a part of it.
+    pub(crate) fn has_words(&self) -> bool {
+        let is_percentage = |text: &str| text.trim_end_matches('%').parse::<u8>().is_ok();
+        let is_routine = ROUTINE.iter().any(|start| self.note.starts_with(start))
+            || self.note.strip_prefix("Progress: ").is_some_and(is_percentage);
+        !is_routine && !self.starts_session() && self.transition().is_none()
+    }
+}
+
+impl Context {
+    /// What somebody wrote down during the task, and then all other notes.
+    pub(crate) fn written_notes(&self) -> (Vec<&Note>, Vec<&Note>) {
+        let labelled = self.clone().labelled().session_notes;
+        let own = match self.name() {
+            Some(key) => partition(labelled, key).0,
+            None => labelled,
+        };
+        let own: HashSet<_> = own.iter().map(|note| (&note.timestamp, &note.note)).collect();
+        self.session_notes.iter().partition(|note| {
+            // A blocker has a line of its own, and later a note that resolves it.
+            note.has_words()
+                && !note.note.starts_with(BLOCKED)
+                && own.contains(&(&note.timestamp, &note.note))
+        })
+    }
+}
 
 /// A `sequence` for a note made at `now`, if the archive may hold one of the same time.
 pub(crate) fn sequence_for(context: &Context, now: Timestamp, options: &Options) -> Option<u64> {

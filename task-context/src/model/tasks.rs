@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::apply::{Applied, Moment, Outcome};
 use super::attribution::same_key;
+use super::context::blocker_id;
 use super::format;
 use crate::{Choice, Context, Error, Event, NewTask, Options, Result};
 
@@ -134,6 +135,22 @@ impl Tasks {
             }
         }
         self.keep_blocker_count();
+    }
+
+    /// Takes in the task `key` from another checkout, as one that was set aside here.
+    pub(crate) fn adopt(&mut self, key: &str, mut task: Context, options: &Options) {
+        let contexts = || self.others.values().map(|other| &other.context).chain([&self.main]);
+        let mut last = contexts().map(Context::last_blocker).fold(task.last_blocker(), u64::max);
+        let known: Vec<_> = contexts().flat_map(|context| &context.blockers).collect();
+        task.blockers.retain(|new| known.iter().all(|known| known.identity() != new.identity()));
+        for blocker in &mut task.blockers {
+            if known.iter().any(|known| known.id == blocker.id) {
+                last += 1;
+                let old = std::mem::replace(&mut blocker.id, blocker_id(last));
+                blocker.renumbered_from.get_or_insert(old);
+            }
+        }
+        self.other(key).context.absorb(task, options);
     }
 
     /// Applies `event` to the task that it is for, and says where that is.

@@ -118,9 +118,7 @@ impl<'a> Checkout<'a> {
             self.save_file(&place, touched == Some(&place), changes)?;
         }
         for marker in closed {
-            let planned = changes.iter().rfind(|change| change.path() == marker);
-            let planned = planned.and_then(|change| change.bytes()).map(<[u8]>::to_vec);
-            if let Some(bytes) = planned.or(self.source.read(&marker, u64::MAX)?) {
+            if let Some(bytes) = files::planned(self.source, &marker, changes)? {
                 changes.remove(marker, &bytes);
             }
         }

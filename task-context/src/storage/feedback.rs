@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::files;
+use crate::model::context::redact;
 use crate::model::format;
 use crate::{Error, Options, Phase, Result, Task};
 
@@ -196,7 +197,7 @@ impl<S: Source> FeedbackFolder<S> {
 }
 
 impl<S: Store> FeedbackFolder<S> {
-    /// Files feedback as pending, and returns its path in the folder.
+    /// Files feedback as pending, with any credential redacted, and returns its path in the folder.
     ///
     /// # Errors
     ///
@@ -205,6 +206,9 @@ impl<S: Store> FeedbackFolder<S> {
         if !(1..=5).contains(&feedback.rating) {
             return Err(Error::Invalid { what: "a rating", expected: "from 1 to 5" });
         }
+        let mut feedback = feedback.clone();
+        let Feedback { worked_well, to_improve, note, .. } = &mut feedback;
+        [worked_well, to_improve, note].into_iter().for_each(redact);
         let content = json::pretty(&serde_json::json!(feedback));
         // Windows forbids the colons of a time in a file name.
         let time = feedback.timestamp.chars().filter(char::is_ascii_alphanumeric).take(16);

@@ -3,6 +3,7 @@
 use plaintext::{Changes, Source, Text, Warning};
 
 use crate::model::format;
+use crate::model::tasks::Place;
 use crate::{Context, Error, Options, Result};
 
 pub(crate) const DIR: &str = ".aid";
@@ -14,6 +15,11 @@ pub(crate) const ARCHIVE: &str = ".aid/archive";
 pub(crate) const TASKS: &str = ".aid/tasks";
 /// One small file for each of those that is open, so that finding them reads no finished one.
 pub(crate) const OPEN: &str = ".aid/tasks/open";
+
+/// The file of the task at `place`.
+pub(crate) fn path_of(place: &Place) -> String {
+    place.as_deref().map_or(CONTEXT.to_owned(), task_path)
+}
 
 pub(crate) fn task_path(slot: &str) -> String {
     format!("{TASKS}/{slot}.json")
@@ -40,6 +46,12 @@ pub(crate) fn read_context(
     Ok(Some((text, context.labelled())))
 }
 
+/// The labelled content of a backup, whose oddities were reported when it was written.
+pub(crate) fn context_in(text: &Text, options: &Options) -> Result<Context> {
+    let value = format::parse(text, options)?.into_value();
+    Ok(Context::read(&value, text.path(), &mut Vec::new())?.labelled())
+}
+
 /// Plans to make one of our own files hold `bytes`, whatever it holds after the `changes` so far.
 pub(crate) fn overwrite(
     source: &dyn Source,
@@ -47,12 +59,21 @@ pub(crate) fn overwrite(
     bytes: impl Into<Vec<u8>>,
     changes: &mut Changes,
 ) -> Result<()> {
-    let before = match changes.iter().rfind(|change| change.path() == path) {
-        Some(planned) => planned.bytes().map(<[u8]>::to_vec),
-        None => source.read(path, u64::MAX)?,
-    };
+    let before = planned(source, path, changes)?;
     changes.write(path, before.as_deref(), bytes);
     Ok(())
+}
+
+/// What the file holds after the `changes` so far.
+pub(crate) fn planned(
+    source: &dyn Source,
+    path: &str,
+    changes: &Changes,
+) -> Result<Option<Vec<u8>>> {
+    Ok(match changes.iter().rfind(|change| change.path() == path) {
+        Some(planned) => planned.bytes().map(<[u8]>::to_vec),
+        None => source.read(path, u64::MAX)?,
+    })
 }
 
 /// The JSON files directly in `dir`, by name.

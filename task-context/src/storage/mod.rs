@@ -7,6 +7,8 @@ pub(crate) mod feedback;
 pub(crate) mod files;
 pub(crate) mod log;
 pub(crate) mod repository;
+pub(crate) mod restore;
+mod sharing;
 pub(crate) mod snapshot;
 mod state;
 pub(crate) mod templates;

@@ -108,7 +108,9 @@ impl Snapshot {
         let checkout = Checkout::read(source, options, &wanted, &mut warnings)?;
         let context = match checkout.tasks.select(&scope.selector) {
             Ok(None) if !checkout.has_context_file() => otherwise(Error::NoContext)?,
-            Ok(place) => only(checkout.tasks.at(&place).clone(), scope.selector.key()).unlabelled(),
+            Ok(place) => only(checkout.tasks.at(&place).clone(), scope.selector.key())
+                .unlabelled()
+                .redacted(),
             Err(error) => otherwise(error)?,
         };
         let state = state::phase(source, options, &mut warnings);

@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::checkout::Checkout;
 use super::repository::Claims;
-use super::{Scope, backup, files, log, state};
+use super::{Scope, files, log, state};
 use crate::model::apply::Moment;
+use crate::model::context::redact;
 use crate::model::tasks::{Selector, Tasks};
 use crate::model::{notes, recover};
 use crate::{
@@ -80,29 +81,44 @@ impl Update {
             Event::StartTask(_) | Event::Switch(_) => None,
             _ => checkout.tasks.select(selector)?,
         };
-        if selected.is_none() && !checkout.has_context_file() {
-            if !may_create(source, event)? {
+        let is_new = selected.is_none() && !checkout.has_context_file();
+        let mut claims = scope.repository.as_ref().map(|_| match is_new {
+            true => Claims::new(),
+            false => Claims::read(source, &checkout.tasks, options),
+        });
+        let orphan = orphan_for(event, scope, &checkout.tasks, claims.as_ref())?;
+        if is_new {
+            if orphan.is_none() && !may_create(source, event)? {
                 return Err(Error::NoContext);
             }
-            checkout.tasks.main =
-                backup::start_anew(source, options, &mut contexts, &mut warnings)?;
+            checkout.tasks.main = scope.start_anew(&mut contexts, &mut warnings)?;
         }
-        if let Event::Switch(key) = event {
-            recover_from_log(scope, &mut checkout.tasks, key, &mut warnings)?;
+        match (orphan, event.opens()) {
+            (Some(task), Some(key)) => checkout.tasks.adopt(key, task, options),
+            (None, Some(key)) if matches!(event, Event::Switch(_)) => {
+                recover_from_log(scope, &mut checkout.tasks, key, &mut warnings)?;
+            }
+            _ => {}
         }
         let mut changes = Changes::new();
-        let mut claims = Claims::take(scope, &checkout.tasks, event, &mut changes)?;
+        if let Some(claims) = &mut claims {
+            claims.take(scope, &checkout.tasks, event, &mut changes)?;
+        }
 
         let age = checkout.tasks.at(&selected).age(now, options);
         let state = state::phase(source, options, &mut warnings);
-        let (place, outcome) =
-            checkout.tasks.apply(event, selector, Moment { now, state, options })?;
+        let is_shared =
+            matches!(event, Event::StartSession | Event::EndSession) && scope.is_shared();
+        let (place, mut outcome) =
+            checkout.tasks.apply(event, selector, Moment { now, state, is_shared, options })?;
         if outcome.touched {
             if let Event::ChangePhase(phase) = event {
                 state::set_phase(source, *phase, now, options, &mut changes)?;
             }
             checkout.save(Some(&place), &mut contexts)?;
             contexts.are_copies_of(files::CONTEXT);
+            // The rule comes first, so that the files are never there for git to pick up.
+            changes.extend(scope.ignore_rule_for(&contexts)?);
             changes.extend(contexts);
             if let Some(claims) = &mut claims {
                 claims.release_closed(source, &checkout.tasks, &mut changes)?;
@@ -121,15 +137,18 @@ impl Update {
             warnings.extend(PhaseMismatch::between(context.phase(), state).map(phase_warning));
         }
         if event.texts().into_iter().any(|text| credentials::contains(text)) {
-            let path = place.as_deref().map_or(files::CONTEXT.to_owned(), files::task_path);
-            let message = "now holds what looks like a credential; remove it there, and revoke it \
-                if the file was committed or shared";
-            warnings.push(Warning::new("credential", path, message));
+            let message =
+                format!("what looks like a credential was stored as {}", credentials::MARK);
+            warnings.push(Warning::new("credential", files::path_of(&place), message));
         }
+        // These repeat what the file held before, which another tool may have written.
+        let repeated = outcome.blocker.iter_mut();
+        let repeated = repeated.flat_map(|it| [&mut it.description, &mut it.resolution]);
+        outcome.notes.iter_mut().map(|it| &mut it.note).chain(repeated).for_each(redact);
         Ok(Self {
             is_unnamed: matches!(selector, Selector::Unnamed)
                 && matches!(event, Event::Note(_) | Event::AddBlocker(_) | Event::ChangePhase(_)),
-            context: context.unlabelled(),
+            context: context.unlabelled().redacted(),
             notes: outcome.notes,
             blocker: outcome.blocker,
             feedback: outcome.completed.map(|task| FeedbackPrompt::after(task, options)),
@@ -143,6 +162,22 @@ impl Update {
             changes,
             warnings,
         })
+    }
+}
+
+/// The task that `event` starts or switches to, if a worktree that is gone has left it unfinished.
+fn orphan_for(
+    event: &Event,
+    scope: &Scope,
+    tasks: &Tasks,
+    claims: Option<&Claims>,
+) -> Result<Option<Context>> {
+    let is_wanted = |key: &&str| !matches!(event, Event::Edit(_)) && tasks.place_of(key).is_none();
+    match (&scope.repository, claims, event.opens().filter(is_wanted)) {
+        (Some(repository), Some(claims), Some(key)) => {
+            repository.orphan(key, &*scope.source, &claims.id, tasks, &scope.options)
+        }
+        _ => Ok(None),
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
-use plaintext::{Damage, FileError, Finding};
+use plaintext::{Damage, FileError, Finding, credentials};
 
-use crate::storage::{Scope, backup, files, log, templates};
+use crate::storage::{Scope, files, log, templates};
 use crate::{Error, PhaseMismatch, Result, Snapshot, Template, remedy};
 
 impl Snapshot {
@@ -23,7 +23,12 @@ impl Snapshot {
         let mut findings: Vec<_> = warnings.into_iter().map(Finding::from).collect();
         let others = self.tasks().open().filter(|(place, _)| place.is_some());
         for (place, context) in [(None, &self.tasks().main)].into_iter().chain(others) {
-            let path = place.as_deref().map_or(files::CONTEXT.to_owned(), files::task_path);
+            let path = files::path_of(&place);
+            if context.clone().redacted() != *context
+                && let Ok(Some(text)) = files::read(self.source(), &path, options, &mut Vec::new())
+            {
+                findings.extend(credentials::report(&path, text.as_str()).map(Finding::from));
+            }
             match context.age(now, options) {
                 Some(age) if context.is_stale(now, options) => {
                     let name = context.name().unwrap_or_default();
@@ -60,7 +65,7 @@ impl Snapshot {
 
 /// [`Snapshot::findings`], or what keeps the snapshot from being read.
 pub(crate) fn findings(scope: &Scope, now: Timestamp) -> Result<Vec<Finding>> {
-    let restorable = || backup::last_good(&*scope.source, &None, &scope.options).is_ok();
+    let restorable = || scope.last_good(&None).is_ok();
     let finding = match Snapshot::read(scope) {
         Ok(snapshot) => return snapshot.findings(now),
         Err(Error::NoContext) if restorable() => Finding::with_action(

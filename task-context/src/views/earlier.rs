@@ -2,25 +2,13 @@
 
 use std::collections::HashMap;
 
+use plaintext::credentials::redact;
 use serde::Serialize;
 
 use crate::model::attribution::partition;
 use crate::model::{notes, recover};
 use crate::storage::log;
 use crate::{Note, Result, Snapshot};
-
-/// The starts of notes that only record a move, and hold nobody's words.
-const ROUTINE: [&str; 9] = [
-    "Started step: ",
-    "Completed step: ",
-    "Paused step: ",
-    "Phase transition: ",
-    "Updated: ",
-    "Kept from task: ",
-    "Merge kept our ",
-    "Merge renumbered their ",
-    "Replaced the task's id ",
-];
 
 /// A note, milestone, blocker or resolution of another task.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -50,17 +38,10 @@ impl Snapshot {
             .collect();
         let earlier = |note: &Note| EarlierNote {
             key: note.owner().to_owned(),
-            title: titles.get(note.owner()).copied().unwrap_or_default().to_owned(),
-            text: note.note.clone(),
+            title: redact(titles.get(note.owner()).unwrap_or(&"")).into_owned(),
+            text: redact(&note.note).into_owned(),
             timestamp: note.timestamp.clone(),
         };
-        Ok(log.iter().rev().filter(|note| has_words(note)).take(limit).map(earlier).collect())
+        Ok(log.iter().rev().filter(|note| note.has_words()).take(limit).map(earlier).collect())
     }
-}
-
-pub(super) fn has_words(note: &Note) -> bool {
-    let is_percentage = |text: &str| text.trim_end_matches('%').parse::<u8>().is_ok();
-    let is_routine = ROUTINE.iter().any(|start| note.note.starts_with(start))
-        || note.note.strip_prefix("Progress: ").is_some_and(is_percentage);
-    !is_routine && !note.starts_session() && note.transition().is_none()
 }

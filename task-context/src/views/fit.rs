@@ -1,6 +1,6 @@
 //! Lines under a hard token cap.
 
-use plaintext::{TokenCounter, one_line};
+use plaintext::{TokenCounter, one_line, printable};
 
 /// The tokens up to which a line is cut only under a very small cap.
 const ORDINARY_LINE: usize = 60;
@@ -9,6 +9,14 @@ const ORDINARY_LINE: usize = 60;
 pub(super) enum Keep {
     First,
     Last,
+}
+
+/// A printable entry. Any further lines are indented, so that none can pass for an entry.
+pub(super) fn indented(entry: &str) -> String {
+    let entry = printable(entry);
+    let mut lines = entry.split(['\n', '\u{2028}', '\u{2029}']).map(str::trim_end);
+    let first = lines.next().unwrap_or_default().to_owned();
+    lines.fold(first, |text, line| text + if line.is_empty() { "\n" } else { "\n    " } + line)
 }
 
 /// As many of `lines` as fit in `max` tokens with a footer for the rest, and the number left out.
@@ -27,7 +35,7 @@ pub(super) fn lines(
     };
     // Even an empty line costs something, so no more than this many can fit.
     let most = lines.len().min(max);
-    let whole: Vec<_> = lines[end(most)].iter().map(|line| one_line(line)).collect();
+    let whole: Vec<_> = lines[end(most)].iter().map(|line| indented(line)).collect();
     let text = whole.join("\n");
     if most == lines.len() && counter.fits(&text, max) {
         return (text, 0);

@@ -3,8 +3,7 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{earlier, fit, lines};
-use crate::model::attribution::partition;
+use super::{fit, lines};
 use crate::{Note, Snapshot, remedy};
 
 /// Where work stands, for the next session or another agent. It displays as its text.
@@ -21,21 +20,19 @@ pub struct Handoff {
 
 impl Snapshot {
     /// A summary in at most `tokens` tokens: the task, its step, blockers by severity, what is next,
-    /// and then the newest notes.
+    /// what was written down during it, and then the other notes. Newer notes come first.
     pub fn handoff(&self, tokens: usize, now: Timestamp) -> Handoff {
-        self.handoff_with(&self.context().session_notes, tokens, now)
+        let (written, rest) = self.context().written_notes();
+        self.handoff_with(&[rest, written].concat(), tokens, now)
     }
 
     /// [`handoff`](Self::handoff) with only what was written on this task: no events, and no notes
     /// of earlier tasks.
     pub fn summary(&self, tokens: usize, now: Timestamp) -> Handoff {
-        let key = self.context().name().unwrap_or_default();
-        let (mut own, _) = partition(self.context().clone().labelled().session_notes, key);
-        own.retain(earlier::has_words);
-        self.handoff_with(&own, tokens, now)
+        self.handoff_with(&self.context().written_notes().0, tokens, now)
     }
 
-    fn handoff_with(&self, notes: &[Note], tokens: usize, now: Timestamp) -> Handoff {
+    fn handoff_with(&self, notes: &[&Note], tokens: usize, now: Timestamp) -> Handoff {
         let report = self.current(now);
         let context = self.context();
         let mut all = vec![lines::task(context, report.phase)];
@@ -47,7 +44,7 @@ impl Snapshot {
         all.extend(lines::details(context));
         all.extend(lines::done(context));
         let before_notes = all.len();
-        all.extend(notes.iter().rev().map(lines::note));
+        all.extend(notes.iter().rev().copied().map(lines::note));
 
         let wording = self.options().wording;
         let footer = |left: usize| {

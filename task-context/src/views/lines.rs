@@ -1,12 +1,17 @@
-//! The lines of each view. Whoever prints one makes it a single printable line first.
+//! The entries of each view. Names are single lines, and other texts keep theirs.
 
 use std::cmp::Reverse;
 
 use jiff::SignedDuration;
-use plaintext::Remedy;
+use plaintext::{Remedy, one_line};
 
 use super::{Report, TaskStatus, TaskSummary, View};
 use crate::{Context, Note, Phase, remedy};
+
+/// How many of the notes that somebody wrote a view shows.
+const MOST_NOTES: usize = 5;
+/// With fewer than this, the latest events fill up.
+const FEWEST_NOTES: usize = 3;
 
 impl Report {
     pub(super) fn lines(&self) -> Vec<String> {
@@ -23,10 +28,10 @@ impl Report {
                 lines.extend(standing(context, self.phase));
                 lines.push(self.updated_line());
                 lines.extend(also_open(&self.also_open));
-                lines.extend(section(
-                    "Latest notes",
-                    last(&context.session_notes, 3).iter().map(note),
-                ));
+                let (written, rest) = context.written_notes();
+                let events = last(&rest, FEWEST_NOTES.saturating_sub(written.len()));
+                let latest = last(&written, MOST_NOTES).iter().chain(events);
+                lines.extend(section("Latest notes", latest.copied().map(note)));
             }
             View::Tasks => {
                 let tasks = self.tasks.iter().flatten();
@@ -47,7 +52,11 @@ impl Report {
                 lines.extend(also_open(&self.also_open));
                 lines.extend(section("Steps", checklist(context)));
                 lines.extend(section("In the way", blockers(context)));
-                lines.extend(section("Last session", last_session(context).iter().map(note)));
+                let written = context.written_notes().0;
+                let written = last(&written, MOST_NOTES);
+                lines.extend(section("Notes", written.iter().copied().map(note)));
+                let events = last_session(context).iter().filter(|note| !written.contains(note));
+                lines.extend(section("Last session", events.map(note)));
                 lines.extend([String::new(), self.first_move()]);
             }
         }
@@ -132,11 +141,11 @@ pub(super) fn step(context: &Context) -> Option<String> {
 }
 
 pub(super) fn next(context: &Context) -> Option<String> {
-    labelled("Next", &context.progress.steps_pending.join("; "))
+    labelled("Next", &one_line(&context.progress.steps_pending.join("; ")))
 }
 
 pub(super) fn done(context: &Context) -> Option<String> {
-    labelled("Done", &context.progress.steps_completed.join("; "))
+    labelled("Done", &one_line(&context.progress.steps_completed.join("; ")))
 }
 
 /// The most severe first.
@@ -190,10 +199,10 @@ fn last<T>(items: &[T], count: usize) -> &[T] {
 }
 
 pub(super) fn titled(key: &str, title: &str) -> String {
-    match (key, title) {
+    match (&*one_line(key), &*one_line(title)) {
         (key, "") => key.to_owned(),
         ("", title) => format!("\"{title}\""),
-        _ => format!("{key} \"{title}\""),
+        (key, title) => format!("{key} \"{title}\""),
     }
 }
 

@@ -80,6 +80,7 @@ fn open_in(
 ) -> Vec<OpenTask> {
     let claims = Claims::read(source, tasks, options);
     let open = tasks.open().filter_map(|(place, context)| {
+        let context = context.clone().redacted();
         let (task, age) = (context.current_task.as_ref()?, context.age(now, options));
         let blockers = context.blockers.iter().filter(|blocker| blocker.task.0.is_none());
         Some(OpenTask {

@@ -14,7 +14,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::{SignedDuration, Timestamp};
-use plaintext::{Warning, one_line};
+use plaintext::Warning;
 use serde::Serialize;
 
 pub use earlier::EarlierNote;
@@ -24,6 +24,7 @@ pub use list::{OpenTask, TaskList};
 pub use resume::{Resume, Status};
 
 use crate::model::attribution::{partition, unlabel};
+use crate::model::context::redact;
 use crate::model::notes;
 use crate::storage::log;
 use crate::{Context, Error, Note, Options, Phase, PhaseMismatch, Result, Snapshot, remedy};
@@ -33,7 +34,7 @@ use crate::{Context, Error, Note, Options, Phase, PhaseMismatch, Result, Snapsho
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum View {
-    /// The task, its step, what is next, blockers and the last few notes.
+    /// The task, its step, what is next, blockers, and the last few notes that somebody wrote.
     #[default]
     Current,
     /// Every task that the log knows, finished ones too.
@@ -95,8 +96,9 @@ impl Snapshot {
             View::Tasks => {
                 let lists =
                     log::lists(self.source(), self.tasks(), self.options(), &mut report.warnings)?;
-                report.tasks =
-                    Some(history::tasks(self.tasks(), &notes::union(lists, self.options())));
+                let mut tasks = history::tasks(self.tasks(), &notes::union(lists, self.options()));
+                tasks.iter_mut().for_each(|task| redact(&mut task.title));
+                report.tasks = Some(tasks);
             }
             View::Open => {
                 let list = self.list(now);
@@ -128,6 +130,7 @@ impl Snapshot {
                 self.also_open().iter().fold(all, |notes, key| partition(notes, key).1)
             }
         };
+        log.iter_mut().for_each(|note| redact(&mut note.note));
         unlabel(&mut log, self.context().name().or(scope.selector.key()).unwrap_or_default());
         Ok(log)
     }
@@ -188,7 +191,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines().iter().try_for_each(|line| writeln!(f, "{}", one_line(line)))
+        self.lines().iter().try_for_each(|line| writeln!(f, "{}", fit::indented(line)))
     }
 }
 

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use plaintext::{Warning, one_line};
 use serde::Serialize;
 
+use super::fit::indented;
 use super::lines::{also_open, span, standing};
 use crate::{Choice, Context, Options, PhaseMismatch, Update};
 
@@ -118,7 +119,7 @@ impl fmt::Display for Resume {
         }
         for line in standing(context, update.state).into_iter().chain(also_open(&update.also_open))
         {
-            writeln!(f, "{}", one_line(&line))?;
+            writeln!(f, "{}", indented(&line))?;
         }
         update.write_files(f)
     }

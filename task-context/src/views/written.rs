@@ -4,6 +4,7 @@ use std::fmt;
 
 use plaintext::one_line;
 
+use super::fit::indented;
 use super::lines::also_open;
 use crate::model::attribution::{STARTED, SWITCHED};
 use crate::{FeedbackEntry, FeedbackPrompt, Note, PendingFeedback, Update};
@@ -28,7 +29,7 @@ impl fmt::Display for Update {
         }
         for note in &self.notes[usize::from(self.synced.is_some()).min(self.notes.len())..] {
             let id = self.blocker.as_ref().map(|blocker| format!(" [{}]", one_line(&blocker.id)));
-            writeln!(f, "{}{}", one_line(&note.note), id.unwrap_or_default())?;
+            writeln!(f, "{}{}", indented(&note.note), id.unwrap_or_default())?;
         }
         let moves_on = |note: &Note| {
             ["Completed step: ", STARTED, SWITCHED].iter().any(|s| note.note.starts_with(s))
@@ -36,7 +37,7 @@ impl fmt::Display for Update {
         if self.notes.last().is_some_and(moves_on)
             && let Some(step) = &self.context.current_step
         {
-            writeln!(f, "Step: {}", one_line(&step.describe()))?;
+            writeln!(f, "Step: {}", indented(&step.describe()))?;
         }
         let is_transition = self.notes.last().is_some_and(|note| note.transition().is_some());
         if let Some(line) = also_open(&self.also_open).filter(|_| is_transition || self.is_unnamed)
@@ -79,7 +80,7 @@ impl fmt::Display for PendingFeedback {
                 ("Note", &feedback.note),
             ];
             for (label, text) in remarks.into_iter().filter(|(_, text)| !text.is_empty()) {
-                writeln!(f, "  {label}: {}", one_line(text))?;
+                writeln!(f, "  {label}: {}", indented(text))?;
             }
         }
         Ok(())

@@ -75,7 +75,7 @@ fn an_unnamed_note_or_blocker_says_which_of_several_tasks_it_went_to() {
 }
 
 #[test]
-fn a_credential_in_any_text_gets_a_warning_that_names_the_tasks_file() {
+fn a_credential_in_any_text_is_redacted_with_a_warning_that_names_the_tasks_file() {
     let (project, text) = (two(), ["export API_TOKEN", "blue-Mug7"].join("="));
     for event in [
         Event::note(&text),
@@ -89,8 +89,13 @@ fn a_credential_in_any_text_gets_a_warning_that_names_the_tasks_file() {
             let [warning] = update.warnings() else { panic!("{:?}", update.warnings()) };
             assert_eq!((warning.code, &*warning.path), ("credential", path));
             assert!(!warning.to_string().contains("Mug7"));
+            assert!(project.text(path).contains("API_TOKEN=[redacted]"));
         }
     }
+    assert!(
+        project.all().iter().all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains("Mug7"))
+    );
+    assert!(project.refuse(parallel(&text)).contains("free of credentials"));
     assert_eq!(project.record(Event::note("export API_TOKEN=$FROM_VAULT")).warnings(), []);
 }
 

@@ -121,3 +121,49 @@ fn earlier_notes_are_what_was_written_on_other_tasks() {
     );
     assert_eq!(lines, ["K-3 Kiln log: Blocker added: No gas", "K-1 Kiln log: Cone 6 cracks"]);
 }
+
+#[test]
+fn what_was_written_down_comes_before_bookkeeping() {
+    let project = Project::started();
+    project.record(Event::note("of an earlier task"));
+    project.record(force("K-2"));
+    project.record(Event::note("Cause: the damper sticks"));
+    for n in 0..30 {
+        project.record(Event::step(format!("s{n}")));
+        project.record(Event::StartSession);
+    }
+    let snapshot = project.tracker.read().unwrap();
+    let handoff = snapshot.handoff(250, hour(0)).text;
+    for text in [handoff, project.show(View::Current), project.show(View::Morning)] {
+        let first = text.lines().find(|line| line.starts_with("2026")).unwrap();
+        assert!(first.ends_with("the damper sticks") && !text.contains("earlier task"), "{text}");
+    }
+}
+
+#[test]
+fn a_text_keeps_its_lines() {
+    let project = Project::started();
+    let text = "To check:\r\nmake seed\n\n  make check";
+    let shown = "To check:\n    make seed\n\n      make check\n";
+    assert!(project.record(Event::note(text)).to_string().starts_with(shown));
+    let handoff = project.tracker.read().unwrap().handoff(500, hour(0)).text;
+    for text in [project.show(View::Log), project.show(View::Current), handoff] {
+        assert!(text.contains(shown), "{text}");
+    }
+}
+
+#[test]
+fn a_credential_that_another_tool_stored_is_reported_and_never_shown() {
+    let secret = ["export API_TOKEN", "blue-Mug7"].join("=");
+    let file = serde_json::json!({
+        "current_task": {"key": "K-1", "title": secret}, "current_step": secret,
+        "session_notes": [secret], "blockers": [secret],
+    });
+    let project = Project::with(file.to_string());
+    assert!(project.codes().contains(&"credential"));
+    let views = [View::Current, View::Tasks, View::Steps, View::Log, View::Morning, View::Open];
+    for text in views.map(|view| project.show(view)) {
+        assert!(text.contains("[redacted]") && !text.contains("Mug7"), "{text}");
+    }
+    assert!(!project.record(Event::CompleteStep).to_string().contains("Mug7"));
+}

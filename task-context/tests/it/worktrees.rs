@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use task_context::{Event, Memory, Options, Repository, Store, Tracker, View, Worktree};
+use task_context::{Event, Memory, Options, Repository, Source, Store, Tracker, View, Worktree};
 
 use crate::support::*;
 
@@ -150,4 +150,121 @@ fn the_frozen_claims_and_history_open() {
     repo.shared
         .insert(".orienteer/task-history/worktrees/0123456789abcdef/a.json", fixture("task.json"));
     assert_eq!(main.on("K-2").log(), ["archived", "Completed task: K-2"]);
+}
+
+/// A task with a step done, a blocker, and notes enough for an archive.
+fn work_on(project: &Project, key: &str) {
+    project.record(parallel(key));
+    project.on(key).record(Event::CompleteStep);
+    let path = project.on(key).record(block(&format!("No clay for {key}"))).written.remove(0);
+    let mut file: serde_json::Value = project.text(&path).parse().unwrap();
+    let note = |n| serde_json::json!({"timestamp": hour(0).to_string(), "note": format!("n{n}")});
+    file["session_notes"].as_array_mut().unwrap().extend((1..205).map(note));
+    project.files.insert(path, file.to_string());
+    project.on(key).record(Event::note("n205"));
+}
+
+fn remove_all(project: &Project, folder: &str) {
+    let mut removal = task_context::Changes::new();
+    let files = project.all().into_iter().filter(|(path, _)| path.starts_with(folder));
+    files.for_each(|(path, bytes)| removal.remove(path, &bytes));
+    project.files.apply(&removal).unwrap();
+}
+
+#[test]
+fn a_restore_brings_back_every_file_that_was_cleaned_away() {
+    for removed in [".aid", ""] {
+        let project = Repo::default().add("main");
+        ["K-1", "K-2", "K-3"].into_iter().for_each(|key| work_on(&project, key));
+        project.on("K-3").record(Event::CompleteTask);
+        let state = || {
+            let open = ["K-1", "K-2"].map(|key| project.on(key).context());
+            (
+                open,
+                Project::of(project.files.clone()).on("K-3").log(),
+                project.text(".aid/.gitignore"),
+            )
+        };
+        let before = state();
+
+        remove_all(&project, removed);
+        assert_eq!(project.codes(), ["context-deleted"]);
+        project.tracker.restore().unwrap();
+        assert_eq!((state(), project.open_keys().len(), project.codes()), (before, 2, vec![]));
+    }
+}
+
+#[test]
+fn a_task_of_a_removed_worktree_comes_back_until_it_is_done() {
+    for event in [switch("k-1"), start("K-1"), parallel("K-1")] {
+        for is_set_aside in [false, true] {
+            let repo = Repo::default();
+            let [main, gone] = ["main", "gone"].map(|name| repo.add(name));
+            work_on(&gone, "K-1");
+            if is_set_aside {
+                gone.record(force("K-2"));
+            }
+            repo.remove("gone");
+
+            let context = main.record(event.clone()).context;
+            assert_eq!((&*steps(&context), ids(&context)), ("a|b|c", vec!["BLOCKER-001"]));
+            let log = Project::of(main.files.clone()).on("K-1").log();
+            assert_eq!(log.iter().filter(|note| note.starts_with('n')).count(), 205);
+            assert!(main.codes().is_empty());
+
+            main.record(Event::CompleteTask);
+            main.refuse(switch("K-1"));
+            assert_eq!(steps(&repo.add("next").record(start("K-1")).context), "|a|b c");
+        }
+    }
+}
+
+#[test]
+fn a_task_that_comes_back_is_at_its_newest_and_takes_no_blockers_id() {
+    let repo = Repo::default();
+    let [main, first, second] = ["main", "first", "second"].map(|name| repo.add(name));
+    main.record(start("M-1"));
+    main.record(block("No gas"));
+    work_on(&first, "K-1");
+    repo.remove("first");
+    second.record(switch("K-1"));
+    second.record(Event::CompleteStep);
+    repo.remove("second");
+
+    main.record(parallel("K-1"));
+    let context = main.on("K-1").context();
+    assert_eq!((&*steps(&context), ids(&context)), ("a b|c|", vec!["BLOCKER-002"]));
+}
+
+#[test]
+fn starting_anew_after_a_deletion_loses_no_task() {
+    let project = Repo::default().add("main");
+    work_on(&project, "K-1");
+    remove_all(&project, ".aid");
+    project.record(start("K-2"));
+    assert_eq!(steps(&project.record(switch("K-1")).context), "a|b|c");
+}
+
+#[test]
+fn the_frozen_copy_restores() {
+    let (repo, root) = (Repo::default(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v3"));
+    let history = task_context::Disk::open(root).unwrap();
+    let mut folders = vec!["task-history".to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in history.list(&folder).unwrap() {
+            let path = format!("{folder}/{}", entry.name);
+            match entry.is_dir() {
+                true => folders.push(path),
+                false => repo.shared.insert(
+                    format!(".orienteer/{path}"),
+                    history.read(&path, 1 << 20).unwrap().unwrap(),
+                ),
+            }
+        }
+    }
+    let main = repo.add("main");
+    main.tracker.restore().unwrap();
+    assert_eq!(main.open_keys(), ["K-1", "K-2"]);
+    assert_eq!(main.on("K-2").context().blockers[0].description, "No clay");
+    repo.add("other").refuse(start("K-2"));
 }

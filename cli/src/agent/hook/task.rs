@@ -24,6 +24,11 @@ const TOLD_OF: &str = "told of ";
 pub(super) fn resume(project: &Project, event: &Value) -> Result<String> {
     let (tracker, now) = tracker(project, Duration::from_secs(3))?;
     let open = match tracker.read() {
+        Err(Error::NoContext) if tracker.check(now).is_ok() => {
+            return Ok(
+                "The tasks here were deleted. `orienteer task restore` brings them back.".into()
+            );
+        }
         Err(Error::NoContext) => return Ok(String::new()),
         Err(error) => return Ok(format!("The task context is unavailable: {error}")),
         Ok(snapshot) => snapshot.open_keys(),

@@ -129,6 +129,10 @@ impl ServerHandler for Server {
         let _writing = Some(self.writing.lock().await).filter(|_| tool.writes);
         let (toolbox, root, indexer) =
             (self.toolbox.clone(), self.root.clone(), self.indexer.clone());
+        if !self.root.is_dir() {
+            let gone = format!("the project's folder {} has been removed", self.root.display());
+            return Ok(CallToolResult::error(vec![ContentBlock::text(gone)]).into());
+        }
         let call = move || {
             let named = arguments.get("root").and_then(Value::as_str).map(str::to_owned);
             // Worktrees come and go while the server runs.

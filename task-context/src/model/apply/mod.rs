@@ -4,6 +4,7 @@ mod edit;
 mod task;
 
 use jiff::Timestamp;
+use plaintext::credentials;
 
 use super::attribution::{COMPLETED, SESSION, looks_like_event};
 use super::context::blocker_id;
@@ -24,7 +25,7 @@ impl Context {
     /// The event makes no sense now, such as completing a step when there is none, or has a blank text.
     pub fn apply(&self, event: &Event, now: Timestamp) -> Result<Self> {
         let mut context = self.clone().labelled();
-        let moment = Moment { now, state: None, options: &Options::new() };
+        let moment = Moment { now, state: None, is_shared: false, options: &Options::new() };
         Applied::run(&mut context, event, Self::new(), moment)?;
         Ok(context.unlabelled())
     }
@@ -36,6 +37,8 @@ pub(crate) struct Moment<'a> {
     pub(crate) now: Timestamp,
     /// The phase of `.aid/state.json`.
     pub(crate) state: Option<Phase>,
+    /// Whether the team commits the context.
+    pub(crate) is_shared: bool,
     pub(crate) options: &'a Options,
 }
 
@@ -69,9 +72,13 @@ impl<'a> Applied<'a> {
         moment: Moment<'a>,
     ) -> Result<Outcome> {
         let is_stale = context.is_stale(moment.now, moment.options);
+        // A session alone is no reason to change a file that git tracks.
+        let is_idle = moment.is_shared
+            && context.updated(moment.options).is_some()
+            && PhaseMismatch::between(context.phase(), moment.state).is_none();
         let touched = match event {
-            Event::StartSession => context.current_task.is_some() && !is_stale,
-            Event::EndSession => !is_stale,
+            Event::StartSession => context.current_task.is_some() && !is_stale && !is_idle,
+            Event::EndSession => !is_stale && !is_idle,
             _ => true,
         };
         let outcome = Outcome { touched, ..Outcome::default() };
@@ -180,7 +187,7 @@ impl<'a> Applied<'a> {
             resolution: self.text(&new.resolution)?,
             ..Blocker::default()
         };
-        self.note(format!("Blocker added: {}", blocker.description));
+        self.note(format!("{}{}", notes::BLOCKED, blocker.description));
         self.context.blockers.push(blocker.clone());
         self.outcome.blocker = Some(blocker);
         Ok(())
@@ -218,7 +225,7 @@ impl<'a> Applied<'a> {
 
     fn text(&self, text: &str) -> Result<String> {
         self.moment.options.limits().check_query(text)?;
-        Ok(text.trim().to_owned())
+        Ok(credentials::redact(text.trim()).into_owned())
     }
 
     fn required(&self, what: &'static str, text: &str) -> Result<String> {
@@ -228,6 +235,9 @@ impl<'a> Applied<'a> {
 
     /// In the log, a dash between spaces ends a key.
     fn key(&self, text: &str) -> Result<String> {
+        if credentials::contains(text) {
+            return Err(Error::Invalid { what: "a task's key", expected: "free of credentials" });
+        }
         let key = Some(self.required("a task's key", text)?).filter(|key| !key.contains(" - "));
         key.ok_or(Error::Invalid { what: "a task's key", expected: "free of ` - `" })
     }

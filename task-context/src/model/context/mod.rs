@@ -5,6 +5,7 @@ mod id;
 mod older;
 mod read;
 mod record;
+mod redact;
 #[cfg(test)]
 mod schema;
 mod session_log;
@@ -19,6 +20,7 @@ pub use blocker::{Blocker, Severity};
 pub(crate) use blocker::{blocker_id, blocker_numbers};
 pub(crate) use read::read_notes;
 pub(crate) use record::{Kept, Record};
+pub(crate) use redact::redact;
 
 use crate::model::attribution::same_key;
 use crate::model::format;
@@ -26,6 +28,7 @@ use crate::{Options, Phase, Result};
 
 const SHAPE: &str = "aid-context-v1";
 const VERSION: &str = "1.0";
+const STALE_AFTER: SignedDuration = SignedDuration::from_hours(24);
 
 /// Where work stands: the content of `.aid/context.json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -195,16 +198,18 @@ impl Context {
         json::pretty(&self.stored())
     }
 
-    /// The time since the last update, unless that time is missing or unreadable.
+    /// The time of the last update, unless it is missing or unreadable.
+    pub(crate) fn updated(&self, options: &Options) -> Option<Timestamp> {
+        plaintext::dates::timestamp(self.last_updated.as_ref()?, &options.zone).ok()
+    }
+
     pub(crate) fn age(&self, now: Timestamp, options: &Options) -> Option<SignedDuration> {
-        let then = plaintext::dates::timestamp(self.last_updated.as_ref()?, &options.zone).ok()?;
-        Some(now.duration_since(then).max(SignedDuration::ZERO))
+        Some(now.duration_since(self.updated(options)?).max(SignedDuration::ZERO))
     }
 
     /// A context without a task is never stale.
     pub(crate) fn is_stale(&self, now: Timestamp, options: &Options) -> bool {
-        self.current_task.is_some()
-            && self.age(now, options).is_some_and(|age| age > options.stale_after)
+        self.current_task.is_some() && self.age(now, options).is_some_and(|age| age > STALE_AFTER)
     }
 
     /// What to call its task.

@@ -16,12 +16,12 @@ use crate::storage::checkout::Checkout;
 use crate::storage::{Scope, backup, files};
 use crate::{Error, Event, Options, Result};
 
-const PATH: &str = ".orienteer/task/worktree.json";
+pub(super) const PATH: &str = ".orienteer/task/worktree.json";
 
 /// The content of a worktree's list.
 pub(crate) struct Claims {
     /// Tells this worktree from an earlier one in the same folder.
-    id: String,
+    pub(crate) id: String,
     keys: Vec<String>,
 }
 
@@ -31,34 +31,39 @@ impl Claims {
         let keys = match &file {
             Some(file) => json::strings(&file["claims"]).map(Into::into).collect(),
             // Whoever wrote here without keeping the list, such as the first release, worked here.
-            None if backup::last_good(source, &None, options).is_ok() => tasks.open_keys(),
+            None if source.exists(&backup::last_good_path(&None)).unwrap_or(false) => {
+                tasks.open_keys()
+            }
             None => Vec::new(),
         };
-        let random = || format!("{:016x}", RandomState::new().hash_one(PATH));
-        Self { id: file.as_ref().and_then(id_in).unwrap_or_else(random), keys }
+        Self { id: file.as_ref().and_then(id_in).unwrap_or_else(random_id), keys }
+    }
+
+    /// Those of a checkout that starts anew. The copy under its old id then stays as it is.
+    pub(crate) fn new() -> Self {
+        Self { id: random_id(), keys: Vec::new() }
     }
 
     /// Plans to claim the key that `event` opens, unless another worktree has it.
     pub(crate) fn take(
+        &mut self,
         scope: &Scope,
         tasks: &Tasks,
         event: &Event,
         changes: &mut Changes,
-    ) -> Result<Option<Self>> {
-        let Some(repository) = &scope.repository else { return Ok(None) };
-        let mut claims = Self::read(&*scope.source, tasks, &scope.options);
+    ) -> Result<()> {
+        let Some(repository) = &scope.repository else { return Ok(()) };
         let is_new =
             |key: &&str| matches!(event, Event::StartTask(_)) || tasks.place_of(key).is_none();
         if let Some(key) = event.opens().filter(is_new) {
             if !matches!(event, Event::StartTask(task) if task.force) {
                 repository.refuse_claimed(key, &scope.options)?;
             }
-            if !claims.has(key) {
-                claims.keys.push(key.to_owned());
+            if !self.has(key) {
+                self.keys.push(key.to_owned());
             }
         }
-        claims.save(&*scope.source, changes)?;
-        Ok(Some(claims))
+        self.save(&*scope.source, changes)
     }
 
     /// Plans to drop the keys that are no longer open.
@@ -103,6 +108,10 @@ impl Repository {
 /// The id of the worktree in `source`, once an update has given it one.
 pub(super) fn worktree_id(source: &dyn Source, options: &Options) -> Option<String> {
     id_in(&stored(source, options)?)
+}
+
+fn random_id() -> String {
+    format!("{:016x}", RandomState::new().hash_one(PATH))
 }
 
 /// A list that cannot be read is made anew: that costs at most a refusal.

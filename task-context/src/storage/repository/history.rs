@@ -1,127 +1,84 @@
-//! The copy of each worktree's notes in the shared place, and reading the notes of all worktrees.
-//!
-//! A worktree's contexts are copied to `worktrees/ID/`. Archive files are named after their content,
-//! so all worktrees share one `archive/`.
+//! What other worktrees know, and those that are gone.
 
-use std::collections::HashSet;
-
-use plaintext::{Changes, Source, Store, Version, Warning, path};
+use plaintext::{Source, Warning};
 
 use super::{Repository, Worktree, claims};
+use crate::model::attribution::{partition, same_key};
+use crate::model::tasks::{Tasks, slot};
+use crate::model::{notes, recover};
 use crate::storage::checkout::Checkout;
 use crate::storage::{archive, files, log};
-use crate::{Error, Note, Options, Result};
+use crate::{Context, Note, Options, Result};
 
 impl Repository {
-    /// Brings the copy up to date after `written`. A failure is a warning: the update has been made.
-    pub(crate) fn copy_history(
-        &self,
-        source: &dyn Source,
-        written: &Changes,
-        options: &Options,
-    ) -> Option<Warning> {
-        if self.is_main || written.is_empty() {
-            return None;
-        }
-        let id = claims::worktree_id(source, options)?;
-        let copied = self.shared.update(|| {
-            let changes = match self.repeat(written, &id)? {
-                Some(changes) => changes,
-                None => self.catch_up(source, &id)?,
-            };
-            Ok::<_, Error>(((), changes))
-        });
-        copied
-            .err()
-            .map(|error| self.unwritable(&error, "this update will not outlive the worktree"))
-    }
-
     /// The labelled notes of every other worktree, and of those that are gone.
     pub(crate) fn notes_elsewhere(
         &self,
         options: &Options,
         warnings: &mut Vec<Warning>,
     ) -> Result<Vec<Vec<Note>>> {
-        let mut lists = Vec::new();
+        let (mut lists, mut newer) = (Vec::new(), Vec::new());
         for other in self.others() {
             let found = other.read(options, warnings, |checkout, warnings| {
                 log::lists(&*other.source, &checkout.tasks, options, warnings)
             });
             lists.extend(found.into_iter().flatten());
         }
-        let (copies, mut newer) = (path::join(&self.folder, "worktrees"), Vec::new());
-        let mut ids = self.shared.list(&copies)?;
-        ids.sort_by(|one, other| one.name.cmp(&other.name));
-        for id in ids.iter().filter(|entry| entry.is_dir()) {
-            let dir = path::join(&copies, &id.name);
-            let contexts = log::contexts_in(&self.shared, &dir, |_| true, options, warnings)?;
+        for copy in self.copies()? {
+            let contexts =
+                log::contexts_in(&self.shared, &copy.folder(), |_| true, options, warnings)?;
             newer.extend(contexts.into_iter().map(|context| context.session_notes));
         }
-        lists.extend(archive::read(
-            &self.shared,
-            &self.archive(),
-            usize::MAX,
-            newer,
-            options,
-            warnings,
-        )?);
+        let archive = self.archive();
+        lists.extend(archive::read(&self.shared, &archive, usize::MAX, newer, options, warnings)?);
         Ok(lists)
     }
 
-    /// The same writes for the copy, if that is as the worktree was before them.
-    fn repeat(&self, written: &Changes, id: &str) -> Result<Option<Changes>> {
-        let mut changes = Changes::new();
-        for change in written {
-            let Some((copy, bytes)) = self.copy_of(change.path(), id).zip(change.bytes()) else {
-                continue;
-            };
-            let before = self.shared.read(&copy, u64::MAX)?;
-            if before.as_ref().map(Version::of) != change.expected() {
-                return Ok(None);
+    /// The unfinished task `key` with its steps, blockers and notes, if its newest state is in the
+    /// copy of a worktree that was removed or cleaned. `id` is that of the worktree in `source`.
+    pub(crate) fn orphan(
+        &self,
+        key: &str,
+        source: &dyn Source,
+        id: &str,
+        tasks: &Tasks,
+        options: &Options,
+    ) -> Result<Option<Context>> {
+        let others = self.others().into_iter();
+        let mut alive: Vec<_> =
+            others.filter_map(|other| claims::worktree_id(&*other.source, options)).collect();
+        alive.push(id.to_owned());
+
+        let mut found = Vec::new();
+        for copy in self.copies()?.iter().filter(|copy| !alive.contains(&copy.id)) {
+            let mut task = Context::new();
+            // A task that was set aside has left its blockers in the context file.
+            for path in [files::task_path(&slot(key)), files::CONTEXT.to_owned()] {
+                let text = copy.read(&path, options).ok().flatten();
+                if let Some(Ok(mut context)) = text.map(|text| files::context_in(&text, options)) {
+                    task.absorb(context.take_task(key), options);
+                }
             }
-            changes.write(copy, before.as_deref(), bytes);
+            found.extend(Some(task).filter(|task| task.holds(key)));
         }
-        Ok(Some(changes))
-    }
+        let count = |task: &Context| task.ledger.position() + task.session_notes.len() as u64;
+        let newest = found.into_iter().max_by_key(|task| (task.updated(options), count(task)));
+        let own = tasks.others.get(&slot(key)).map(|other| &other.context);
+        let own = own.filter(|own| own.holds(key)).map(|own| own.updated(options));
+        let Some(mut task) = newest.filter(|task| own < Some(task.updated(options))) else {
+            return Ok(None);
+        };
 
-    /// The writes that make the copy equal to the worktree as it is now.
-    fn catch_up(&self, source: &dyn Source, id: &str) -> Result<Changes> {
-        let read = |path: String| Ok::<_, Error>((source.read(&path, u64::MAX)?, path));
-        // Notes move from the context to a task's file or the archive. Reading in that order misses none.
-        let mut found = vec![read(files::CONTEXT.to_owned())?];
-        let tasks = files::list(source, files::TASKS)?.into_iter();
-        found.extend(
-            tasks.map(|name| read(path::join(files::TASKS, &name))).collect::<Result<Vec<_>>>()?,
-        );
-        let copied: HashSet<_> = files::list(&self.shared, &self.archive())?.into_iter().collect();
-        for name in
-            files::list(source, files::ARCHIVE)?.iter().filter(|name| !copied.contains(*name))
-        {
-            found.push(read(path::join(files::ARCHIVE, name))?);
+        let mut lists = log::lists(source, tasks, options, &mut Vec::new())?;
+        lists.extend(self.notes_elsewhere(options, &mut Vec::new())?);
+        let log = notes::union(lists, options);
+        let is_logged =
+            log.iter().any(|note| note.transition().is_some() && same_key(note.owner(), key));
+        if is_logged && recover::from_log(&log, key).is_none() {
+            return Ok(None);
         }
-
-        let mut changes = Changes::new();
-        for (bytes, path) in found.into_iter().rev() {
-            if let Some((copy, bytes)) = self.copy_of(&path, id).zip(bytes) {
-                let before = self.shared.read(&copy, u64::MAX)?;
-                changes.write(copy, before.as_deref(), bytes);
-            }
-        }
-        Ok(changes)
-    }
-
-    /// Where the worktree's file at `path` is copied, if it holds notes.
-    fn copy_of(&self, path: &str, id: &str) -> Option<String> {
-        let (dir, name) = path.rsplit_once('/').filter(|_| path.ends_with(".json"))?;
-        if dir == files::ARCHIVE {
-            return Some(path::join(&self.archive(), name));
-        }
-        let is_context = path == files::CONTEXT || dir == files::TASKS;
-        is_context.then(|| format!("{}/worktrees/{id}/{name}", self.folder))
-    }
-
-    fn archive(&self) -> String {
-        path::join(&self.folder, "archive")
+        task.session_notes = partition(log, key).0;
+        Ok(Some(task))
     }
 }
 

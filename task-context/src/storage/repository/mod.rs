@@ -1,6 +1,7 @@
-//! What the worktrees of one repository share: a lock for starting tasks, and their history.
+//! What the worktrees of one repository share: a lock for starting tasks, and a copy of each.
 
 mod claims;
+mod copy;
 mod git;
 mod history;
 
@@ -17,7 +18,7 @@ use crate::{Error, Result};
 /// The worktrees of a repository, as one of them sees them, and a place that they share.
 ///
 /// A [`Tracker`](crate::Tracker) that has one refuses a key that is open in another worktree, lists
-/// the tasks of all, and copies its notes to the shared place, where they outlive the worktree.
+/// the tasks of all, and copies its own to the shared place, where they outlive the worktree's files.
 ///
 /// ```
 /// use task_context::{Error, Event, Memory, NewTask, Options, Repository, Tracker, Worktree};
@@ -42,8 +43,10 @@ pub struct Repository {
     folder: String,
     /// The name of this worktree.
     pub(crate) here: String,
-    /// Whether this worktree lasts as long as the repository, so that its notes need no copy.
+    /// Whether this worktree lasts as long as the repository, wherever that is moved.
     is_main: bool,
+    /// Whether git tracks the context file.
+    pub(crate) is_committed: Arc<dyn Fn() -> bool + Send + Sync>,
     others: Arc<dyn Fn() -> Vec<Worktree> + Send + Sync>,
 }
 
@@ -74,6 +77,7 @@ impl Repository {
             folder: path::join(LOCAL_DIR, "task-history"),
             here: here.into(),
             is_main: false,
+            is_committed: Arc::new(|| false),
             others: Arc::new(others),
         }
     }

@@ -1,0 +1,74 @@
+//! What git sees of tasks, and what it cannot take away.
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+use crate::task::task;
+
+fn repository() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    sandbox.git(&["init"]);
+    sandbox.git(&["commit", "--allow-empty", "-m", "first"]);
+    sandbox
+}
+
+fn status(sandbox: &Sandbox) -> String {
+    sandbox.git(&["status", "--porcelain", "--untracked-files=all"])
+}
+
+fn hook(sandbox: &Sandbox, event: &str) -> String {
+    let event = json!({"hook_event_name": event, "session_id": "s", "source": "startup"});
+    sandbox.run_with_input(&["hook"], event.to_string()).ok()
+}
+
+#[test]
+fn tasks_are_personal_and_the_folders_other_files_are_not() {
+    let sandbox = repository();
+    task(&sandbox, "start|K-1|Kiln log").ok();
+    task(&sandbox, "start|K-2|Glaze|--parallel").ok();
+    assert_eq!(status(&sandbox), "");
+
+    let sandbox = repository();
+    sandbox.write(".aid/state.json", "{}");
+    task(&sandbox, "start|K-1|Kiln log").ok();
+    task(&sandbox, "start|K-2|Glaze|--parallel").ok();
+    assert_eq!(status(&sandbox), "?? .aid/state.json\n");
+}
+
+#[test]
+fn tasks_outlive_git_clean() {
+    let sandbox = repository();
+    sandbox.run(&["setup", "claude"]).ok();
+    sandbox.git(&["add", "."]);
+    task(&sandbox, "start|K-1|Kiln log|--step|a|--step|b").ok();
+    task(&sandbox, "start|K-2|Glaze|--parallel").ok();
+    task(&sandbox, "block|No clay|--task|K-2").ok();
+    let (before, staged) = (task(&sandbox, "list").ok(), status(&sandbox));
+
+    sandbox.git(&["clean", "-fdx"]);
+    for said in [
+        task(&sandbox, "show").stdout,
+        task(&sandbox, "note|x").error(),
+        hook(&sandbox, "SessionStart"),
+    ] {
+        assert!(said.contains("orienteer task restore"), "{said}");
+    }
+    task(&sandbox, "restore").ok();
+    assert_eq!((task(&sandbox, "list").ok(), status(&sandbox)), (before, staged));
+}
+
+#[test]
+fn a_task_outlives_its_worktree() {
+    for way in ["switch|K-1", "start|K-1|Kiln log"] {
+        let sandbox = repository();
+        sandbox.git(&["worktree", "add", "../wt"]);
+        for args in ["start|K-1|Kiln log|--step|a|--step|b", "next", "block|No clay"] {
+            task(&sandbox, &format!("--root|../wt|{args}")).ok();
+        }
+        sandbox.git(&["worktree", "remove", "../wt"]);
+        task(&sandbox, way).ok();
+        let shown = task(&sandbox, "show").ok();
+        assert!(shown.contains("Done: a\nStep: b (0%)\nBLOCKER-001 (medium): No clay"), "{shown}");
+        assert_eq!(status(&sandbox), "");
+    }
+}
