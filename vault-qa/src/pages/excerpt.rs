@@ -9,7 +9,7 @@ use plaintext::markdown::{self, Lines};
 use super::markup::{Document, Part};
 
 /// `None` if the page has no such part.
-pub(super) fn lines_of(document: &Document, part: &Part) -> Option<RangeInclusive<usize>> {
+pub(super) fn lines_of(document: &Document, part: &Part) -> Option<Vec<RangeInclusive<usize>>> {
     let (text, start) = (document.markdown(), document.fields_end);
     let line_at = |at: usize| line_of(text, start + at);
     let find = |from: usize, fits: &dyn Fn(&str) -> bool| {
@@ -18,9 +18,19 @@ pub(super) fn lines_of(document: &Document, part: &Part) -> Option<RangeInclusiv
             .find(|line| fits(line.text))
             .map(|line| line.number)
     };
-    Some(match part {
+    let region = |name: &str| {
+        let first = find(0, &|line| {
+            line.split_once("#region ").and_then(|(_, rest)| rest.split_whitespace().next())
+                == Some(name)
+        })?;
+        let named = find(first, &|line| line.contains(&format!("#endregion {name}")));
+        Some(first + 1..=named.or_else(|| find(first, &|line| line.contains("#endregion")))? - 1)
+    };
+    let lines = match part {
         Part::Whole => 1..=usize::MAX,
-        Part::Lines(lines) => lines.clone(),
+        Part::Lines(lines) => return Some(lines.clone()),
+        Part::Tags(tags) => return Some(tagged(document.written(), tags)),
+        Part::Section(name) if let Some(lines) = region(name) => lines,
         Part::Between(after, before) => {
             let after =
                 after.as_ref().map_or(Some(0), |mark| find(0, &|line| line.contains(mark)))?;
@@ -55,5 +65,30 @@ pub(super) fn lines_of(document: &Document, part: &Part) -> Option<RangeInclusiv
             }
             item.unwrap_or(first)..=last
         }
-    })
+    };
+    Some(vec![lines])
+}
+
+/// The lines that AsciiDoc's `tags` select. A tag may have several regions, and regions may nest.
+fn tagged(text: &str, tags: &[String]) -> Vec<RangeInclusive<usize>> {
+    let wanted = |name: &str| {
+        let tag = tags.iter().rfind(|tag| tag.strip_prefix('!').unwrap_or(tag) == name);
+        tag.map(|tag| !tag.starts_with('!'))
+    };
+    let untagged = wanted("**").unwrap_or_else(|| tags.iter().all(|tag| tag.starts_with('!')));
+    let (mut open, mut lines) = (Vec::new(), Vec::<RangeInclusive<usize>>::new());
+    for line in Lines::new(text, 0) {
+        let marked = |mark| Some(line.text.split_once(mark)?.1.split_once("[]")?.0);
+        let is_shown = open.last().copied().unwrap_or(untagged);
+        if let Some(name) = marked("tag::") {
+            let by_wildcard = wanted("*").map(|all| all && (is_shown || open.is_empty()));
+            open.push(wanted(name).or(by_wildcard).unwrap_or(is_shown));
+        } else if marked("end::").is_some() {
+            open.pop();
+        } else if is_shown {
+            let run = lines.pop_if(|run| run.end() + 1 == line.number);
+            lines.push(run.map_or(line.number, |run| *run.start())..=line.number);
+        }
+    }
+    lines
 }

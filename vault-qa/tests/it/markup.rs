@@ -215,6 +215,37 @@ fn included_text_answers_and_is_cited_itself() {
 }
 
 #[test]
+fn an_include_shows_every_region_that_it_selects_and_no_other() {
+    let asciidoc = "Clay is grey.\n\n// tag::one[]\nGlaze is blue.\n// end::one[]\n\n\
+        // tag::two[]\nSlip is wet.\n// end::two[]\n\n// tag::one[]\nAsh is fine.\n// end::one[]\n";
+    let markdown = "Clay is grey.\n\nGlaze is blue.\n\n<!-- #region two -->\nSlip is wet.\n\
+        <!-- #endregion two -->\n\nAsh is fine.\n";
+    for (host, include, expected) in [
+        ("a.adoc", "include::b.adoc[tags=one;two]", "Glaze Slip Ash"),
+        ("a.adoc", "include::b.adoc[leveloffset=+1,tags=\"two,three\"]", "Slip"),
+        ("a.adoc", "include::b.adoc[tag=one]", "Glaze Ash"),
+        ("a.adoc", "include::b.adoc[tags=**;!one]", "Clay Slip"),
+        ("a.adoc", "include::b.adoc[tags=*;!two]", "Glaze Ash"),
+        ("a.adoc", "include::b.adoc[lines=1..2;8]", "Clay Slip"),
+        ("a.md", "<!--@include: ./c.md{3,}-->", "Glaze Slip Ash"),
+        ("a.md", "<!--@include: ./c.md{,3}-->", "Clay Glaze"),
+        ("a.md", "<!--@include: ./c.md#two-->", "Slip"),
+        ("a.md", "--8<-- \"c.md:1:2,9:9\"", "Clay Ash"),
+    ] {
+        let heading = if host == "a.md" { "##" } else { "==" };
+        let text = format!("{heading} Porcelain recipe\n\n{include}\n");
+        let files = [(host, &*text), ("b.adoc", asciidoc), ("c.md", markdown)];
+        // Only what the host shows stands under its heading.
+        let is_shown = |word: &&str| {
+            let passages = ask(&files, &format!("porcelain recipe {word}")).passages;
+            passages.iter().any(|it| it.heading.contains("Porcelain") && it.text.contains(word))
+        };
+        let shown: Vec<_> = ["Clay", "Glaze", "Slip", "Ash"].into_iter().filter(is_shown).collect();
+        assert_eq!(shown.join(" "), expected, "{include}");
+    }
+}
+
+#[test]
 fn an_include_leads_only_to_pages_in_scope_and_a_loop_costs_a_warning() {
     for (target, code) in [
         (".private/part.md", "include-not-followed"),

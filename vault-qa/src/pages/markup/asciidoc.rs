@@ -6,7 +6,7 @@ use plaintext::markdown::{Fence, Line, Lines};
 use super::directive::field;
 use super::fields::is_presentation;
 use super::table::Table;
-use super::{FENCE, Output, Part, is_label, line_range};
+use super::{FENCE, Output, Part, is_label, line_ranges};
 
 /// The values of `{name}`.
 pub(super) type Attributes = HashMap<String, String>;
@@ -113,21 +113,20 @@ fn other(line: Line<'_>, text: &str, out: &mut Output<'_>) {
     }
 }
 
-/// What `tag=intro` or `lines=3..9` selects.
+/// What `tags=one;two` or `lines="3..9,12"` selects.
 fn part(settings: &str) -> Part {
-    let selected = settings.split(',').find_map(|setting| {
-        let (name, value) = setting.trim().split_once('=')?;
-        let value = value.trim_matches('"').split(';').next()?;
-        match name {
-            "tag" | "tags" if !value.contains(['*', '!']) => Some(Part::Between(
-                Some(format!("tag::{value}[]")),
-                Some(format!("end::{value}[]")),
-            )),
-            "lines" => line_range(value, ".."),
-            _ => None,
+    let value = |name: &str| {
+        let (_, rest) = settings.split_once(name)?;
+        match rest.strip_prefix(['"', '\'']) {
+            Some(quoted) => quoted.split(['"', '\'']).next(),
+            None => rest.split(',').next(),
         }
-    });
-    selected.unwrap_or(Part::Whole)
+    };
+    let tags = || {
+        let names = value("tags=").or_else(|| value("tag="))?.split([';', ',']);
+        Some(Part::Tags(names.map(|name| name.trim().to_owned()).collect()))
+    };
+    value("lines=").and_then(|lines| line_ranges(lines, "..")).or_else(tags).unwrap_or(Part::Whole)
 }
 
 /// Each row as a list item. Cells on lines of their own nest under the first.

@@ -2,7 +2,7 @@
 
 use plaintext::markdown::{Line, Lines};
 
-use super::{Output, Part, line_range};
+use super::{Output, Part, line_ranges};
 
 /// What a directive's argument and content are to a reader.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,9 +67,9 @@ pub(super) fn include(line: Line<'_>, target: &str, options: &[Line<'_>], out: &
     let number = |name: &str| option(name)?.parse::<usize>().ok();
     let part = match (option("start-after"), option("end-before")) {
         (None, None) => {
-            option("lines").and_then(|lines| line_range(&lines, "-")).unwrap_or_else(|| {
+            option("lines").and_then(|lines| line_ranges(&lines, "-")).unwrap_or_else(|| {
                 let first = number("start-line").map_or(1, |before| before.saturating_add(1));
-                Part::Lines(first..=number("end-line").unwrap_or(usize::MAX))
+                Part::Lines(vec![first..=number("end-line").unwrap_or(usize::MAX)])
             })
         }
         (after, before) => Part::Between(after, before),

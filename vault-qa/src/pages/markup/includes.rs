@@ -4,7 +4,7 @@ use plaintext::markdown::{Line, attribute};
 use plaintext::path;
 
 use super::syntax::shortcode;
-use super::{Include, Output, Part, line_range};
+use super::{Include, Output, Part, line_ranges};
 
 /// Notes each `![[embed]]` of a page in a line.
 pub(super) fn embeds(line: Line<'_>, out: &mut Output<'_>) {
@@ -58,8 +58,16 @@ pub(super) fn directive(text: &str) -> Option<(&str, Part)> {
         selected(call, |name| between(format!("ANCHOR: {name}"), format!("ANCHOR_END: {name}")))
     } else if let Some(call) = inside("<!--@include:", "-->").or_else(|| inside("{!", "}")) {
         let call = call.trim_matches(['!', '>', ' ']).trim_start_matches('@');
-        let (file, section) = call.split_once('#').unzip();
-        (file.unwrap_or(call), section.map_or(Part::Whole, |name| Part::Section(name.into())))
+        let (call, lines) = call
+            .strip_suffix('}')
+            .and_then(|it| it.rsplit_once('{'))
+            .map_or((call, None), |(call, lines)| {
+                (call, line_ranges(&lines.replace(',', "-"), "-"))
+            });
+        match call.split_once('#') {
+            Some((file, name)) => (file, Part::Section(name.into())),
+            None => (call, lines.unwrap_or(Part::Whole)),
+        }
     } else {
         let (_, settings) = shortcode(text)
             .filter(|(name, _)| name.starts_with("include") || *name == "readfile")?;
@@ -74,7 +82,7 @@ pub(super) fn directive(text: &str) -> Option<(&str, Part)> {
 /// `file`, `file:3:9` or `file:name`.
 fn selected(call: &str, named: impl Fn(&str) -> Part) -> (&str, Part) {
     match call.split_once(':').filter(|_| !call.contains("://")) {
-        Some((file, part)) => (file, line_range(part, ":").unwrap_or_else(|| named(part))),
+        Some((file, part)) => (file, line_ranges(part, ":").unwrap_or_else(|| named(part))),
         None => (call, Part::Whole),
     }
 }

@@ -57,11 +57,13 @@ pub(crate) struct Include {
 #[derive(Clone, Debug)]
 pub(super) enum Part {
     Whole,
-    /// The section under this heading.
+    /// The `#region` of this name, or else the section under this heading.
     Section(String),
     /// The block that ends in `^id`.
     Block(String),
-    Lines(RangeInclusive<usize>),
+    Lines(Vec<RangeInclusive<usize>>),
+    /// AsciiDoc's tagged regions: names, `*` or `**`, each perhaps after a `!`.
+    Tags(Vec<String>),
     /// What stands between the first line with one text and the next with another.
     Between(Option<String>, Option<String>),
 }
@@ -106,21 +108,21 @@ impl Document {
     }
 
     /// Only these lines of the document, after `heading`. It stands where the fields would.
-    pub(super) fn excerpt(&self, lines: &RangeInclusive<usize>, heading: &str) -> Option<Self> {
-        let text = self.markdown();
-        let mut kept =
-            Lines::new(text, self.fields_end).filter(|line| lines.contains(&line.number));
-        let first = kept.next()?;
-        let end = kept.last().unwrap_or(first).end();
-        let mut out = Rewriter::new(text);
-        out.replace(0..first.start, &format!("{heading} "));
-        out.remove(end..text.len());
+    pub(super) fn excerpt(&self, lines: &[RangeInclusive<usize>], heading: &str) -> Option<Self> {
+        let is_kept = |line: usize| lines.iter().any(|lines| lines.contains(&line));
         let mut excerpt = self.clone();
-        excerpt.take(out.finish());
-        let tail = text[end..].matches('\n').count();
-        excerpt.fields_end = excerpt.markdown().len() - tail - (end - first.start);
-        excerpt.structure.includes.retain(|include| lines.contains(&include.line));
-        excerpt.structure.asides.retain(|aside| lines.contains(aside.start()));
+        excerpt.pass(|text, start, out| {
+            Lines::new(text, start).filter(|line| !is_kept(line.number)).for_each(|it| out.hide(it))
+        });
+        let text = excerpt.markdown();
+        let first = Lines::new(text, self.fields_end).find(|line| is_kept(line.number))?;
+        let (mut out, body_len) = (Rewriter::new(text), text.len() - first.start);
+        out.replace(0..first.start, &format!("{heading} "));
+        let rewritten = out.finish();
+        excerpt.take(rewritten);
+        excerpt.fields_end = excerpt.markdown().len() - body_len;
+        excerpt.structure.includes.retain(|include| is_kept(include.line));
+        excerpt.structure.asides.retain(|aside| is_kept(*aside.start()));
         Some(excerpt)
     }
 
@@ -194,14 +196,19 @@ fn is_label(title: &str) -> bool {
     title.contains(char::is_alphanumeric) && (is_short || title.ends_with(['?', '？']))
 }
 
-/// Lines such as `3-9`, `3..9`, `3:` or `3`, with `separator` between the numbers.
-fn line_range(text: &str, separator: &str) -> Option<Part> {
-    let (first, last) = text.split_once(separator).unwrap_or((text, text));
+/// Lines such as `3-9`, `3..9`, `3:` or `3`, with `separator` between the numbers. There may be
+/// several, as in `1-3,7`.
+fn line_ranges(text: &str, separator: &str) -> Option<Part> {
     let number = |text: &str, default| match text.trim() {
         "" | "-1" => Some(default),
         text => text.parse().ok(),
     };
-    Some(Part::Lines(number(first, 1)?..=number(last, usize::MAX)?))
+    let range = |text: &str| {
+        let (first, last) = text.split_once(separator).unwrap_or((text, text));
+        Some(number(first, 1)?..=number(last, usize::MAX)?)
+    };
+    let ranges = text.split([',', ';']).filter(|range| !range.trim().is_empty());
+    ranges.map(range).collect::<Option<_>>().map(Part::Lines)
 }
 
 /// Fences code that may have shorter fences in it.
