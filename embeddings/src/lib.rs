@@ -16,7 +16,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use plaintext::{ReadOptions, Source};
 
 pub use error::{Error, Result, remedy};
-pub use model::{CONFIG_FILES, Model, TOKENIZER_FILE, WEIGHT_FILES};
+pub use model::{CONFIG_FILES, Model, NAME_FILE, TOKENIZER_FILE, WEIGHT_FILES};
 use store::Store;
 pub use update::{Extent, Progress, Status};
 

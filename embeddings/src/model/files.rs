@@ -7,6 +7,7 @@ use std::{fs, io};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::usage::{CONFIG, MODULES, POOLING, PROMPTS, TOKENIZER_CONFIG, TRANSFORMER, Usage};
 use crate::{Error, Result};
 
 /// Where a model's weights may be, best first. One is needed.
@@ -15,18 +16,13 @@ pub const WEIGHT_FILES: [&str; 4] =
 /// The tokenizer, which is needed.
 pub const TOKENIZER_FILE: &str = "tokenizer.json";
 /// The files that say how to use the model. Each is optional.
-pub const CONFIG_FILES: [&str; 3] = [CONFIG, POOLING, PROMPTS];
+pub const CONFIG_FILES: [&str; 6] =
+    [CONFIG, POOLING, PROMPTS, MODULES, TRANSFORMER, TOKENIZER_CONFIG];
+/// The file that holds a model's name, for a folder that is not named after it. It is optional.
+pub const NAME_FILE: &str = "origin.txt";
 
-const CONFIG: &str = "config.json";
-const POOLING: &str = "1_Pooling/config.json";
-const PROMPTS: &str = "config_sentence_transformers.json";
 /// One line for each file: its XXH3 hash and its name.
 const CHECKSUMS: &str = "checksums.xxh3";
-
-/// English vocabularies have about 30,000 tokens, and multilingual ones 105,000 or more.
-const MULTILINGUAL_VOCABULARY: u64 = 100_000;
-/// What sentence-transformers reads of a text with the usual models.
-const MAX_TOKENS: usize = 256;
 
 /// A model's folder, and what its small files say.
 #[derive(Debug)]
@@ -35,16 +31,6 @@ pub(super) struct Folder {
     pub(super) weights: &'static str,
     checksums: BTreeMap<String, u64>,
     pub(super) usage: Usage,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Usage {
-    /// Whether a text's vector is its first token's, and not the mean of all.
-    pub(super) pools_first_token: bool,
-    pub(super) query_prefix: String,
-    pub(super) passage_prefix: String,
-    pub(super) max_tokens: usize,
-    pub(super) is_multilingual: bool,
 }
 
 impl Folder {
@@ -92,8 +78,9 @@ impl Folder {
 
     /// Tells this model's vectors from another's. Only a folder without checksums is read for it.
     pub(super) fn fingerprint(&self) -> Result<u64> {
-        let mut bytes = vec![u8::from(self.usage.pools_first_token)];
-        bytes.extend(self.usage.passage_prefix.as_bytes());
+        let Usage { pooling, passage_prefix, max_tokens, lower_case, .. } = &self.usage;
+        let mut bytes =
+            format!("{pooling:?} {max_tokens} {lower_case} {passage_prefix}").into_bytes();
         for name in [self.weights, TOKENIZER_FILE] {
             let sum = match self.checksums.get(name) {
                 Some(sum) => *sum,
@@ -113,23 +100,16 @@ impl Folder {
             let value = text.and_then(|text| plaintext::json::parse(&text, &Default::default()));
             value.map_err(|cause| self.error(name, cause))
         };
-        let (config, pooling, prompts) = (json(CONFIG)?, json(POOLING)?, json(PROMPTS)?);
-        // ONNX exports often lack the last two files, so the two common families go by name.
-        let origin = config["_name_or_path"].as_str().unwrap_or_default();
-        let (is_e5, is_bge) = (origin.contains("e5-"), origin.contains("bge-"));
-        let prefix = |keys: &[&str], of_e5| {
-            let given = keys.iter().find_map(|key| prompts["prompts"][key].as_str());
-            given.unwrap_or(if is_e5 { of_e5 } else { "" }).to_owned()
+        let files = CONFIG_FILES.iter().map(|&name| Ok((name, json(name)?)));
+        let files: BTreeMap<_, _> = files.collect::<Result<_>>()?;
+        let name = match read_regular(&self.path.join(NAME_FILE)) {
+            Ok(name) => PathBuf::from(&*String::from_utf8_lossy(&name)),
+            Err(_) => self.path.canonicalize().unwrap_or_default(),
         };
-        let positions = config["max_position_embeddings"].as_u64().unwrap_or(u64::MAX);
-        Ok(Usage {
-            pools_first_token: pooling["pooling_mode_cls_token"].as_bool().unwrap_or(is_bge),
-            query_prefix: prefix(&["query"], "query: "),
-            passage_prefix: prefix(&["passage", "document"], "passage: "),
-            // Some models keep two positions for padding.
-            max_tokens: positions.saturating_sub(2).clamp(4, MAX_TOKENS as u64) as usize,
-            is_multilingual: config["vocab_size"].as_u64() > Some(MULTILINGUAL_VOCABULARY),
-        })
+        // The hub's own cache has `models--OWNER--NAME/snapshots/COMMIT`.
+        let above = name.parent().filter(|it| it.ends_with("snapshots")).and_then(Path::parent);
+        let name = above.unwrap_or(&name).file_name().unwrap_or_default().to_string_lossy();
+        Usage::new(|file| &files[file], &name).map_err(|(file, cause)| self.error(file, cause))
     }
 }
 

@@ -1,7 +1,8 @@
-//! A sentence model in a folder: `files` finds it, `network` runs it.
+//! A sentence model in a folder: `files` finds it, `usage` says how to run it, `network` runs it.
 
 mod files;
 mod network;
+mod usage;
 
 use std::fmt;
 use std::path::Path;
@@ -10,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use crate::Result;
 use crate::tokenizer::Tokenizer;
 use files::Folder;
-pub use files::{CONFIG_FILES, TOKENIZER_FILE, WEIGHT_FILES};
+pub use files::{CONFIG_FILES, NAME_FILE, TOKENIZER_FILE, WEIGHT_FILES};
 use network::Network;
 
 /// A sentence-embedding model, run in this process.
@@ -43,7 +44,8 @@ impl Model {
     ///
     /// # Errors
     ///
-    /// [`Error::BadModel`](crate::Error::BadModel) if a file is missing, or a config file is damaged.
+    /// [`Error::BadModel`](crate::Error::BadModel) if a file is missing, or a config file is damaged
+    /// or asks for what is not supported, such as a Dense module.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = Folder::open(folder.as_ref())?;
         Ok(Self(Arc::new(Shared {
@@ -64,7 +66,7 @@ impl Model {
         self.embed(&self.0.folder.usage.query_prefix, text)
     }
 
-    /// The unit vector of a passage, from its first 256 tokens.
+    /// The unit vector of a passage, from as many tokens as the model reads.
     ///
     /// # Errors
     ///
@@ -84,7 +86,8 @@ impl Model {
             let parsed = Tokenizer::parse(&folder.read(TOKENIZER_FILE)?);
             parsed.map_err(|cause| folder.error(TOKENIZER_FILE, cause))
         })?;
-        Ok(tokenizer.encode(text, folder.usage.max_tokens))
+        let lowered = folder.usage.lower_case.then(|| text.to_lowercase());
+        Ok(tokenizer.encode(lowered.as_deref().unwrap_or(text), folder.usage.max_tokens))
     }
 
     /// Loads the weights in the form that runs fastest, which pays from a few dozen texts on.
@@ -120,7 +123,7 @@ impl Model {
         let Shared { folder, plain, prepacked, .. } = &*self.0;
         let ids = self.tokenize(&[prefix, text].concat())?;
         let network = prepacked.get().map_or_else(|| loaded(plain, || self.load(false)), Ok)?;
-        let vector = network.run(&ids, folder.usage.pools_first_token);
+        let vector = network.run(&ids, folder.usage.pooling);
         vector.map_err(|cause| folder.error(folder.weights, cause))
     }
 

@@ -4,6 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rten::{ModelOptions, NodeId, RunOptions, ThreadPool, Value};
 
+use super::usage::Pooling;
+
 type Failure = Box<dyn std::error::Error>;
 
 pub(super) struct Network {
@@ -26,7 +28,7 @@ impl Network {
     ///
     /// Texts are not batched. A quantized model scales its activations over the whole batch, so a
     /// text's vector would depend on its neighbours.
-    pub(super) fn run(&self, ids: &[i32], pools_first_token: bool) -> Result<Vec<f32>, Failure> {
+    pub(super) fn run(&self, ids: &[i32], pooling: Pooling) -> Result<Vec<f32>, Failure> {
         let mut inputs = Vec::new();
         for &input in self.graph.input_ids() {
             let values = match self.graph.node_info(input).and_then(|info| info.name()) {
@@ -48,13 +50,11 @@ impl Network {
 
         let [output] = outputs?;
         let mut vector = match output.clone().into_shape_vec::<f32, 3>() {
-            Ok(([_, _, width], tokens)) if width > 0 => {
-                let pooled =
-                    tokens.chunks(width).take(if pools_first_token { 1 } else { usize::MAX });
-                pooled.fold(vec![0.0; width], |mut sum, token| {
-                    sum.iter_mut().zip(token).for_each(|(sum, value)| *sum += value);
-                    sum
-                })
+            Ok(([_, _, width], tokens)) if (1..=tokens.len()).contains(&width) => {
+                let (first, others) = tokens.split_at(width);
+                others
+                    .chunks(width)
+                    .fold(first.to_vec(), |pooled, token| pooling.add(pooled, token))
             }
             _ => output.into_shape_vec::<f32, 2>()?.1,
         };
