@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use embeddings::{CONFIG_FILES, TOKENIZER_FILE, WEIGHT_FILES};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use ureq::http::Response;
+use ureq::http::{Response, StatusCode};
 use ureq::{Agent, Body};
 
 use crate::http;
@@ -29,6 +29,9 @@ const PINNED: [(&str, &str); 3] = [
 const PINNED_REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
 /// An ONNX file cannot be larger.
 const MAX_BYTES: u64 = 2 << 30;
+/// How often a busy hub is asked, and the longest that it may have us wait each time.
+const TRIES: u32 = 4;
+const LONGEST_PAUSE: u64 = 60;
 
 struct Hub<'a> {
     agent: Agent,
@@ -47,12 +50,18 @@ pub(super) fn is_name(name: &str) -> bool {
 
 /// Downloads the model `name` into the empty `folder`.
 pub(super) fn download(name: &str, folder: &Path) -> Result<()> {
+    let offline = std::env::var("HF_HUB_OFFLINE").unwrap_or_default().to_ascii_lowercase();
+    ensure!(
+        !["1", "on", "yes", "true"].contains(&offline.trim()),
+        "HF_HUB_OFFLINE is set, so nothing is downloaded; unset it, or name a local folder"
+    );
     let endpoint = std::env::var("HF_ENDPOINT").ok().filter(|endpoint| !endpoint.trim().is_empty());
     let endpoint = endpoint.as_deref().unwrap_or("https://huggingface.co");
     let endpoint = endpoint.trim().trim_end_matches('/');
     let address = endpoint.parse::<ureq::http::Uri>().ok().filter(|uri| uri.scheme().is_some());
     let config =
         http::config(&address.context("HF_ENDPOINT must be like https://huggingface.co")?)?
+            .http_status_as_error(false)
             .timeout_connect(Some(Duration::from_secs(30)))
             .timeout_recv_response(Some(Duration::from_secs(120)))
             .timeout_recv_body(Some(Duration::from_secs(3_600)));
@@ -122,15 +131,35 @@ impl Hub<'_> {
         Ok(Some(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()))
     }
 
+    /// `None` if there is no such file.
     fn get(&self, path: &str) -> Result<Option<Response<Body>>> {
-        match self.agent.get(format!("{}/{path}", self.endpoint)).call() {
-            Ok(response) => Ok(Some(response)),
-            // The hub answers 401 for a model that is private or does not exist.
-            Err(ureq::Error::StatusCode(401 | 403 | 404)) => Ok(None),
-            Err(error) if http::is_untrusted(&error) => {
-                Err(anyhow!("the server is not trusted ({error}); {}", http::TRUST_REMEDY))
+        let mut tries = 0;
+        loop {
+            let response = self.agent.get(format!("{}/{path}", self.endpoint)).call();
+            let response = response.map_err(|error| match http::is_untrusted(&error) {
+                true => anyhow!("the server is not trusted ({error}); {}", http::TRUST_REMEDY),
+                false => anyhow!("{error}; try again, or name a mirror in HF_ENDPOINT"),
+            })?;
+            let status = response.status();
+            match status {
+                StatusCode::NOT_FOUND => return Ok(None),
+                // The hub answers 401 for a name that does not exist, too.
+                StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => bail!(
+                    "the server answered {status}: the model is gated or private, or there is none \
+                     of that name; if you have access, download it yourself and name its folder"
+                ),
+                _ if status.is_success() => return Ok(Some(response)),
+                _ => {}
             }
-            Err(error) => Err(anyhow!("{error}; try again, or name a mirror in HF_ENDPOINT")),
+            let asked = response.headers().get("retry-after");
+            let pause = asked.and_then(|it| it.to_str().ok()?.parse().ok()).unwrap_or(1 << tries);
+            let is_busy = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
+            tries += 1;
+            ensure!(
+                is_busy && tries < TRIES && pause <= LONGEST_PAUSE,
+                "the server answered {status}; try again later, or name a mirror in HF_ENDPOINT"
+            );
+            std::thread::sleep(Duration::from_secs(pause));
         }
     }
 

@@ -5,13 +5,11 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use embeddings::{CONFIG_FILES, Model, TOKENIZER_FILE, WEIGHT_FILES};
+use embeddings::{CONFIG_FILES, Model, NAME_FILE, TOKENIZER_FILE, WEIGHT_FILES};
 
 use super::hub;
 
 const FOLDER: &str = "model";
-/// The file in that folder that says where the model came from.
-const ORIGIN: &str = "origin.txt";
 
 pub(super) struct Installed {
     pub(super) name: String,
@@ -21,7 +19,8 @@ pub(super) struct Installed {
 impl Installed {
     pub(super) fn find() -> Option<Self> {
         let folder = crate::cache::folder()?.join(FOLDER);
-        let name = || fs::read_to_string(folder.join(ORIGIN)).unwrap_or_else(|_| "a model".into());
+        let name =
+            || fs::read_to_string(folder.join(NAME_FILE)).unwrap_or_else(|_| "a model".into());
         folder.is_dir().then(name).map(|name| Self { name, folder })
     }
 }
@@ -33,6 +32,8 @@ pub(super) fn fetch(name: &str) -> Result<Installed> {
         "{name} is neither a folder nor a model's name; write one like {}",
         hub::DEFAULT_MODEL
     );
+    let full = local.filter(|it| it.file_name().is_none()).map(Path::canonicalize).transpose()?;
+    let name = full.as_deref().and_then(Path::to_str).unwrap_or(name);
     let (cache, _lock) = locked_cache()?;
     let (folder, draft) = (cache.join(FOLDER), cache.join("model.part"));
     let runs = |folder: &Path| Model::open(folder).and_then(|model| model.seal());
@@ -48,8 +49,9 @@ pub(super) fn fetch(name: &str) -> Result<Installed> {
             Some(local) => copy(local, &draft)?,
             None => hub::download(name, &draft)?,
         }
+        // Some families are told by their name.
+        fs::write(draft.join(NAME_FILE), name)?;
         runs(&draft)?;
-        fs::write(draft.join(ORIGIN), name)?;
         clear(&folder)?;
         Ok(fs::rename(&draft, &folder)?)
     };

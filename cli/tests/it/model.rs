@@ -5,6 +5,7 @@ mod toy;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::sync::mpsc;
 
 use serde_json::{Value, json};
 
@@ -27,12 +28,28 @@ fn ask(sandbox: &Sandbox, flags: &[&str]) -> Value {
 /// Serves the toy as any model, with `listing` as its files' sizes and sums. The weights lack their
 /// last `cut` bytes.
 fn hub(listing: Value, cut: usize) -> String {
+    refusing_hub(listing, cut, Vec::new()).0
+}
+
+/// The same, but its first replies have these statuses and `Retry-After`s. It tells of each request.
+fn refusing_hub(
+    listing: Value,
+    cut: usize,
+    refusals: Vec<(u16, u32)>,
+) -> (String, mpsc::Receiver<()>) {
+    let (mut refusals, (tell, requests)) = (refusals.into_iter(), mpsc::channel());
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}/", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
             let head = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
+            _ = tell.send(());
+            if let Some((status, pause)) = refusals.next() {
+                let headers = format!("Retry-After: {pause}\r\nConnection: close");
+                _ = write!(stream, "HTTP/1.1 {status} X\r\n{headers}\r\nContent-Length: 0\r\n\r\n");
+                continue;
+            }
             let path = head[0].split(' ').nth(1).unwrap();
             let file =
                 toy::files().into_iter().find(|(name, _)| path.ends_with(&format!("/main/{name}")));
@@ -49,11 +66,38 @@ fn hub(listing: Value, cut: usize) -> String {
             _ = stream.write_all(&body[..len - cut]);
         }
     });
-    address
+    (address, requests)
 }
 
 fn fetch(sandbox: &Sandbox, hub: &str, name: &[&str]) -> Run {
-    Run::of(sandbox.command(&["model", "fetch"]).args(name).env("HF_ENDPOINT", hub), "")
+    Run::of(
+        sandbox
+            .command(&["model", "fetch"])
+            .args(name)
+            .env("HF_ENDPOINT", hub)
+            .env_remove("HF_HUB_OFFLINE"),
+        "",
+    )
+}
+
+#[test]
+fn a_busy_hub_is_asked_again_a_few_times_and_a_refusal_is_named() {
+    let sandbox = project();
+    for (refusal, cause, expected) in
+        [((429, 0), "429", 4), ((429, 3_600), "429", 1), ((403, 0), "gated or private", 1)]
+    {
+        let (hub, requests) = refusing_hub(json!([]), 0, vec![refusal; 20]);
+        let error = fetch(&sandbox, &hub, &[]).error();
+        assert!(error.contains(cause), "{error}");
+        assert_eq!(requests.try_iter().count(), expected);
+    }
+
+    let (hub, requests) = refusing_hub(json!([]), 0, vec![(429, 0); 6]);
+    let mut offline = sandbox.command(&["model", "fetch", "studio/toy"]);
+    let run = Run::of(offline.env("HF_ENDPOINT", &hub).env("HF_HUB_OFFLINE", "1"), "");
+    assert!(run.error().contains("HF_HUB_OFFLINE"));
+    assert_eq!(requests.try_iter().count(), 0);
+    fetch(&sandbox, &hub, &["studio/toy"]).ok();
 }
 
 #[test]
