@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
+use orienteer_search::retriever::Corpus;
 use plaintext::{FileError, ReadOptions, Version, Warning};
-use vault_qa::Corpus;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::page::{Page, Vector};

@@ -22,7 +22,7 @@ pub use update::{Extent, Progress, Status};
 
 /// The vectors of one project's pages, and the model that makes them.
 ///
-/// It is a [`Retriever`](vault_qa::Retriever). [`update`](Self::update) makes the vectors, and may
+/// It is a [`Retriever`](orienteer_search::retriever::Retriever). [`update`](Self::update) makes the vectors, and may
 /// run on another thread while questions are asked. A question embeds at most a few changed pages.
 pub struct Embeddings {
     model: Model,

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
+use orienteer_search::retriever::{Corpus, Hit, Hits, Question, Retriever, RetrieverError};
 use plaintext::{Version, Warning};
-use vault_qa::{Corpus, Hit, Hits, Question, Retriever, RetrieverError};
 
 use crate::job::{Job, Part};
 use crate::page::Query;

@@ -1,8 +1,8 @@
 //! The vectors of one project and model, in memory and in the cache.
 
 use foldhash::HashMap;
+use orienteer_search::retriever::Corpus;
 use plaintext::{ProjectCache, Version, Warning};
-use vault_qa::Corpus;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::page::{Bytes, Page, Vector};

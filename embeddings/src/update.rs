@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 
+use orienteer_search::retriever::Corpus;
 use plaintext::{ReadOptions, Version, Warning};
-use vault_qa::Corpus;
 
 use crate::job::{Job, Part};
 use crate::page::Page;

@@ -175,5 +175,8 @@ impl Tool for WriteAnswer {
 }
 
 pub(super) fn check(call: &Call<'_>) -> Option<Result<Vec<Finding>>> {
-    Vault::exists_in(&call.store()).then(|| Ok(call.vault()?.findings(call.now.timestamp())?))
+    let findings = call.vault().and_then(|vault| Ok(vault.findings(call.now.timestamp())?));
+    // A plain folder of docs is mentioned only if something is wrong with it.
+    let is_fine = findings.as_ref().is_ok_and(Vec::is_empty);
+    (!is_fine || Vault::exists_in(&call.store())).then_some(findings)
 }

@@ -115,6 +115,24 @@ pub enum Error {
         /// The file, as it was cited.
         path: String,
     },
+    /// An answer for a note that git would track rests on a file that git ignores.
+    #[error(
+        "git ignores {path}, so it is no source for a note that git would track; answer without it"
+    )]
+    #[non_exhaustive]
+    PrivateSource {
+        /// The file.
+        path: String,
+    },
+    /// A note that git ignores was to be answered by a judge that [`is_remote`](crate::Judge::is_remote).
+    #[error(
+        "git ignores {path}, so its question is not sent to an endpoint; answer it without one"
+    )]
+    #[non_exhaustive]
+    PrivateNote {
+        /// The note.
+        path: String,
+    },
     /// Text that was added to a file would not be read as part of its section.
     #[error("{path} has a code fence or comment that is never closed; close it")]
     #[non_exhaustive]

@@ -25,13 +25,15 @@ pub use notes::{
     Writeback, WritebackKind,
 };
 pub use options::{Budget, Leads, Options};
+pub use orienteer_search::retriever::{
+    Chunk, Corpus, Hit, Hits, Question, Retriever, RetrieverError,
+};
 pub use pages::files::Stage;
 pub use pages::links::link_to;
 pub use plaintext::{
     Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
     Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
-pub use question::{Chunk, Corpus, Hit, Hits, Question, Retriever, RetrieverError};
 pub use ranking::Correction;
 pub use search::{Excerpt, Lines, Search, SearchResult, SearchResults};
 pub use vault::Vault;

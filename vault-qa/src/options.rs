@@ -2,10 +2,11 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use orienteer_search::Synonyms;
+use orienteer_search::retriever::Retriever;
 use plaintext::{ReadOptions, TokenCounter};
 
 use crate::Error;
-use crate::question::{Retriever, Synonyms};
 
 /// How a [`Vault`](crate::Vault) is loaded and asked.
 #[derive(Clone, Debug)]
@@ -14,8 +15,8 @@ pub struct Options {
     pub(crate) budget: Budget,
     pub(crate) leads: Leads,
     pub(crate) counter: TokenCounter,
-    pub(crate) preload: Option<bool>,
-    pub(crate) index_at_most: Option<usize>,
+    preload: Option<bool>,
+    index_at_most: Option<usize>,
     pub(crate) synonyms: Synonyms,
     pub(crate) retriever: Option<Arc<dyn Retriever>>,
     pub(crate) folders: Vec<String>,
@@ -41,6 +42,19 @@ pub enum Leads {
     /// From the index, its hubs and file names alone. No more pages are opened than the budget has
     /// reads, which suits a source where opening is dear.
     Links,
+}
+
+/// What loading does with the pages that no index has yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Indexing {
+    /// Nothing: each question scans them.
+    Never,
+    /// It reads, indexes and holds every page, with no cache.
+    Preload,
+    /// It indexes them, and waits for the cache if it must.
+    Wait,
+    /// It indexes them if they are at most this many, and the cache is free.
+    AtMost(usize),
 }
 
 impl Default for Options {
@@ -109,6 +123,18 @@ impl Options {
     }
 
     /// Lets a [`Retriever`] join the ranking. [`Leads::Links`] ranks nothing, and does not ask it.
+    ///
+    /// An async host searches first instead, and hands in what it found:
+    ///
+    /// ```
+    /// use vault_qa::{Hit, Hits, Memory, Options, Question, Vault};
+    ///
+    /// let vault = Vault::load(Memory::new().with("kiln.md", "It burns propane."), &Options::new())?;
+    /// let hits = Hits::new("pgvector", [Hit::new("kiln.md", 0.83).lines(1, 1)]);
+    /// let answer = vault.ask(Question::new("What heats the oven?").with_hits(hits))?;
+    /// assert_eq!(answer.passages[0].text, "It burns propane.");
+    /// # Ok::<(), vault_qa::Error>(())
+    /// ```
     #[must_use]
     pub fn retriever(mut self, retriever: Arc<dyn Retriever>) -> Self {
         self.retriever = Some(retriever);
@@ -170,6 +196,18 @@ impl Options {
         let owned = changes.into_iter().map(|(name, worktree)| (name.into(), worktree.into()));
         self.active_changes = Some(owned.collect());
         self
+    }
+
+    pub(crate) fn indexing(&self, has_cache: bool) -> Indexing {
+        match (self.preload, self.index_at_most) {
+            _ if self.leads != Leads::Ranked => Indexing::Never,
+            (Some(true), _) => Indexing::Preload,
+            (_, Some(usize::MAX)) => Indexing::Wait,
+            (_, Some(pages)) => Indexing::AtMost(pages),
+            (_, None) if has_cache => Indexing::AtMost(usize::MAX),
+            (None, None) => Indexing::Preload,
+            (Some(false), None) => Indexing::Never,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use plaintext::{Disk, Source, Warning};
 use crate::pages::files;
 use crate::ranking::weights::{MODELS, Models};
 use crate::store::PageStore;
-use crate::{Answer, Budget, Corpus, Extractive, Inquiry, Judge, Options, Question, Result};
+use crate::{Answer, Budget, Corpus, Error, Extractive, Inquiry, Judge, Options, Question, Result};
 
 /// A snapshot of a vault, or of any folder of Markdown. It is cheap to clone and to share.
 #[derive(Clone, Debug)]
@@ -73,13 +73,19 @@ impl Vault {
     ///
     /// # Errors
     ///
-    /// Those of [`ask`](Self::ask) and [`Inquiry::run`].
+    /// Those of [`ask`](Self::ask) and [`Inquiry::run`], or [`Error::PrivateNote`].
     pub fn ask_with(
         &self,
         question: impl Into<Question>,
         judge: &mut (impl Judge + ?Sized),
     ) -> Result<Answer> {
-        self.inquire(question)?.run(judge)
+        let question = question.into();
+        if let Some(note) = question.file().filter(|it| judge.is_remote() && self.0.is_private(it))
+        {
+            return Err(Error::PrivateNote { path: note.to_owned() });
+        }
+        let store = self.0.view(question.file(), judge.is_remote());
+        Inquiry::new(store, question, self.0.options().budget, &MODELS)?.run(judge)
     }
 
     /// Starts an inquiry for the host to drive step by step.
@@ -102,7 +108,7 @@ impl Vault {
         budget: Budget,
         models: &Models,
     ) -> Result<Inquiry> {
-        Inquiry::new(Arc::clone(&self.0), question, budget, models)
+        Inquiry::new(self.0.view(question.file(), false), question, budget, models)
     }
 
     /// The pages as a [`Retriever`](crate::Retriever) sees them, for one that indexes ahead of time.

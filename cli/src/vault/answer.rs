@@ -110,9 +110,6 @@ impl Run<'_> {
         }
         let mut object = json!(report);
         object[if self.dry_run { "would_write" } else { "written" }] = paths.into();
-        let mut warnings = [self.vault.warnings(), warnings].concat();
-        warnings.sort();
-        warnings.dedup();
-        self.out.show_as(&object, text, &warnings)
+        self.out.show_as(&object, text, &super::joined(&self.vault, warnings))
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     if args.passages {
         text.extend(answer.passages.iter().map(|passage| format!("\n\n{passage}")));
     }
-    out.show_as(&answer, text, &[vault.warnings(), answer.warnings()].concat())?;
+    out.show_as(&answer, text, &super::joined(&vault, answer.all_warnings()))?;
     Ok(Outcome::Done)
 }
 
@@ -69,7 +69,7 @@ fn batch(
     let mut reported = std::collections::HashSet::new();
     for question in input.as_str().lines() {
         let answer = vault.ask_with(question, judge);
-        warnings.extend(answer.iter().flat_map(|answer| answer.warnings().to_vec()));
+        warnings.extend(answer.iter().flat_map(|answer| answer.all_warnings().to_vec()));
         warnings.retain(|warning| reported.insert(warning.clone()));
         match answer {
             Ok(answer) => {

@@ -6,7 +6,7 @@ mod chat;
 mod search;
 
 use anyhow::Result;
-use vault_qa::{Leads, Options};
+use vault_qa::{Leads, Options, Vault, Warning};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -33,6 +33,12 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
         Command::Answer(args) => answer::run(args, project, out),
         Command::Init => answer::init(project, out),
     }
+}
+
+/// The warnings of the load and of a result, each once.
+fn joined(vault: &Vault, warnings: &[Warning]) -> Vec<Warning> {
+    let all = vault.warnings().iter().chain(warnings).cloned();
+    all.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 /// How a question is looked up.

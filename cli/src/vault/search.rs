@@ -39,7 +39,7 @@ pub(super) fn search(args: SearchArgs, project: &Project, out: &Output) -> Resul
     let vault = load(args.include, project)?;
     let search = Search::new(args.text.join(" ")).limit(args.limit);
     let found = vault.search(args.path.into_iter().fold(search, Search::path))?;
-    out.show(&found, &[vault.warnings(), found.warnings()].concat())?;
+    out.show(&found, &super::joined(&vault, found.warnings()))?;
     Ok(Outcome::done_if(!found.results.is_empty()))
 }
 

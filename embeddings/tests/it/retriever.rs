@@ -54,7 +54,7 @@ impl Setup {
 }
 
 fn codes(answer: &Answer) -> Vec<&str> {
-    answer.warnings().iter().map(|warning| warning.code).collect()
+    answer.all_warnings().iter().map(|warning| warning.code).collect()
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_damaged_model_costs_a_warning_and_words_still_work() {
             std::fs::write(setup.dir.path().join("model").join(name), &bytes[..kept]).unwrap();
             let answer = setup.ask("What does the kiln burn?");
             assert_eq!((&*answer.leads[0], codes(&answer)), ("firing.md", vec!["bad-model"]));
-            assert!(answer.warnings()[0].message.contains(name), "{answer:?}");
+            assert!(answer.all_warnings()[0].message.contains(name), "{answer:?}");
         }
     }
     let empty = tempfile::tempdir().unwrap();

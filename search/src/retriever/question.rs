@@ -10,12 +10,14 @@ pub struct Question {
     tags: Vec<String>,
     context: String,
     hits: Vec<Hits>,
+    file: Option<String>,
 }
 
 impl Question {
     /// A question with no tags or context.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), tags: Vec::new(), context: String::new(), hits: Vec::new() }
+        let (tags, context, hits, file) = Default::default();
+        Self { text: text.into(), tags, context, hits, file }
     }
 
     /// Adds topics. Pages that have them rank higher, but an answer need not mention them.
@@ -38,6 +40,19 @@ impl Question {
     pub fn with_hits(mut self, hits: Hits) -> Self {
         self.hits.push(hits);
         self
+    }
+
+    /// Says that the answer will be written into this file of the project. Unless git ignores the
+    /// file, pages that git ignores are then no source.
+    #[must_use]
+    pub fn for_file(mut self, path: impl Into<String>) -> Self {
+        self.file = Some(path.into());
+        self
+    }
+
+    /// The file that the answer will be written into, if one was named.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
     }
 
     #[doc(hidden)]

@@ -40,9 +40,6 @@ pub struct Answer {
     pub coverage: Option<f32>,
     #[serde(skip)]
     pub(crate) warnings: Vec<Warning>,
-    /// How many of them, at the start, the vault has too.
-    #[serde(skip)]
-    pub(crate) from_load: usize,
 }
 
 /// Whether the vault answered.
@@ -95,19 +92,15 @@ pub struct Passage {
 }
 
 impl Answer {
-    /// Trouble with files that this inquiry opened. See also [`Vault::warnings`](crate::Vault::warnings).
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings[self.from_load..]
-    }
-
-    /// Those, after the pages that were skipped when the vault was loaded. Show these with an answer.
+    /// The pages that could not be searched, and trouble with the files that this inquiry opened.
+    /// Show these with an answer. See also [`Vault::warnings`](crate::Vault::warnings).
     pub fn all_warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
     /// `1 file`, `2 files`.
     pub(crate) fn files_read(&self) -> String {
-        format!("{} file{}", self.reads.len(), if self.reads.len() == 1 { "" } else { "s" })
+        plaintext::count(self.reads.len(), "file")
     }
 
     /// The passages as text for a model, best first, in at most `max_tokens`.

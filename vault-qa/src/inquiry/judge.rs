@@ -8,6 +8,11 @@ use crate::{Inquiry, JudgeError};
 pub trait Judge {
     /// Judges all that `inquiry` has read so far. It is not called before the first read.
     fn judge(&mut self, inquiry: &Inquiry) -> Result<Verdict, JudgeError>;
+
+    /// Whether it sends what it reads to an endpoint. It is then handed no page that git ignores.
+    fn is_remote(&self) -> bool {
+        false
+    }
 }
 
 impl<F: FnMut(&Inquiry) -> Result<Verdict, JudgeError>> Judge for F {

@@ -104,7 +104,7 @@ impl Inquiry {
         budget: Budget,
         models: &Models,
     ) -> Result<Self> {
-        question.check(store.options().read.get_limits())?;
+        store.check(&question)?;
         let mut warnings = unsearched::skipped(&store);
         let (ranking, trail) = match store.options().leads {
             Leads::Ranked => (
@@ -166,6 +166,15 @@ impl Inquiry {
     /// The reads so far, in order.
     pub fn reads(&self) -> &[Read] {
         &self.reads
+    }
+
+    /// Those that may leave this machine.
+    pub(crate) fn shared_reads(&self) -> Vec<&Read> {
+        let shared = self.store.view(None, true);
+        let is_shared =
+            |reading: &Reading| reading.step.lead.page.files().all(|it| shared.may_name(it));
+        let reads = self.reads.iter().zip(&self.readings);
+        reads.filter(|(_, reading)| is_shared(reading)).map(|(read, _)| read).collect()
     }
 
     /// The passages of all reads so far, best first.
@@ -246,10 +255,11 @@ impl Inquiry {
                 citations.push(path);
             }
         }
-        let leads = match &self.route {
+        let mut leads = match &self.route {
             Route::Ranked(chain) => chain.leads(LEADS_SHOWN),
             Route::Links(trail) => trail.leads(&self.store, LEADS_SHOWN),
         };
+        leads.retain(|(path, _)| self.store.may_name(path));
         let is_blank = text.trim().is_empty();
         let status = if decision == Decision::Enough {
             if is_blank || citations.is_empty() {
@@ -281,7 +291,6 @@ impl Inquiry {
             ranked_by: self.ranked_by.clone(),
             coverage: self.coverage,
             warnings: self.warnings.clone(),
-            from_load: unsearched::skipped(&self.store).len(),
         })
     }
 }

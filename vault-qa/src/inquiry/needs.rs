@@ -28,6 +28,15 @@ pub(super) fn of(inquiry: &Inquiry, leads: &[(String, Promise)]) -> Vec<String> 
         needs.push(format!("Full reading of `{path}`"));
     }
     needs.extend(unread(Promise::Fair).take(FILES_SHOWN.saturating_sub(likely)));
+    if !inquiry.store.withheld_files().is_empty() {
+        needs.push(
+            "Reading of the pages that git ignores, which are private and were not used".into(),
+        );
+    }
+    let damaged = inquiry.warnings.iter().filter(|it| it.code == "not-utf8" && !it.is_skip());
+    needs.extend(damaged.filter(|it| leads.iter().any(|lead| lead.0 == it.path)).map(|it| {
+        format!("Reading of the lines of `{}` that are not UTF-8, which were left out", it.path)
+    }));
     if needs.is_empty() {
         needs.push(match inquiry.query.terms.is_empty() {
             true => "A question that names its topic".to_owned(),

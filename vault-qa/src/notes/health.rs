@@ -11,31 +11,21 @@ use crate::{Result, Vault};
 impl Vault {
     /// What is wrong with the vault, in the shape that all Orienteer engines share.
     ///
-    /// It is [`check`](Self::check), except that a plain folder of pages is not asked for a vault's
-    /// files. None of these findings depends on the time.
+    /// It looks for credentials in any page (`credential`) and for files that cannot be read. In a
+    /// vault that has any of its own files, it also looks for missing ones (`missing-file`), dead links
+    /// in `memory/` and `wiki/` (`dead-link`), and questions that wait (`pending-question`). It reads the
+    /// files as they are now, and no finding depends on the time.
     ///
     /// # Errors
     ///
     /// [`Error::File`](crate::Error::File) if the folder cannot be listed, or is past a limit.
     pub fn findings(&self, _now: jiff::Timestamp) -> Result<Vec<Finding>> {
-        let mut findings = self.check()?;
-        if !Self::exists_in(self.store().source()) {
-            findings.retain(|finding| finding.code != "missing-file");
-        }
-        Ok(findings)
-    }
-
-    /// Looks for missing files (`missing-file`), dead links in `memory/` and `wiki/` (`dead-link`),
-    /// questions that wait (`pending-question`), credentials there (`credential`) and files that cannot be read.
-    ///
-    /// It reads the files as they are now.
-    pub fn check(&self) -> Result<Vec<Finding>> {
         let (source, read) = (self.store().source(), &self.store().options().read);
         let mut warnings = self.warnings().to_vec();
         let mut findings = Vec::new();
-        for file in
-            ENTRY_FILES.into_iter().filter(|file| self.store().files().position(file).is_none())
-        {
+        let is_vault = Self::exists_in(source);
+        let is_page = |file: &str| self.store().files().position(file).is_some();
+        for file in ENTRY_FILES.into_iter().filter(|file| is_vault && !is_page(file)) {
             let message = "it is missing, and question notes need it";
             findings.push(Finding::with_action("missing-file", file, message, crate::remedy::INIT));
         }
@@ -47,12 +37,19 @@ impl Vault {
         all.extend_from_slice(self.paths());
         all.sort();
         all.dedup();
-        let is_ours =
-            |file: &&String| ["memory/", "wiki/"].iter().any(|folder| file.starts_with(folder));
-        let notes: Vec<_> = all.iter().filter(is_ours).filter(|file| path::is_note(file)).collect();
+        let is_ours = |file: &str| {
+            is_vault
+                && path::is_note(file)
+                && ["memory/", "wiki/"].iter().any(|it| file.starts_with(it))
+        };
+        let notes: Vec<_> = all.iter().filter(|file| is_page(file) || is_ours(file)).collect();
         let resolver = Resolver::default();
         let found = read_each(source, &notes, read, &mut warnings, |_, text, warnings| {
             let (file, text) = (text.path(), text.as_str());
+            warnings.extend(plaintext::credentials::report(file, text));
+            if !is_ours(file) {
+                return Vec::new();
+            }
             let frontmatter = Frontmatter::parse(file, text, read.get_limits(), warnings);
             let is_live = |target: &str| {
                 let is_there = |place: String| {
@@ -67,7 +64,6 @@ impl Vault {
             };
             let mut findings = dead_links(file, text, frontmatter.body_start(), is_live);
             findings.extend(pending(file, &frontmatter));
-            warnings.extend(plaintext::credentials::report(file, text));
             findings
         })?;
         findings.extend(found.into_iter().flatten().flatten());

@@ -38,13 +38,19 @@ pub(super) fn write_back(
         |path, sections| Draft::read(source, path, &init::template(path, today), sections, limits);
     let (link, insights) = (link_to(note.path()), report.answer.insights.clone());
 
+    // What a private note learnt stays out of the files that git would track.
+    let is_private = |path: &str| vault.store().is_private(path);
+    let may_write = |path| !is_private(note.path()) || is_private(path);
+
     // A vault with a queue wants everything reviewed before it reaches the wiki.
     let mut bridge = read(BRIDGE, &[QUEUE])?;
     if bridge.outline().section(QUEUE).is_some() {
         let evidence: Vec<_> = report.answer.citations.iter().map(|path| link_to(path)).collect();
         let entries =
             insights.iter().map(|insight| candidate(insight, &link, &evidence.join(", ")));
-        if add(&mut bridge, QUEUE, WritebackKind::Candidate, entries.collect(), note, report)? {
+        if may_write(BRIDGE)
+            && add(&mut bridge, QUEUE, WritebackKind::Candidate, entries.collect(), note, report)?
+        {
             bridge.finish(&mut report.changes);
         }
         return Ok(());
@@ -65,20 +71,23 @@ pub(super) fn write_back(
             }
         }
     }
-    if !pitfalls.is_empty() {
+    if !pitfalls.is_empty() && may_write(PITFALLS) {
         let mut draft = read(PITFALLS, &["Active", "Archive"])?;
         if add(&mut draft, "Active", WritebackKind::Pitfall, pitfalls, note, report)? {
             archive_oldest(&mut draft)?;
             draft.finish(&mut report.changes);
         }
     }
-    if !contracts.is_empty() {
+    if !contracts.is_empty() && may_write(CONTRACTS) {
         let mut draft = read(CONTRACTS, &["Contracts"])?;
         if add(&mut draft, "Contracts", WritebackKind::Contract, contracts, note, report)? {
             draft.finish(&mut report.changes);
         }
     }
 
+    if !may_write(INDEX) {
+        return Ok(());
+    }
     // The answer is worth more than a link to it, so trouble here does not hold it up.
     let linked =
         read(INDEX, &[index::SECTION]).and_then(|draft| index::link(draft, vault, note, report));

@@ -84,6 +84,7 @@ impl<S: Source> QuestionNotes<S> {
         };
         let text = text.ok_or_else(|| Error::NoSuchQuestion { path: note.to_owned() })?;
         text.refuse_conflict_markers()?;
+        text.refuse_damage()?;
         Ok(QuestionNote::parse(text, self.limits(), warnings))
     }
 
@@ -116,9 +117,9 @@ impl<S: Source> QuestionNotes<S> {
         if source.read(note.path(), limits.note_bytes)?.as_deref() != Some(note.text.bytes()) {
             return Err(FileError::Conflict { path: note.path().to_owned() }.into());
         }
-        let (given, answer) = (answer, &secrets::redacted(answer, &self.vault));
+        let answer = &secrets::fit_to_write(answer, note.path(), self.vault.store())?;
         let mut report = NoteReport::new(note, answer);
-        if (&given.text, &given.insights) != (&answer.text, &answer.insights) {
+        if format!("{} {:?}", answer.text, answer.insights).contains(credentials::MARK) {
             let message =
                 "a credential in the answer was not copied here; remove it from its source";
             report.warnings.push(Warning::new("credential-removed", note.path(), message));
@@ -203,7 +204,6 @@ impl<S: Source> QuestionNotes<S> {
             passages,
             insights,
             warnings,
-            from_load: 0,
         })
     }
 

@@ -98,6 +98,7 @@ impl QuestionNote {
         let preamble = asked.is_none().then(|| outline.written(outline.preamble()));
         let context: Vec<_> = [preamble, written("Context")].into_iter().flatten().collect();
         let question = Question::new(asked.unwrap_or_else(|| title.clone()))
+            .for_file(text.path())
             .with_tags(frontmatter.tags())
             .with_context(context.join("\n\n").trim());
         let status = frontmatter.string("status").map(Into::into);

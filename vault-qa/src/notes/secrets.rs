@@ -1,18 +1,31 @@
-//! Keeping credentials out of what is written: notes and write-backs are meant to be committed.
+//! Keeping credentials and private text out of what is written: notes and write-backs are meant to be committed.
 
-use plaintext::credentials;
+use plaintext::{Text, credentials};
 
-use crate::{Answer, Insight, Vault};
+use crate::store::PageStore;
+use crate::{Answer, Error, Insight, Result};
+
+/// `answer` as it may be written into `note`. A host's own may rest on any file, and quote any line.
+pub(super) fn fit_to_write(answer: &Answer, note: &str, store: &PageStore) -> Result<Answer> {
+    let mut answer = redacted(answer, store);
+    if !store.is_private(note) {
+        if let Some(path) = answer.citations.iter().find(|path| store.is_private(path)) {
+            return Err(Error::PrivateSource { path: path.clone() });
+        }
+        answer.reads.retain(|read| !store.is_private(&read.path));
+    }
+    Ok(answer)
+}
 
 /// `answer` with a mark in place of each credential in the texts that are written.
-pub(super) fn redacted(answer: &Answer, vault: &Vault) -> Answer {
+fn redacted(answer: &Answer, store: &PageStore) -> Answer {
     // A quote may hold a secret without what shows it to be one, such as one line of a private key.
     const SHORTEST: usize = 8;
-    let store = vault.store();
-    let files = answer.citations.iter().filter_map(|path| store.files().position(path));
+    let limit = store.options().read.get_limits().note_bytes;
+    let read = |path: &String| Text::read(store.source(), path, limit, &mut Vec::new()).ok()?;
     let mut known = Vec::new();
-    for page in files.filter_map(|file| store.read_page(file, &mut Vec::new())) {
-        let text = page.written();
+    for text in answer.citations.iter().filter_map(read) {
+        let text = text.as_str();
         let lines = credentials::find(text).into_iter().flat_map(|secret| text[secret].lines());
         // A plain word is a secret only where it is assigned as one.
         let is_telling =

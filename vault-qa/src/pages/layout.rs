@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use plaintext::markdown::{self, BlockKind, Lines};
+use plaintext::markdown::{self, BlockKind, Line, Lines};
 
 use super::markup::Document;
 use super::sentences;
@@ -16,6 +16,8 @@ pub(crate) struct Layout {
     shortcuts: Vec<u32>,
     /// The sentence of each include, and its place among the document's.
     pub(super) includes: Vec<(usize, usize)>,
+    /// While it is built: whether the next sentence [`follows_gap`](Sentence::follows_gap).
+    has_gap: bool,
 }
 
 /// A sentence, heading, table row or line of code.
@@ -30,8 +32,9 @@ pub(crate) struct Sentence {
     pub(crate) block: Form,
     pub(crate) has_number: bool,
     pub(crate) starts_block: bool,
-    /// Whether a tab or an admonition ends just before it, so that it does not go on from there.
-    pub(crate) follows_aside: bool,
+    /// Whether a tab or an admonition ends just before it, or text was left out there, so that it
+    /// does not go on from the last sentence.
+    pub(crate) follows_gap: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,12 +91,17 @@ impl Layout {
 
         let (mut layout, mut open) = (Self::default(), Vec::<Open>::new());
         let asides = &document.structure.asides;
-        let (mut line, mut counted, mut follows_aside) = (1, 0, false);
+        let is_unusable =
+            |line: &Line<'_>| document.structure.unusable.binary_search(&line.number).is_ok();
+        let lines =
+            Lines::new(body, 0).take(document.structure.unusable.last().map_or(0, |it| *it));
+        let unusable: Vec<_> = lines.filter(is_unusable).map(|line| line.range()).collect();
+        let (mut line, mut counted) = (1, 0);
         for (mut form, mut depth, range) in fields.chain(blocks) {
             if !asides.is_empty() {
                 line += plaintext::line_of(&body[counted..], range.start - counted) - 1;
                 counted = range.start;
-                follows_aside |= layout.close_asides(&mut open, line);
+                layout.has_gap |= layout.close_asides(&mut open, line);
             }
             let aside = asides.binary_search_by_key(&line, |lines| *lines.start()).ok();
             let outer_asides = open.iter().filter(|above| (ASIDE..TEXT).contains(&above.depth));
@@ -107,11 +115,11 @@ impl Layout {
                 range.start,
                 form,
                 open.last().map_or(u32::MAX, |above| above.sentence),
+                &unusable,
             );
             if layout.sentences.len() == first {
                 continue;
             }
-            layout.sentences[first].follows_aside = std::mem::take(&mut follows_aside);
             let (sentence, mut heading) = (layout.sentences.len() as u32 - 1, None);
             if form == Form::Heading {
                 let mut words = heading_text(&body[layout.sentences[first].range()]);
@@ -139,17 +147,32 @@ impl Layout {
         layout
     }
 
-    /// Adds the sentences of a block's `text`, which starts at `start`.
-    fn add(&mut self, text: &str, start: usize, form: Form, parent: u32) {
-        let first = self.sentences.len();
+    /// Adds the sentences of a block's `text`, which starts at `start`, less those that touch the
+    /// `unusable` ranges. What follows such a gap starts a block, so that no quote spans it.
+    fn add(
+        &mut self,
+        text: &str,
+        start: usize,
+        form: Form,
+        parent: u32,
+        unusable: &[Range<usize>],
+    ) {
+        let mut first = self.sentences.len();
         let mut add = |range: Range<usize>| {
             let piece = &text[range.clone()];
+            let next = unusable.get(unusable.partition_point(|it| it.end <= start + range.start));
+            if next.is_some_and(|it| it.start < start + range.end) {
+                first = self.sentences.len();
+                self.has_gap = true;
+                return;
+            }
             let is_fence =
                 form == Form::Code && (piece.starts_with("```") || piece.starts_with("~~~"));
             if !is_fence && (form == Form::Code || piece.contains(char::is_alphanumeric)) {
                 let starts_block = self.sentences.len() == first;
                 let sentence = Sentence::new(piece, start + range.start, form);
-                self.sentences.push(Sentence { parent, starts_block, ..sentence });
+                let follows_gap = std::mem::take(&mut self.has_gap);
+                self.sentences.push(Sentence { parent, starts_block, follows_gap, ..sentence });
             }
         };
         match form {
@@ -225,7 +248,7 @@ impl Sentence {
             block,
             has_number: has_number(text),
             starts_block: false,
-            follows_aside: false,
+            follows_gap: false,
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use orienteer_search::words;
 use plaintext::frontmatter::Frontmatter;
 use plaintext::standing::{self, Standing};
-use plaintext::{FileError, Limits, Text, Warning, markdown, path};
+use plaintext::{FileError, Limits, Text, Warning, credentials, markdown, path};
 
 use super::files::{RESEARCH, Stage};
 use super::layout::Layout;
@@ -22,8 +22,10 @@ pub(crate) struct Page {
     document: Document,
     /// What the page is called: its title on a line of its own, then its path, tags and aliases.
     label: String,
-    /// Whether it is shown in another page, and has that page's headings in place of its own fields.
-    is_included: bool,
+    /// The pages that it is shown in. It has their headings in place of its own fields.
+    hosts: Vec<String>,
+    /// The bytes of its file, or of the part that is shown.
+    size: usize,
     limits: Limits,
     succession: OnceLock<Succession>,
     layout: OnceLock<Layout>,
@@ -56,8 +58,27 @@ pub(crate) const SUPERSEDES: &str = "supersedes";
 const MAX_BYTES: usize = 1 << 28;
 
 impl Page {
-    /// `None` for a note that may not be a source.
+    /// `None` for a note that may not be a source. Credentials are redacted here, before anything is
+    /// cut, indexed or embedded.
     pub(crate) fn new(text: Text, limits: &Limits, warnings: &mut Vec<Warning>) -> Option<Self> {
+        Self::parse(text, redacted, limits, warnings)
+    }
+
+    /// A page whose words are only counted, and then dropped. Redacting would take most of a scan's time.
+    pub(crate) fn to_count(
+        text: Text,
+        limits: &Limits,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Self> {
+        Self::parse(text, std::convert::identity, limits, warnings)
+    }
+
+    fn parse(
+        text: Text,
+        prepare: fn(String) -> String,
+        limits: &Limits,
+        warnings: &mut Vec<Warning>,
+    ) -> Option<Self> {
         let path = text.path().to_owned();
         let too_large = || FileError::TooLarge { path: path.clone(), limit: MAX_BYTES as u64 };
         // Half of a merge is not something to quote as fact.
@@ -66,7 +87,8 @@ impl Page {
             warnings.push(Warning::skipped(&path, &error));
             return None;
         }
-        let text = text.into_string();
+        let (damaged, size) = (text.damaged_lines(), text.as_str().len());
+        let text = prepare(text.into_string());
         let frontmatter = Frontmatter::parse(&path, &text, limits, warnings);
         let is_question =
             frontmatter.string("type").is_some_and(|kind| words::fold(&kind) == "question");
@@ -77,23 +99,25 @@ impl Page {
             (frontmatter.string("title").map(String::from), names(&path, &frontmatter));
         let (fields, body_len) =
             (markup::as_facts(&path, &text, &frontmatter), frontmatter.body().len());
-        let document = Document::new(&path, text, fields, body_len);
+        let mut document = Document::new(&path, text, fields, body_len);
+        document.structure.unusable = damaged;
         let title = title.as_deref().or_else(|| first_line_heading(document.body()));
         let title =
             title.map_or(path::stem(&path), |title| title.split("<a ").next().unwrap_or(title));
         let label = [title, "\n", &names].concat();
-        Some(Self::of(path, document, label, *limits))
+        Some(Self { size, ..Self::of(path, document, label, *limits) })
     }
 
     fn of(path: String, document: Document, label: String, limits: Limits) -> Self {
         let (succession, layout, title_keys, headings) = Default::default();
-        let (stage, is_included) = (Stage::of(&path), false);
+        let (stage, hosts, size) = (Stage::of(&path), Vec::new(), document.markdown().len());
         Self {
             path,
             stage,
             document,
             label,
-            is_included,
+            hosts,
+            size,
             limits,
             succession,
             layout,
@@ -116,7 +140,22 @@ impl Page {
         // What an old page shows is as old as that page.
         let succession = if self.is_superseded() { self.succession() } else { host.succession() };
         let page = Self::of(self.path.clone(), document, host.label.clone(), self.limits);
-        Some(Self { is_included: true, succession: succession.clone().into(), ..page })
+        let hosts = host.files().map(str::to_owned).collect();
+        Some(Self { hosts, succession: succession.clone().into(), ..page })
+    }
+
+    /// This page with no sentence on these lines. Its offsets stay.
+    pub(crate) fn without_lines(&self, lines: Vec<usize>) -> Self {
+        let mut page = self.clone();
+        page.document.structure.unusable.extend(lines);
+        page.document.structure.unusable.sort_unstable();
+        (page.layout, page.headings) = Default::default();
+        page
+    }
+
+    /// The files that its text and headings come from.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
+        self.hosts.iter().chain([&self.path]).map(String::as_str)
     }
 
     pub(crate) fn path(&self) -> &str {
@@ -133,7 +172,7 @@ impl Page {
         self.document.markdown()
     }
 
-    /// The file's own text.
+    /// The file's own text, less its credentials.
     pub(crate) fn written(&self) -> &str {
         self.document.written()
     }
@@ -161,13 +200,13 @@ impl Page {
         &self.label
     }
 
-    /// The bytes of the body, and never 0.
+    /// It is never 0.
     pub(crate) fn size(&self) -> usize {
-        self.body().len().max(1)
+        self.size.max(1)
     }
 
     pub(crate) fn layout(&self) -> &Layout {
-        self.layout.get_or_init(|| Layout::new(&self.document, self.is_included))
+        self.layout.get_or_init(|| Layout::new(&self.document, !self.hosts.is_empty()))
     }
 
     /// Its embeds and includes, each with its sentence.
@@ -269,6 +308,18 @@ impl Page {
         }
         entries
     }
+}
+
+/// Every line stays where it is, also after a key of several lines.
+fn redacted(mut text: String) -> String {
+    let (mut out, mut end) = (String::new(), 0);
+    for secret in credentials::find(&text) {
+        out.extend([&text[end..secret.start], credentials::MARK]);
+        out.extend(text[secret.clone()].matches('\n'));
+        end = secret.end;
+    }
+    text.replace_range(..end, &out);
+    text
 }
 
 /// The index of a knowledge folder repeats every note's title and tags, and answers nothing.

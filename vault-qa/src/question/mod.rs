@@ -1,13 +1,7 @@
-//! What is asked: the question, the terms that it becomes, and what a retriever found for it.
+//! What is asked: the terms that a question becomes, and what its wording says.
 
-mod asked;
-mod language;
 mod query;
-mod retriever;
-mod synonyms;
+mod wording;
 
-pub use asked::Question;
-pub(crate) use language::{Expects, Language};
 pub(crate) use query::Query;
-pub use retriever::{Chunk, Corpus, Hit, Hits, Retriever, RetrieverError};
-pub(crate) use synonyms::Synonyms;
+pub(crate) use wording::Expects;

@@ -1,10 +1,10 @@
 //! A question as the terms to look for.
 
+use orienteer_search::retriever::Question;
 use orienteer_search::words::{self, Kind};
+use orienteer_search::{Language, Synonyms};
 
-use super::language::{self, Expects, Language};
-use super::synonyms::{COMMON, Synonyms};
-use crate::Question;
+use super::wording::{self, Expects};
 use crate::terms::{
     self, Fit, Hit, IN_LABEL, Literal, Probe, each_literal, each_visible_word, key, keys_of,
 };
@@ -123,14 +123,14 @@ impl Query {
     }
 
     fn add(&mut self, text: &str, hint: Option<f32>, synonyms: &Synonyms) {
-        let text = language::without_unspaced_grammar(text);
+        let text = Language::without_unspaced_grammar(text);
         let mut found = Vec::new();
         each_visible_word(&text, |word, at| {
             found.push((word.text.to_owned(), word.kind, at..at + word.range.len()));
         });
         let folded: Vec<&str> = found.iter().map(|(word, ..)| word.as_str()).collect();
         let language = Language::of(folded.iter().copied());
-        self.is_about_requirements |= folded.iter().any(|w| language::is_about_requirements(w));
+        self.is_about_requirements |= folded.iter().any(|w| wording::is_about_requirements(w));
         if hint.is_none() {
             self.expects = Expects::of(&folded);
         }
@@ -174,7 +174,9 @@ impl Query {
                 }
                 if *kind != Kind::Compound {
                     synonyms.of(&parts, part).for_each(|keys| self.add_synonym(keys, SAME_WORD));
-                    COMMON.of(&parts, part).for_each(|keys| self.add_synonym(keys, SYNONYM));
+                    Synonyms::common()
+                        .of(&parts, part)
+                        .for_each(|keys| self.add_synonym(keys, SYNONYM));
                 }
                 self.add_kin(word, key, *kind, language);
                 self.terms.push(Term {
@@ -182,7 +184,7 @@ impl Query {
                     kind: *kind,
                     weight: weight(word, *kind) * hint.unwrap_or(1.0),
                     is_hint: hint.is_some(),
-                    is_framing: language::is_framing(word) || language::is_small_talk(word),
+                    is_framing: wording::is_framing(word) || wording::is_small_talk(word),
                     is_literal: false,
                     follows: previous
                         .filter(|_| in_sequence && hint.is_none())
@@ -280,8 +282,8 @@ fn weight(word: &str, kind: Kind) -> f32 {
         Kind::Part => PART,
         Kind::Character => CHARACTER,
         Kind::Pair => PAIR,
-        _ if language::is_small_talk(word) => SMALL_TALK,
-        _ if language::is_framing(word) => FRAMING,
+        _ if wording::is_small_talk(word) => SMALL_TALK,
+        _ if wording::is_framing(word) => FRAMING,
         _ => 1.0,
     }
 }

@@ -1,8 +1,10 @@
 //! Keeping old versions and translations from competing with the pages that they copy.
 
-use crate::Question;
+use orienteer_search::Language;
+use orienteer_search::retriever::Question;
+
 use crate::pages::editions::{Editions, Name, numbers_of};
-use crate::question::{Language, Query};
+use crate::question::Query;
 use crate::terms::Count;
 
 /// Takes the pages of the editions that the question is not for out of `counts`, and gives `sizes`

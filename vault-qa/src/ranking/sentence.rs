@@ -16,7 +16,7 @@ const POINTER_PRIOR: f32 = 0.5;
 pub(crate) fn carry_over(sentence: &Sentence) -> f32 {
     match sentence.block {
         _ if !sentence.starts_block => 1.0,
-        _ if sentence.follows_aside => 0.0,
+        _ if sentence.follows_gap => 0.0,
         Form::Heading => 0.0,
         Form::Item => ITEM_CARRY_OVER,
         Form::TableRow | Form::Field => ROW_CARRY_OVER,

@@ -106,7 +106,7 @@ impl Vault {
     pub fn search(&self, search: impl Into<Search>) -> Result<SearchResults> {
         let Search { question, limit, path } = search.into();
         let (store, mut warnings) = (self.store(), unsearched::skipped(self.store()));
-        question.check(store.options().read.get_limits())?;
+        store.check(&question)?;
         let only = path.as_deref().map(|glob| matching(glob, self.paths())).transpose()?;
         if let Some(glob) = path.filter(|_| only.iter().flatten().all(|is_in| !is_in)) {
             warnings.push(Warning::new("no-such-path", glob, "no page in scope matches this"));
@@ -140,7 +140,7 @@ impl Vault {
     pub fn passages_about(&self, text: impl Into<Question>, limit: usize) -> Result<SearchResults> {
         let (question, store, mut warnings) =
             (text.into(), self.store(), unsearched::skipped(self.store()));
-        question.check(store.options().read.get_limits())?;
+        store.check(&question)?;
         let Ranking { query, stats, mut leads, corrections, ranked_by, coverage, .. } =
             Ranking::new(store, &question, &Shortlist::FOR_ANSWER, &MODELS, &mut warnings)?;
         leads.retain(|lead| {

@@ -1,10 +1,10 @@
 //! The pages as a retriever sees them.
 
+use orienteer_search::retriever::{Chunk, Corpus};
 use plaintext::{Version, markdown};
 
 use super::PageStore;
 use crate::pages::{Form, Page};
-use crate::question::{Chunk, Corpus};
 
 /// About 160 tokens, which is what small sentence models are trained on.
 const CHUNK_BYTES: usize = 700;
@@ -58,7 +58,7 @@ fn chunks(page: &Page) -> Vec<Chunk> {
                     heading if heading.is_empty() || heading == title => title.clone(),
                     heading => format!("{title} > {heading}"),
                 };
-                chunks.push(Chunk { lines: [line, last], heading, text });
+                chunks.push(Chunk::new([line, last], heading, text));
                 is_open = true;
             }
         }

@@ -30,7 +30,7 @@ impl PageStore {
             let is_same = std::ptr::eq(&*kept.page, index);
             is_same.then(|| Arc::clone(indexed.index_entries.get_or_init(entries)))
         };
-        self.indexed.as_ref().and_then(kept_entries).unwrap_or_else(entries)
+        self.indexed.as_deref().and_then(kept_entries).unwrap_or_else(entries)
     }
 
     fn resolved_entries(&self, index: &Page) -> Vec<LinkEntry> {

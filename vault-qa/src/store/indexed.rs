@@ -9,8 +9,9 @@ use plaintext::{FileError, Limits, Version, Warning};
 use super::PageStore;
 use super::kept::{Kept, KeptPage};
 use super::schema::{add_terms, schema};
+use crate::Result;
+use crate::options::Indexing;
 use crate::pages::LinkEntry;
-use crate::{Leads, Result};
 
 /// Each list has an item for each file.
 pub(super) struct Indexed {
@@ -37,14 +38,14 @@ impl Indexed {
     pub(super) fn load(store: &PageStore, earlier: Option<&PageStore>) -> Result<Option<Self>> {
         let (options, paths) = (store.options(), store.paths());
         let has_cache = options.read.cache_for(store.source()).is_some();
-        let holds_all = options.preload.unwrap_or(!has_cache && options.index_at_most.is_none());
-        let is_wanted = holds_all || has_cache || options.index_at_most.is_some();
-        if !is_wanted || options.leads != Leads::Ranked {
+        let indexing = options.indexing(has_cache);
+        if indexing == Indexing::Never {
             return Ok(None);
         }
+        let holds_all = indexing == Indexing::Preload;
         let kept = Kept::new(paths.len(), holds_all);
         let limits = options.read.get_limits();
-        let earlier = earlier.and_then(|store| Some((store, store.indexed.as_ref()?)));
+        let earlier = earlier.and_then(|store| Some((store, store.indexed.as_deref()?)));
         let earlier = earlier.filter(|(store, before)| {
             store.options().read.get_limits() == limits && before.kept.holds_all == kept.holds_all
         });
@@ -53,22 +54,17 @@ impl Indexed {
         // Pages that are all read anyway gain nothing from a cache.
         let read = if holds_all { options.read.without_cache() } else { options.read.clone() };
         let mut update = Update::new(&schema, store.source(), paths, &read, before);
-        if options.index_at_most == Some(usize::MAX) && earlier.is_none() {
+        if indexing == Indexing::Wait && earlier.is_none() {
             // Whoever waits for a whole index should get a sound one.
             update.verify();
         }
         let (versions, found) = (update.versions().to_vec(), update.found());
-        let at_most = if holds_all { Some(usize::MAX) } else { options.index_at_most };
-        let is_due = (1..=at_most.unwrap_or(usize::MAX)).contains(&found.missing().count());
         let mut met = Vec::new();
-        let terms = if at_most == Some(usize::MAX) || (is_due && (!has_cache || update.try_lock()))
-        {
-            index_missing(store, update, &kept, &mut met)?
-        } else if is_due {
+        let terms = match indexing {
+            Indexing::AtMost(pages) if !(1..=pages).contains(&found.missing().count()) => found,
             // The cache is busy or unwritable, and a scan is quicker than an index that is used once.
-            update.found()
-        } else {
-            found
+            Indexing::AtMost(_) if has_cache && !update.try_lock() => update.found(),
+            _ => index_missing(store, update, &kept, &mut met)?,
         };
 
         let payloads = (0..paths.len()).map(|file| Payload::read(terms.payload(file)));

@@ -43,8 +43,9 @@ impl PageStore {
         is_wanted: impl Fn(usize) -> bool,
         warnings: &mut Vec<Warning>,
     ) -> Result<(Vec<Vec<Count>>, Lookup<'a>)> {
+        let is_wanted = |file: usize| is_wanted(file) && !self.is_withheld(file);
         let mut counts = vec![Vec::new(); probes.len()];
-        let indexed = self.indexed.as_ref().and_then(|indexed| {
+        let indexed = self.indexed.as_deref().and_then(|indexed| {
             let wanted = count_in_index(&indexed.terms, probes, &mut counts).inspect_err(|_| {
                 counts.iter_mut().for_each(Vec::clear);
                 let message = "the cache was damaged, which cost time; it will be built again";
@@ -60,6 +61,9 @@ impl PageStore {
         let mut lookup = Lookup { sizes, store: self, indexed, probes, matcher: OnceCell::new() };
         if !missing.is_empty() {
             lookup.count_by_scanning(&missing, &mut counts, warnings)?;
+        }
+        for &file in self.withheld_files() {
+            lookup.sizes.to_mut()[file] = 0;
         }
         for counts in &mut counts {
             counts.retain(|count| is_wanted(count.file as usize));
@@ -103,7 +107,7 @@ impl<'a> Lookup<'a> {
         let paths: Vec<_> = files.iter().map(|&file| &store.paths()[file]).collect();
         let (read, mut met) = (&store.options().read, Vec::new());
         let scanned = read_each(store.source(), &paths, read, &mut met, |at, text, warnings| {
-            let page = Page::new(text, read.get_limits(), warnings)?;
+            let page = Page::to_count(text, read.get_limits(), warnings)?;
             let mut hits = Vec::new();
             matcher.scan_page(page.body(), page.label(), |hit| {
                 hits.push(hit.probe << 1 | u32::from(hit.at == IN_LABEL));

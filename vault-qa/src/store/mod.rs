@@ -1,5 +1,6 @@
 //! The store of pages: their text, and where each term occurs in them.
 
+mod audience;
 mod corpus;
 mod index_page;
 mod indexed;
@@ -8,25 +9,32 @@ mod lookup;
 mod schema;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use plaintext::{Source, Warning, read_each};
 
 use crate::pages::Page;
 use crate::pages::files::Files;
 use crate::pages::links::Resolver;
-use crate::{Error, Leads, Options, Result};
+use crate::{Error, Leads, Options, Question, Result};
+use audience::Private;
 use indexed::Indexed;
 use kept::KeptPage;
 pub(crate) use lookup::Lookup;
 
+#[derive(Clone)]
 pub(crate) struct PageStore {
     source: Arc<dyn Source>,
     options: Options,
-    files: Files,
-    resolver: Resolver,
-    indexed: Option<Indexed>,
+    files: Arc<Files>,
+    resolver: Arc<Resolver>,
+    indexed: Option<Arc<Indexed>>,
     pub(crate) warnings: Vec<Warning>,
+    private: Arc<OnceLock<Private>>,
+    /// Whether the private pages are as good as absent.
+    is_shared: bool,
+    /// The note that is being answered.
+    answering: Option<String>,
 }
 
 impl PageStore {
@@ -40,9 +48,18 @@ impl PageStore {
         if files.len() == 0 {
             return Err(Error::NoVault);
         }
-        let (options, resolver) = (options.clone(), Resolver::default());
-        let mut store = Self { source, options, files, resolver, indexed: None, warnings };
-        store.indexed = Indexed::load(&store, earlier)?;
+        let mut store = Self {
+            source,
+            options: options.clone(),
+            files: Arc::new(files),
+            resolver: Arc::default(),
+            indexed: None,
+            warnings,
+            private: Arc::default(),
+            is_shared: false,
+            answering: None,
+        };
+        store.indexed = Indexed::load(&store, earlier)?.map(Arc::new);
         if let Some(indexed) = &store.indexed {
             store.warnings.extend(indexed.warnings.iter().cloned().chain(indexed.terms.warning()));
         }
@@ -51,6 +68,14 @@ impl PageStore {
 
     pub(crate) fn refresh(&self, options: &Options) -> Result<Self> {
         Self::load(Arc::clone(&self.source), options, Some(self))
+    }
+
+    /// Refuses a question that is blank or too long.
+    pub(crate) fn check(&self, question: &Question) -> Result<()> {
+        for text in [question.text(), question.context(), &question.tags().join(" ")] {
+            self.options.read.get_limits().check_query(text)?;
+        }
+        if question.text().trim().is_empty() { Err(Error::EmptyQuestion) } else { Ok(()) }
     }
 
     /// How many pages each question has to scan.
@@ -96,6 +121,10 @@ impl PageStore {
 
     /// Reads one page from the source.
     pub(crate) fn read_page(&self, file: usize, warnings: &mut Vec<Warning>) -> Option<Arc<Page>> {
+        self.usable(file, || self.parse_page(file, warnings))
+    }
+
+    fn parse_page(&self, file: usize, warnings: &mut Vec<Warning>) -> Option<Arc<Page>> {
         let read = self.options().read.nested();
         let parse = |_, text, warnings: &mut _| Page::new(text, read.get_limits(), warnings);
         let pages = read_each(self.source(), &self.paths()[file..=file], &read, warnings, parse);
@@ -104,8 +133,12 @@ impl PageStore {
 
     /// One page, from memory if it is kept there. Loading or the scan has given its warnings.
     pub(crate) fn page(&self, file: usize) -> Option<Arc<Page>> {
-        let read = || self.read_page(file, &mut Vec::new());
-        let Some(Indexed { kept, versions, .. }) = &self.indexed else { return read() };
+        self.usable(file, || self.kept_page(file))
+    }
+
+    fn kept_page(&self, file: usize) -> Option<Arc<Page>> {
+        let read = || self.parse_page(file, &mut Vec::new());
+        let Some(Indexed { kept, versions, .. }) = self.indexed.as_deref() else { return read() };
         if kept.holds_all || kept.get(file).is_some() {
             return kept.get(file).map(|kept| Arc::clone(&kept.page));
         }

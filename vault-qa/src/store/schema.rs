@@ -25,7 +25,7 @@ const SAMPLES: [(&str, &str); 4] = [
         "---\ntitle: Kilns\ntags: [x/y]\naliases: Oven\nsupersedes: z\n---\n# Firing ~~old~~\n\
          key:: value\n\nShe gave `userId` order.created C++ generously on 2026-03-01 in v1.2.3: \
          [see](b.md) ![[c]] %%hidden%% <!-- no --> <b>bold</b>\n\n!!! note \"Cerámica Straße\"\n\
-         глиняными κεραμικών والفخاريات बर्तनों 窯の温度",
+         TOKEN=blue-mug-7 глиняными κεραμικών والفخاريات बर्तनों 窯の温度",
     ),
     ("b.mdx", "import A from 'a'\n\n<Tab label=\"Glaze\">\nOrganization {1 + 1}\n</Tab>"),
     ("c.rst", "Clay\n====\n\n.. note:: Wedge :ref:`it <there>`"),

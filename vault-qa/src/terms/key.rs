@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use frostem::{Algorithm, Stemmer};
+use orienteer_search::Analyzer;
 use orienteer_search::words::{self, Word};
-use unicode_normalization::UnicodeNormalization;
 
 use super::literal::each_literal_key;
 
@@ -68,114 +67,13 @@ pub(crate) fn keys_of(text: &str) -> Vec<String> {
 }
 
 /// The key of a folded word, or `None` for a stop word.
-///
-/// The script chooses the stemmer, so that a vault may mix languages and need not name them.
 pub(crate) fn key(word: &str) -> Option<Cow<'_, str>> {
-    if words::is_stop_word(word) {
-        return None;
-    }
-    if let Ok(found) = IRREGULAR.binary_search_by_key(&word, |(form, _)| form) {
-        return Some(stem(IRREGULAR[found].1));
-    }
-    if word.chars().any(has_optional_accent) && word.chars().count() > SHORT_WORD {
-        let bare = |c: char| if has_optional_accent(c) { c.nfd().next().unwrap_or(c) } else { c };
-        return Some(stem(&word.chars().map(bare).collect::<String>()).into_owned().into());
-    }
-    Some(stem(word))
+    Analyzer::Prose.term(word)
 }
-
-/// In short words an accent often is the whole difference.
-const SHORT_WORD: usize = 4;
-
-fn has_optional_accent(c: char) -> bool {
-    matches!(c, 'à'..='ÿ' | 'ё')
-}
-
-fn stem(word: &str) -> Cow<'_, str> {
-    let stem = |algorithm| Stemmer::new(algorithm).stem(word);
-    let stem = match word.chars().next() {
-        _ if word.len() > 64 => return word.into(),
-        Some('a'..='z') if word.bytes().all(|b| b.is_ascii_lowercase()) => stem(Algorithm::English),
-        Some('а'..='я') if !word.contains('ё') => stem(Algorithm::Russian),
-        Some('\u{370}'..='\u{3ff}') => stem(Algorithm::Greek),
-        Some('\u{600}'..='\u{6ff}') => stem(Algorithm::Arabic),
-        Some('\u{900}'..='\u{97f}') => stem(Algorithm::Hindi),
-        _ => return word.into(),
-    };
-    let can_be_found = word.starts_with(written_start(&stem)) || word.chars().any(needs_splitting);
-    if can_be_found && !stem.is_empty() { stem } else { word.into() }
-}
-
-/// The start of a key that is written as it is in every word with that key, unless the word is
-/// irregular or has a character that [`needs_splitting`].
-pub(crate) fn written_start(key: &str) -> &str {
-    match key.find(['_', '.', '-', '+', '#']) {
-        Some(joiner) => &key[..joiner],
-        // The English stemmer may write these: happy, happi; hoping, hope; possibility, possibl.
-        None if key.len() > 2 => key.strip_suffix(['e', 'i', 'l']).unwrap_or(key),
-        None => key,
-    }
-}
-
-/// Whether a word with this character may have a key that a search of lower-cased text would miss.
-#[inline]
-pub(crate) fn needs_splitting(c: char) -> bool {
-    words::fold_char(c).is_none_or(has_optional_accent)
-}
-
-/// The irregular forms, each with its key.
-pub(crate) fn irregular_forms() -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
-    IRREGULAR.iter().map(|(form, base)| (*form, stem(base)))
-}
-
-/// Questions ask "what did she give" of pages that say "she gave". Forms that are also common
-/// words of their own (left, rose, bit) are not here. Sorted.
-#[rustfmt::skip]
-const IRREGULAR: &[(&str, &str)] = &[
-    ("ate", "eat"), ("became", "become"), ("began", "begin"), ("begun", "begin"), ("blew", "blow"),
-    ("bought", "buy"), ("broke", "break"), ("broken", "break"), ("brought", "bring"),
-    ("built", "build"), ("came", "come"), ("caught", "catch"), ("children", "child"),
-    ("chose", "choose"), ("chosen", "choose"), ("drank", "drink"), ("drawn", "draw"),
-    ("drew", "draw"), ("driven", "drive"), ("drove", "drive"), ("dying", "die"), ("eaten", "eat"),
-    ("fallen", "fall"), ("fed", "feed"), ("feet", "foot"), ("fell", "fall"), ("felt", "feel"),
-    ("fled", "flee"), ("flew", "fly"), ("forgot", "forget"), ("forgotten", "forget"),
-    ("fought", "fight"), ("found", "find"), ("froze", "freeze"), ("frozen", "freeze"),
-    ("gave", "give"), ("given", "give"), ("goes", "go"), ("gone", "go"), ("got", "get"),
-    ("grew", "grow"), ("grown", "grow"), ("heard", "hear"), ("held", "hold"), ("hid", "hide"),
-    ("hidden", "hide"), ("hung", "hang"), ("indices", "index"), ("kept", "keep"), ("knew", "know"),
-    ("known", "know"), ("led", "lead"), ("lost", "lose"), ("made", "make"), ("meant", "mean"),
-    ("men", "man"), ("met", "meet"), ("mice", "mouse"), ("paid", "pay"), ("ran", "run"),
-    ("rode", "ride"), ("said", "say"), ("sang", "sing"), ("sat", "sit"), ("saw", "see"),
-    ("seen", "see"), ("sent", "send"), ("shot", "shoot"), ("shown", "show"), ("slept", "sleep"),
-    ("sold", "sell"), ("sought", "seek"), ("spent", "spend"), ("spoke", "speak"),
-    ("spoken", "speak"), ("stole", "steal"), ("stolen", "steal"), ("stood", "stand"),
-    ("struck", "strike"), ("taken", "take"), ("taught", "teach"), ("thought", "think"),
-    ("threw", "throw"), ("thrown", "throw"), ("told", "tell"), ("took", "take"),
-    ("understood", "understand"), ("went", "go"), ("wept", "weep"), ("woke", "wake"),
-    ("women", "woman"), ("won", "win"), ("wore", "wear"), ("worn", "wear"), ("written", "write"),
-    ("wrote", "write"),
-];
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn forms_of_a_word_share_a_key() {
-        assert!(IRREGULAR.is_sorted());
-        for (left, right) in [
-            ("retries", "retrying"),
-            ("gave", "giving"),
-            ("cerámica", "ceramica"),
-            ("глиной", "глина"),
-            ("твёрдый", "твердая"),
-            ("الطين", "طين"),
-        ] {
-            assert_eq!(key(left), key(right));
-        }
-        assert_ne!(key("má"), key("mà"));
-        assert_eq!(key("the"), None);
-    }
 
     #[test]
     fn addresses_of_links_are_not_words() {

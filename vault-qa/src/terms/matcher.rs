@@ -8,9 +8,10 @@ use std::sync::{Mutex, PoisonError};
 
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use foldhash::HashMap;
+use orienteer_search::analyzer::{irregular_forms, needs_splitting, written_start};
 use orienteer_search::words;
 
-use super::key::{each_visible_word, irregular_forms, key, needs_splitting, written_start};
+use super::key::{each_visible_word, key};
 use super::literal::{LITERAL, each_literal_key};
 use super::probe::{Fit, Hit, IN_LABEL, Probe};
 

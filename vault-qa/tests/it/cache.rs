@@ -50,7 +50,7 @@ fn outcome(
     question: &str,
 ) -> ((serde_json::Value, Vec<Warning>), Vec<&'static str>) {
     let answer = vault.ask(question).unwrap();
-    let (of_cache, mut others): (Vec<_>, Vec<_>) = [vault.warnings(), answer.warnings()]
+    let (of_cache, mut others): (Vec<_>, Vec<_>) = [vault.warnings(), answer.all_warnings()]
         .concat()
         .into_iter()
         .partition(|warning| warning.code.starts_with("cache-"));

@@ -204,5 +204,5 @@ fn a_missing_index_or_included_folder_is_named() {
     let options = Options::new().leads(Leads::Links).folder("nope");
     let vault = Vault::load(Memory::new().with("kiln.md", "Hot."), &options).unwrap();
     assert_eq!(vault.warnings()[0].path, "nope");
-    assert_eq!(vault.ask("How hot is the kiln?").unwrap().warnings()[0].path, INDEX);
+    assert_eq!(vault.ask("How hot is the kiln?").unwrap().all_warnings()[0].path, INDEX);
 }

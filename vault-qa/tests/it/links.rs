@@ -70,12 +70,12 @@ fn the_check_finds_missing_files_dead_links_and_pending_questions() {
         "![[pot.png]] [code](../src/main.rs) [dir](../src) `[[code]]` [[questions/q]]",
     );
     files.insert("wiki/questions/q.md", "---\nstatus: answered\n---\n");
-    assert_eq!(load(files.clone()).check().unwrap(), []);
+    assert_eq!(load(files.clone()).findings(jiff::Timestamp::UNIX_EPOCH).unwrap(), []);
 
     files.remove(HOT);
     files.insert("wiki/b.md", "---\na: b\n---\n[[kiln]]\n[[gone]]");
     files.insert("wiki/questions/q.md", "---\nstatus: Pending\n---\n");
-    let findings = load(files).check().unwrap();
+    let findings = load(files).findings(jiff::Timestamp::UNIX_EPOCH).unwrap();
     let found: Vec<_> =
         findings.iter().map(|finding| (finding.code, &*finding.path, finding.line)).collect();
     let expected = [

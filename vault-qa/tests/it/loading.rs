@@ -109,12 +109,7 @@ fn a_bad_page_costs_a_warning_and_nothing_else() {
         let options = Options::new().preload(preload).read(ReadOptions::new().limits(limits));
         let vault = Vault::load(files.clone(), &options).unwrap().refresh().unwrap();
         let answer = vault.ask("How long does the kiln cool?").unwrap();
-        let warned: Vec<_> = vault
-            .warnings()
-            .iter()
-            .chain(answer.warnings())
-            .map(|warning| &*warning.path)
-            .collect();
+        let warned = Vec::from_iter(answer.all_warnings().iter().map(|warning| &*warning.path));
         assert_eq!(warned, ["wiki/big.md", "wiki/binary.md", "wiki/merge.md"]);
         assert_eq!(answer.citations, ["wiki/kiln.md"]);
     }

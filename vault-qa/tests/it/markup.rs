@@ -263,7 +263,10 @@ fn an_include_leads_only_to_pages_in_scope_and_a_loop_costs_a_warning() {
         ];
         let answer = ask(&files, "What is the refund window?");
         assert!(answer.status != Status::Answered && !answer.text.contains("Thirty"), "{answer}");
-        assert_eq!(Vec::from_iter(answer.warnings().iter().map(|warning| warning.code)), [code]);
+        assert_eq!(
+            Vec::from_iter(answer.all_warnings().iter().map(|warning| warning.code)),
+            [code]
+        );
     }
 }
 

@@ -5,6 +5,34 @@ use vault_qa::{Memory, Options, Stage, Status, Vault};
 use crate::support::{ask, load, studio};
 
 #[test]
+fn a_credential_is_in_no_passage_chunk_or_term_and_is_read_as_written() {
+    let token = ["ghp_", "Zq8vLk2pXw7rTn4mYb6c"].concat();
+    let body = ["MIIBVgIBADANBgkqhkiG9w0BAQEFAASC"; 3].join("\n");
+    let [begin, end] = ["BEGIN", "END"].map(|edge| format!("-----{edge} PRIVATE KEY-----"));
+    let page = format!("```\n{begin}\n{body}\n{end}\n```\n\nThe deploy token is {token}.\n");
+    let vault = load(Memory::new().with("deploy.md", page));
+    let answer = vault.ask("What is the deploy token?").unwrap();
+    assert_eq!(answer.passages[0].lines[1], 9);
+    let found = vault.search("private key token").unwrap();
+    let shown = format!("{answer:?} {found} {:?}", vault.corpus().chunks("deploy.md"));
+    assert!(shown.contains("[redacted]") && !shown.contains(&token) && !shown.contains("MIIB"));
+    assert!(vault.ask(&token).unwrap().needs[0].contains("no page mentions"));
+    assert!(vault.read("deploy.md", 9..=9).unwrap().text.contains(&token));
+    let findings = vault.findings(jiff::Timestamp::UNIX_EPOCH).unwrap();
+    assert_eq!((findings[0].code, &*findings[0].path), ("credential", "deploy.md"));
+}
+
+#[test]
+fn a_page_in_another_encoding_counts_as_unsearched() {
+    let cp1251 = b"\xcf\xe5\xf7\xfc \xee\xf1\xf2\xfb\xe2\xe0\xe5\xf2 14 \xf7\xe0\xf1\xee\xe2";
+    let files = Memory::new().with("kiln.md", cp1251).with("wheel.md", "It turns.");
+    let answer = load(files).ask("Сколько остывает печь?").unwrap();
+    assert!(answer.needs[0].contains("that were searched lack"), "{answer}");
+    assert!(answer.needs[1].contains("kiln.md"), "{answer}");
+    assert!(answer.all_warnings()[0].message.contains("UTF-8"));
+}
+
+#[test]
 fn a_vault_searches_the_whole_project() {
     let files = Memory::new().with("wheel.md", "# Wheel\n\nThe wheel turns at 240 rpm.");
     vault_qa::Init::run(&files, jiff::civil::date(2026, 3, 2)).unwrap();

@@ -161,7 +161,7 @@ fn a_retriever_that_fails_or_finds_nothing_leaves_the_words() {
     let alone = ask(&studio(), Options::new(), question);
     assert_eq!(ask(&studio(), Options::new().retriever(Arc::new(Fails(false))), question), alone);
     let failed = ask(&studio(), Options::new().retriever(Arc::new(Fails(true))), question);
-    assert_eq!((failed.warnings()[0].code, &failed.text), ("retriever-failed", &alone.text));
+    assert_eq!((failed.all_warnings()[0].code, &failed.text), ("retriever-failed", &alone.text));
     assert_eq!(failed.ranked_by, ["words"]);
 }
 

@@ -1,6 +1,7 @@
 //! Answering question notes.
 
 mod answers;
+mod audience;
 mod batches;
 mod properties;
 mod secrets;

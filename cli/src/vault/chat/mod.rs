@@ -49,6 +49,10 @@ struct Chat {
 }
 
 impl Judge for Chat {
+    fn is_remote(&self) -> bool {
+        true
+    }
+
     fn judge(&mut self, inquiry: &Inquiry) -> Result<Verdict, JudgeError> {
         let prompt = ChatPrompt::new(inquiry);
         let mut request = json!({

@@ -43,6 +43,8 @@ pub(super) struct Structure {
     pub(super) asides: Vec<RangeInclusive<usize>>,
     /// In order.
     pub(super) includes: Vec<Include>,
+    /// The lines that may not be quoted, such as damaged ones, in order.
+    pub(super) unusable: Vec<usize>,
 }
 
 /// A place where a page shows another.
