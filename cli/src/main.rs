@@ -12,6 +12,7 @@ mod project;
 mod remedies;
 mod repos;
 mod task;
+mod user;
 mod vault;
 
 use std::path::PathBuf;
@@ -70,7 +71,7 @@ enum Command {
     Doctor,
     /// Build, show or clear the indexes that make questions quick
     #[command(subcommand)]
-    Cache(cache::Command),
+    Cache(cache::command::Command),
     /// Fetch a small local model, so that questions find pages that use other words
     #[command(subcommand)]
     Model(model::Command),
@@ -98,6 +99,7 @@ fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
+    project::choose_root(cli.root.as_deref());
     if !cli.no_cache {
         cache::grant();
     }
@@ -170,21 +172,31 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         out.warn(project.settings.warnings());
         anyhow::Ok(project)
     };
+    // These do without what they cannot read, and so would not fail by themselves.
+    let whole_project = || {
+        let project = project()?;
+        project.disk.refuse_if_off_limits()?;
+        anyhow::Ok(project)
+    };
     match cli.command {
         Command::Notes(command) => notes::run(command, &project()?, out),
         Command::Repos(command) => {
-            let project = project()?;
+            let project = whole_project()?;
             repos::run(command, &project, out).map_err(|error| project.naming_workspace(error))
         }
-        Command::Vault(command) => vault::run(command, &project()?, out),
+        Command::Vault(command) => vault::run(command, &whole_project()?, out),
         Command::Task(args) => task::run(args, &project()?, out),
-        Command::Brief(args) => agent::brief(&args, &project()?, out),
+        Command::Brief(args) => agent::brief(&args, &whole_project()?, out),
         Command::Init => {
-            out.written(&Settings::init(&project()?.disk)?, "The project is set up already.")
+            let Project { disk, .. } = project()?;
+            out.written(disk.root(), &Settings::init(&disk)?, "The project is set up already.")
         }
-        Command::Doctor => agent::doctor(&root()?, out),
+        Command::Doctor => {
+            project::open_disk(&root()?)?.refuse_if_off_limits()?;
+            agent::doctor(&root()?, out)
+        }
         Command::Model(command) => model::run(command, project, out),
-        Command::Cache(command) => cache::run(command, &project()?, out),
+        Command::Cache(command) => cache::command::run(command, &project()?, out),
         Command::Mcp(args) => agent::mcp::run(args, cli.root.as_deref()),
         Command::Hook => {
             agent::hook::run(cli.root.as_deref(), out);
@@ -194,7 +206,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "orienteer", &mut script);
-            out.text(String::from_utf8_lossy(&script))?;
+            out.verbatim(String::from_utf8_lossy(&script))?;
             Ok(Outcome::Done)
         }
     }

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, bail};
 use orienteer::tools::Toolbox;
-use plaintext::Remedy;
 use vault_qa::Options;
 
 use crate::output::{Outcome, Output};
@@ -34,8 +33,4 @@ pub(crate) fn for_toolbox(toolbox: Toolbox) -> Toolbox {
 
 pub(crate) fn embed_all(_: &Project) -> Result<()> {
     Ok(())
-}
-
-pub(crate) fn wording(_: Remedy) -> Option<&'static str> {
-    None
 }

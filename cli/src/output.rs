@@ -1,14 +1,18 @@
 //! Everything that reaches the user's terminal, and the questions asked there.
+//!
+//! A model often reads it, so all of it is [`shown`] but for what is asked for as it is written.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use plaintext::{Changes, ReadOptions, Remedy, Warning, printable};
+use plaintext::{Changes, ReadOptions, Remedy, Warning, printable, show_strings, shown};
 use serde::Serialize;
 
 use crate::remedies::wording;
@@ -63,15 +67,40 @@ impl Output {
         self.text(text)
     }
 
+    /// [`show`](Self::show), for lines that the user has named. They are not redacted.
+    pub(crate) fn show_as_written(
+        &self,
+        result: &(impl Serialize + Display),
+        warnings: &[Warning],
+    ) -> Result<()> {
+        if self.json {
+            return write_json(&with_warnings(result, warnings)?);
+        }
+        self.warn(warnings);
+        self.verbatim(result)
+    }
+
     /// Ends a result's text with what to do next.
     pub(crate) fn advise(&self, remedy: Option<Remedy>) -> Result<()> {
         remedy.filter(|_| !self.json).map_or(Ok(()), |remedy| self.text(remedy.worded(wording)))
     }
 
-    /// Names the files that were written, or says `otherwise`.
-    pub(crate) fn written(&self, changes: &Changes, otherwise: &str) -> Result<Outcome> {
+    /// Names the files that were written below `root`, or says `otherwise`.
+    pub(crate) fn written(
+        &self,
+        root: &Path,
+        changes: &Changes,
+        otherwise: &str,
+    ) -> Result<Outcome> {
         let paths: Vec<_> = changes.paths().collect();
-        let text: String = paths.iter().map(|path| format!("Wrote {path}\n")).collect();
+        let here = std::env::current_dir().and_then(|here| here.canonicalize()).ok();
+        // A path outside the current folder is given in full, so that it surprises nobody.
+        let line = |path: &&str| {
+            let full = root.join(path);
+            let inside = here.as_ref().and_then(|here| full.strip_prefix(here).ok());
+            format!("Wrote {}\n", inside.unwrap_or(&full).display())
+        };
+        let text: String = paths.iter().map(line).collect();
         let text = if paths.is_empty() { otherwise } else { &text };
         self.show_as(&serde_json::json!({ "written": paths }), text, &[])?;
         Ok(Outcome::Done)
@@ -79,29 +108,19 @@ impl Output {
 
     /// Prints one line of JSON. `object` must not have a `warnings` key of its own.
     pub(crate) fn object(&self, object: &impl Serialize, warnings: &[Warning]) -> Result<()> {
-        #[derive(Serialize)]
-        struct WithWarnings<'a, T> {
-            #[serde(flatten)]
-            object: T,
-            #[serde(skip_serializing_if = "<[_]>::is_empty")]
-            warnings: &'a [Warning],
-        }
-        let warnings = &Vec::from_iter(warnings.iter().map(worded));
-        let line = serde_json::to_string(&WithWarnings { object, warnings })?;
-        // JSON escapes only the C0 controls, and a terminal obeys the others too.
-        let mut escaped = String::with_capacity(line.len() + 1);
-        let mut kept = 0;
-        for (at, control) in line.match_indices(char::is_control) {
-            escaped.push_str(&line[kept..at]);
-            escaped.extend(control.chars().map(|c| format!("\\u{:04x}", u32::from(c))));
-            kept = at + control.len();
-        }
-        escaped.extend([&line[kept..], "\n"]);
-        write(&escaped)
+        // By way of text, since `to_value` would widen the `f32` 0.77 to 0.7699999809265137.
+        let mut value: serde_json::Value = serde_json::from_str(&with_warnings(object, warnings)?)?;
+        show_strings(&mut value);
+        write_json(&value.to_string())
     }
 
-    /// Prints text, with a final line break and without terminal escapes.
+    /// Prints text, with a final line break.
     pub(crate) fn text(&self, text: impl Display) -> Result<()> {
+        self.verbatim(shown(&text.to_string()))
+    }
+
+    /// Prints a script, JSON or a file's own lines. Only terminal escapes are replaced.
+    pub(crate) fn verbatim(&self, text: impl Display) -> Result<()> {
         let mut text = text.to_string();
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
@@ -113,7 +132,8 @@ impl Output {
     pub(crate) fn warn(&self, warnings: &[Warning]) {
         const SHOWN: usize = 20;
         let style = AnsiColor::Yellow.on_default().bold();
-        warnings.iter().take(SHOWN).for_each(|warning| notice(style, "warning", worded(warning)));
+        let warnings = worded(warnings);
+        warnings.iter().take(SHOWN).for_each(|warning| notice(style, "warning", warning));
         if warnings.len() > SHOWN {
             notice(
                 style,
@@ -133,7 +153,7 @@ impl Output {
         if !self.is_interactive() {
             return Ok(None);
         }
-        write(&format!("{} ", printable(&question.to_string())))?;
+        write(&format!("{} ", shown(&question.to_string())))?;
         Ok(io::stdin().lines().next().transpose()?.map(|reply| reply.trim().to_owned()))
     }
 
@@ -165,8 +185,34 @@ impl Output {
     }
 }
 
-fn worded(warning: &Warning) -> Warning {
-    warning.clone().worded(wording)
+/// Each warning once, with its remedy as a command.
+fn worded(warnings: &[Warning]) -> Vec<Warning> {
+    let mut seen = HashSet::new();
+    warnings.iter().filter(|it| seen.insert(*it)).map(|it| it.clone().worded(wording)).collect()
+}
+
+fn with_warnings(object: &impl Serialize, warnings: &[Warning]) -> Result<String> {
+    #[derive(Serialize)]
+    struct WithWarnings<T> {
+        #[serde(flatten)]
+        object: T,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        warnings: Vec<Warning>,
+    }
+    Ok(serde_json::to_string(&WithWarnings { object, warnings: worded(warnings) })?)
+}
+
+/// JSON escapes only the C0 controls, and a terminal obeys the others too.
+fn write_json(line: &str) -> Result<()> {
+    let mut escaped = String::with_capacity(line.len() + 1);
+    let mut kept = 0;
+    for (at, control) in line.match_indices(char::is_control) {
+        escaped.push_str(&line[kept..at]);
+        escaped.extend(control.chars().map(|c| format!("\\u{:04x}", u32::from(c))));
+        kept = at + control.len();
+    }
+    escaped.extend([&line[kept..], "\n"]);
+    write(&escaped)
 }
 
 pub(crate) fn error(error: &dyn Display) {
@@ -181,11 +227,7 @@ pub(crate) fn note(message: &dyn Display) {
 
 fn notice(style: Style, label: &str, message: impl Display) {
     // With stderr gone there is nobody left to tell.
-    _ = writeln!(
-        anstream::stderr(),
-        "{style}{label}:{style:#} {}",
-        printable(&message.to_string())
-    );
+    _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", shown(&message.to_string()));
 }
 
 /// A reader that has seen enough is no error, and does not stop the writes that a command still owes.

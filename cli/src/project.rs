@@ -1,12 +1,17 @@
 //! What the libraries must be handed: the project's root, the user's folders, the time.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::ZonedDateTime;
 use orienteer::tools::{self, Settings};
 use plaintext::{Disk, Limits, ReadOptions, Text, Warning};
+
+pub(crate) use crate::user::{env_path, home};
+
+static IS_ROOT_NAMED: AtomicBool = AtomicBool::new(false);
 
 pub(crate) struct Project {
     pub(crate) disk: Disk,
@@ -29,8 +34,8 @@ impl Project {
         })
     }
 
-    /// A file argument as a root-relative path. A relative one is tried from the current folder, then
-    /// from the root; the file need not exist.
+    /// A file argument as a root-relative path. The file need not exist. A relative one starts at
+    /// the current folder, unless more of it exists from the root, as in a path that we printed.
     pub(crate) fn relative(&self, argument: &Path) -> Result<String> {
         let inside = |path: &Path| {
             let path = std::path::absolute(path).ok()?;
@@ -44,8 +49,15 @@ impl Project {
             .ok()
         };
         let from_root = argument.to_str().and_then(|path| plaintext::path::normalize(path).ok());
+        let existing = |from: &Path| {
+            let steps = argument.ancestors().filter(|step| *step != "");
+            steps.skip_while(|step| !from.join(step).exists()).count()
+        };
+        let is_dotted = !matches!(argument.components().next(), Some(Component::Normal(_)));
         let found = match inside(argument) {
-            Some(path) if argument.exists() => Some(path),
+            Some(path) if is_dotted || existing(".".as_ref()) >= existing(self.disk.root()) => {
+                Some(path)
+            }
             from_here => from_root.or(from_here),
         };
         found.with_context(|| {
@@ -60,7 +72,20 @@ impl Project {
 
 /// The folder at `root`, whose walks honour the user's git settings too.
 pub(crate) fn open_disk(root: &Path) -> Result<Disk> {
-    Ok(Disk::open(root)?.git_environment(std::env::var_os))
+    let disk = Disk::open(root)?.git_environment(std::env::var_os);
+    let why =
+        "it is or holds your home folder, which is no project; go to one, or name it with --root";
+    Ok(if is_unnamed_home(disk.root()) { disk.off_limits(why) } else { disk })
+}
+
+/// Notes whether the user has chosen this run's root.
+pub(crate) fn choose_root(named: Option<&Path>) {
+    IS_ROOT_NAMED.store(named_root(named).is_some(), Relaxed);
+}
+
+/// Whether `root` is the home folder or one above it, only because we were started there.
+pub(crate) fn is_unnamed_home(root: &Path) -> bool {
+    !IS_ROOT_NAMED.load(Relaxed) && tools::holds_home(root, home().as_deref())
 }
 
 /// The folder `named`, else `ORIENTEER_ROOT`, else the project around the current folder.
@@ -85,14 +110,6 @@ pub(crate) fn has_our_files(folder: &Path) -> bool {
     tools::is_project(folder, home().as_deref())
 }
 
-pub(crate) fn home() -> Option<PathBuf> {
-    std::env::home_dir().filter(|home| home.is_absolute())
-}
-
-pub(crate) fn env_path(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
 /// The time in the user's zone.
 pub(crate) fn now() -> Result<ZonedDateTime> {
     Ok(fixed_time()?.unwrap_or_else(ZonedDateTime::now))
@@ -112,10 +129,11 @@ pub(crate) fn fixed_time() -> Result<Option<ZonedDateTime>> {
 /// command that reads one file does without.
 pub(crate) fn all_cores() -> ReadOptions {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    crate::cache::granted()
-        .cloned()
-        .into_iter()
-        .fold(ReadOptions::new().threads(cores), ReadOptions::cache)
+    let options = ReadOptions::new().threads(cores);
+    match crate::cache::granted() {
+        Some(cache) => options.cache(cache.clone()),
+        None => options,
+    }
 }
 
 /// The decoded text of a file that the user named, where `-` is standard input.

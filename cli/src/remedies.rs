@@ -52,7 +52,12 @@ pub(crate) fn wording(remedy: Remedy) -> Option<&'static str> {
         task::UPDATE => "any update rewrites it, such as `orienteer task end`",
         task::SET_PHASE => "set the phase with `orienteer task phase N`",
         task::UNBLOCK => "`orienteer task unblock ID` resolves the first",
-        _ => return crate::model::wording(remedy),
+
+        #[cfg(feature = "embeddings")]
+        embeddings::remedy::FETCH_MODEL => "run `orienteer model fetch`, or pass --no-model",
+        #[cfg(feature = "embeddings")]
+        embeddings::remedy::EMBED_PAGES => "run `orienteer cache build`",
+        _ => return None,
     })
 }
 

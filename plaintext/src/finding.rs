@@ -82,7 +82,7 @@ impl From<Warning> for Finding {
     fn from(warning: Warning) -> Self {
         let Warning { code, path, line, message, action, .. } = &warning;
         let finding = match action {
-            Some(remedy) => Self::with_action(code, path, warning.cause(), *remedy),
+            Some(remedy) => Self::with_action(code, path, message, *remedy),
             None => {
                 let (cause, remedy) =
                     message.rsplit_once("; ").unwrap_or((message, "correct the file"));

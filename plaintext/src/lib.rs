@@ -46,7 +46,7 @@ pub use reread::{Parsed, reread, reread_each};
 #[doc(hidden)]
 pub use shared::SharedStore;
 #[doc(hidden)]
-pub use shown::{quoted, shown};
+pub use shown::{quoted, show_strings, shown};
 #[doc(hidden)]
 pub use source::{GitIgnores, IgnoreFile};
 #[doc(hidden)]

@@ -59,6 +59,7 @@ impl SharedStore {
         let Some(disk) = self.as_disk() else {
             return Ok(Self::new(Subfolder { store: self.clone(), dir }));
         };
+        disk.refuse_if_off_limits()?;
         let folder = disk.subfolder(path::parent(&dir))?.root().join(path::file_name(&dir));
         match std::fs::create_dir(folder) {
             Err(error) if error.kind() != ErrorKind::AlreadyExists => {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use serde_json::Value;
+
 use crate::{credentials, printable};
 
 /// The words in the names of the tags with which hosts frame what a model reads.
@@ -39,6 +41,26 @@ pub fn quoted(text: &str, prefix: &str) -> String {
     let line =
         |line: &str| [if line.is_empty() { prefix.trim_end() } else { prefix }, line].concat();
     Vec::from_iter(text.split_terminator(['\n', '\u{2028}', '\u{2029}']).map(line)).join("\n")
+}
+
+/// Makes each text in `value` [`shown`].
+pub fn show_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => {
+            if let Cow::Owned(changed) = shown(text) {
+                *text = changed;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(show_strings),
+        Value::Object(fields) => {
+            if fields.keys().any(|key| shown(key) != **key) {
+                let renamed = |(key, field): (String, _)| (shown(&key).into_owned(), field);
+                *fields = std::mem::take(fields).into_iter().map(renamed).collect();
+            }
+            fields.values_mut().for_each(show_strings);
+        }
+        _ => {}
+    }
 }
 
 /// A model reads these as letters, and a person sees nothing.

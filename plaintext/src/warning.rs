@@ -1,11 +1,11 @@
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::{Damage, FileError, Remedy, Wording, one_line};
 
 /// A problem that cost part of a result, not all of it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Warning {
     /// A stable name for the kind of problem, such as `not-utf8`.
@@ -14,12 +14,10 @@ pub struct Warning {
     pub path: String,
     /// The line, from 1, where one is known.
     pub line: Option<usize>,
-    /// The cause and remedy. The wording may change between releases.
+    /// What is wrong and, unless `action` says it, what to do. The wording may change between releases.
     pub message: String,
-    /// The step that `message` ends in, where each caller takes it in its own way.
-    #[serde(skip)]
+    /// What to do, where each caller does it in its own way. Text and JSON put it after the message.
     pub action: Option<Remedy>,
-    #[serde(skip)]
     is_skip: bool,
 }
 
@@ -40,26 +38,22 @@ impl Warning {
         self.is_skip
     }
 
-    /// Ends the message, which states only the cause so far, in `remedy`.
+    /// Adds the step that puts it right. The message must then state only the cause.
     #[must_use]
     pub fn remedied_by(self, remedy: Remedy) -> Self {
-        Self { message: format!("{}; {remedy}", self.message), action: Some(remedy), ..self }
-    }
-
-    /// What is wrong, without the [`action`](Self::action).
-    pub fn cause(&self) -> &str {
-        let cause = |remedy| self.message.strip_suffix(&format!("; {remedy}"));
-        self.action.and_then(cause).unwrap_or(&self.message)
+        Self { action: Some(remedy), ..self }
     }
 
     /// The warning with its remedy in a caller's own words.
     #[must_use]
     pub fn worded(self, wording: Wording) -> Self {
-        match self.action.and_then(wording) {
-            Some(words) => {
-                Self { message: format!("{}; {words}", self.cause()), action: None, ..self }
-            }
-            None => self,
+        Self { action: self.action.map(|it| Remedy::new(it.code(), it.worded(wording))), ..self }
+    }
+
+    fn message_and_remedy(&self) -> String {
+        match self.action {
+            Some(remedy) => format!("{}; {remedy}", self.message),
+            None => self.message.clone(),
         }
     }
 
@@ -95,10 +89,18 @@ impl Warning {
     }
 }
 
+impl Serialize for Warning {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Self { code, path, line, .. }, message) = (self, self.message_and_remedy());
+        serde_json::json!({"code": code, "path": path, "line": line, "message": message})
+            .serialize(serializer)
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_place(f, &self.path, self.line)?;
-        f.write_str(&one_line(&self.message))
+        f.write_str(&one_line(&self.message_and_remedy()))
     }
 }
 

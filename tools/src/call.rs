@@ -1,6 +1,6 @@
 //! What one call works with: the project's engines as they are now, the time and the cap.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use jiff::ZonedDateTime;
 use knowledge_index::{Index, Origin};
 use ownership_router::{Router, Scoring};
-use plaintext::{Remedy, SharedStore, Warning};
+use plaintext::{Disk, Remedy, SharedStore, Warning};
 use vault_qa::Vault;
 
 use super::cap::Cap;
@@ -43,6 +43,7 @@ pub(super) struct Kept {
 
 impl<'a> Call<'a> {
     pub(super) fn new(toolbox: &'a Toolbox) -> Result<Self> {
+        toolbox.store.as_disk().map_or(Ok(()), Disk::refuse_if_removed)?;
         Ok(Self::with_settings(toolbox, Settings::load(&toolbox.store)?))
     }
 
@@ -71,8 +72,9 @@ impl<'a> Call<'a> {
     pub(super) fn with_warnings(&self, result: impl Display, warnings: &[Warning]) -> String {
         const SHOWN: usize = 3;
         let mut text = result.to_string().trim_end().to_owned();
-        let warnings =
-            Vec::from_iter(warnings.iter().map(|w| w.clone().worded(self.toolbox.wording)));
+        let mut seen = HashSet::new();
+        let distinct = warnings.iter().filter(|warning| seen.insert(*warning));
+        let warnings = Vec::from_iter(distinct.map(|it| it.clone().worded(self.toolbox.wording)));
         text.extend(warnings.iter().take(SHOWN).map(|warning| format!("\nWarning: {warning}")));
         if warnings.len() > SHOWN {
             text += &format!("\n{} more warnings", warnings.len() - SHOWN);

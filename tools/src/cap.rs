@@ -1,6 +1,6 @@
 //! Holding text to a hard token cap.
 
-use plaintext::{TokenCounter, printable};
+use plaintext::{TokenCounter, printable, shown};
 
 /// A token cap and the counter that it is measured with.
 #[derive(Clone, Debug)]
@@ -14,8 +14,14 @@ impl Cap {
         Self { tokens, counter: self.counter.clone() }
     }
 
-    /// `text`, or as much of its start as fits beside a line that says what is missing and `remedy`.
+    /// `text` as a model may see it, or as much of its start as fits beside a line that says what
+    /// is missing and `remedy`.
     pub(crate) fn fit(&self, text: &str, remedy: &str) -> String {
+        self.fit_as_written(&shown(text), remedy)
+    }
+
+    /// The same for lines that the caller has named, and could as well read from their file.
+    pub(crate) fn fit_as_written(&self, text: &str, remedy: &str) -> String {
         let text = printable(text.trim_end());
         if self.holds(&text) {
             return text.into_owned();

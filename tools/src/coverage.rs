@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use plaintext::walk::{LeftOut, Scope};
-use plaintext::{FileError, ReadOptions, Warning, one_line, path};
+use plaintext::{FileError, ReadOptions, Warning, count, one_line, path};
 use serde::Serialize;
 use vault_qa::Vault;
 
@@ -35,7 +35,8 @@ pub struct Omission {
 }
 
 impl Coverage {
-    pub(super) fn of(call: &Call<'_>) -> Result<(Self, Vec<Warning>), FileError> {
+    /// The coverage, the pages in it, and the faults of the rules.
+    pub(super) fn of(call: &Call<'_>) -> Result<(Self, Vec<String>, Vec<Warning>), FileError> {
         let store = call.store();
         let read = ReadOptions::new().limits(*call.toolbox.read.get_limits());
         let mut scope = Scope::new(&store, &call.settings.scoped(read.clone()));
@@ -71,7 +72,7 @@ impl Coverage {
         // A link that is not followed is no fault of the rules.
         let mut warnings = scope.into_warnings();
         warnings.retain(|warning| warning.code != "skipped");
-        Ok((coverage, warnings))
+        Ok((coverage, pages, warnings))
     }
 
     /// Whether the project has no page, and nothing was left out.
@@ -87,8 +88,7 @@ impl fmt::Display for Coverage {
         let folders = folders.iter().map(|(folder, pages)| format!("{pages} in {folder}/"));
         match self.pages {
             0 => writeln!(f, "In scope: no page")?,
-            1 => writeln!(f, "In scope: 1 page ({})", first_few(folders))?,
-            pages => writeln!(f, "In scope: {pages} pages ({})", first_few(folders))?,
+            pages => writeln!(f, "In scope: {} ({})", count(pages, "page"), first_few(folders))?,
         }
         for Omission { paths, label, .. } in &self.left_out {
             writeln!(f, "Left out, {label}: {}", first_few(paths.iter().cloned()))?;

@@ -26,6 +26,12 @@ pub trait Tool: sealed::Spec {
     /// The output as text for a model. The caller cuts it to the cap.
     #[doc(hidden)]
     fn text(output: &Self::Output, call: &Call<'_>) -> String;
+
+    /// Whether the output is lines that the caller has named, which are not redacted.
+    #[doc(hidden)]
+    fn is_as_written(_output: &Self::Output) -> bool {
+        false
+    }
 }
 
 pub(super) mod sealed {
@@ -183,8 +189,14 @@ impl Toolbox {
 }
 
 impl Rendered {
-    /// `more` says how to get what the cap cuts from `text`.
-    pub(super) fn new(text: &str, output: &impl Serialize, more: &str, call: &Call<'_>) -> Self {
+    /// The one way out to a model. `more` says how to get what the cap cuts from `text`.
+    pub(super) fn new(
+        text: &str,
+        output: &impl Serialize,
+        more: &str,
+        is_as_written: bool,
+        call: &Call<'_>,
+    ) -> Self {
         // Only a path that is not Unicode fails here, and the text still shows it.
         let mut data = match serde_json::to_value(output).unwrap_or_default() {
             object @ Value::Object(_) => object,
@@ -194,10 +206,16 @@ impl Rendered {
         if !warnings.is_empty() {
             data["warnings"] = json!(warnings);
         }
+        let text = if is_as_written {
+            call.cap.fit_as_written(text, more)
+        } else {
+            plaintext::show_strings(&mut data);
+            call.cap.fit(text, more)
+        };
         if call.toolbox.structured {
             data = structured::fit(data, &call.cap);
         }
-        Self { text: call.cap.fit(text, more), data }
+        Self { text, data }
     }
 }
 
@@ -214,7 +232,13 @@ fn entry<T: Tool + JsonSchema + DeserializeOwned + 'static>() -> Entry {
     let call = |call: &Call<'_>, arguments: Value| {
         let arguments = schema::conform(arguments, &schema::plain::<T>(), "arguments");
         let output = input::<T>(arguments.map_err(Error::Arguments)?)?.run(call)?;
-        Ok(Rendered::new(&T::text(&output, call), &output, T::MORE, call))
+        Ok(Rendered::new(
+            &T::text(&output, call),
+            &output,
+            T::MORE,
+            T::is_as_written(&output),
+            call,
+        ))
     };
     let (definition, call) = (Arc::new(definition), Arc::new(call));
     Entry { name: T::NAME, writes: T::WRITES, definition, call }

@@ -1,7 +1,9 @@
 use std::fmt;
+use std::ops::Range;
+use std::path::Path;
 
 use knowledge_index::Notes;
-use plaintext::{Finding, Source};
+use plaintext::{Finding, Source, count, credentials, line_of, read_each};
 use serde::Serialize;
 
 use super::call::Call;
@@ -21,7 +23,7 @@ pub struct Checkup {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Checked {
-    /// `settings`, `notes`, `repos`, `vault` or `task`; and `scope` if it has findings.
+    /// `settings`, `notes`, `repos`, `vault` or `task`; and `scope` or `pages` if it has findings.
     pub name: &'static str,
     /// What is wrong, each with its remedy. Paths of notes are relative to the knowledge folder.
     pub findings: Vec<Finding>,
@@ -34,12 +36,11 @@ impl Toolbox {
         let call = &Call::with_settings(self, loaded.as_ref().cloned().unwrap_or_default());
         let settings =
             loaded.map(|settings| settings.warnings().iter().cloned().map(Finding::from).collect());
-        let (scope, faults) = match Coverage::of(call) {
-            Ok((scope, warnings)) if warnings.is_empty() => (scope, None),
-            Ok((scope, warnings)) => {
-                (scope, Some(Ok(warnings.into_iter().map(Finding::from).collect())))
+        let (scope, pages, faults) = match Coverage::of(call) {
+            Ok((scope, pages, warnings)) => {
+                (scope, pages, Ok(Vec::from_iter(warnings.into_iter().map(Finding::from))))
             }
-            Err(error) => (Coverage::default(), Some(Err(error.into()))),
+            Err(error) => (Coverage::default(), Vec::new(), Err(error.into())),
         };
         let results = [
             ("settings", self.store.exists(Settings::FILE).unwrap_or(true).then(|| Ok(settings?))),
@@ -53,7 +54,8 @@ impl Toolbox {
             ),
             ("vault", super::vault::check(call)),
             ("task", Some(call.tracker().check(call.now.timestamp()).map_err(Into::into))),
-            ("scope", faults),
+            ("scope", Some(faults)),
+            ("pages", Some(in_pages(call, &pages))),
         ];
         let checks = results.into_iter().filter_map(|(name, result)| {
             let mut findings = match result? {
@@ -64,8 +66,43 @@ impl Toolbox {
             Finding::word_all(&mut findings, self.wording);
             Some(Checked { name, findings })
         });
-        Checkup { checks: checks.collect(), scope }
+        let mut checks = Vec::from_iter(checks);
+        if let Some((pages, engines)) = checks.split_last_mut() {
+            // A note's path starts at the knowledge folder.
+            let is_known = |new: &Finding| {
+                engines.iter().flat_map(|check| &check.findings).any(|known| {
+                    (known.code, known.line) == (new.code, new.line)
+                        && Path::new(&new.path).ends_with(&known.path)
+                })
+            };
+            pages.findings.retain(|finding| !is_known(finding));
+        }
+        checks.retain(|it| !(matches!(it.name, "scope" | "pages") && it.findings.is_empty()));
+        Checkup { checks, scope }
     }
+}
+
+/// Each line of `pages` with a credential, and each page that cannot be read as it was meant.
+fn in_pages(call: &Call<'_>, pages: &[String]) -> Result<Vec<Finding>> {
+    let mut warnings = Vec::new();
+    let secrets =
+        read_each(&call.store(), pages, &call.toolbox.read, &mut warnings, |_, page, _| {
+            let finding = |secret: Range<usize>| {
+                let remedy = "remove it, and revoke it if it was ever committed";
+                Finding::new(
+                    "credential",
+                    page.path(),
+                    "holds what looks like a credential",
+                    remedy,
+                )
+                .at_line(line_of(page.as_str(), secret.start))
+            };
+            Vec::from_iter(credentials::find(page.as_str()).into_iter().map(finding))
+        })?;
+    let mut findings = Vec::from_iter(secrets.into_iter().flatten().flatten());
+    findings.dedup();
+    findings.extend(warnings.into_iter().map(Finding::from));
+    Ok(findings)
 }
 
 impl Checkup {
@@ -89,8 +126,7 @@ impl fmt::Display for Checkup {
         for Checked { name, findings } in &self.checks {
             match findings.len() {
                 0 => writeln!(f, "{name}: ok")?,
-                1 => writeln!(f, "{name}: 1 finding")?,
-                count => writeln!(f, "{name}: {count} findings")?,
+                found => writeln!(f, "{name}: {}", count(found, "finding"))?,
             }
             findings.iter().take(SHOWN).try_for_each(|finding| writeln!(f, "  {finding}"))?;
             if findings.len() > SHOWN {

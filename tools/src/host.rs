@@ -14,7 +14,7 @@ use super::{Definition, Error, Result, Toolbox};
 impl Toolbox {
     /// Offers a tool of the host's own.
     ///
-    /// It is listed, called, capped and withheld as the built-in tools are, and takes `root` and
+    /// It is listed, called, redacted, capped and withheld as the built-in tools are, and takes `root` and
     /// `tokens` too. `run` gets the toolbox of the call's root, so it can build on them.
     ///
     /// ```
@@ -54,7 +54,7 @@ impl Toolbox {
         let call = move |call: &Call<'_>, arguments: Value| {
             let output = run(call.toolbox, super::dispatch::input(arguments)?);
             let output = output.map_err(Error::Host)?;
-            Ok(Rendered::new(&output.to_string(), &output, "raise `tokens`", call))
+            Ok(Rendered::new(&output.to_string(), &output, "raise `tokens`", false, call))
         };
         let entry = Entry {
             name,

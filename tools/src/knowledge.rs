@@ -161,7 +161,7 @@ impl KnowledgeFinder {
     }
 
     fn options(&self, folder: &impl plaintext::Source) -> Options {
-        let mut options = self.settings.notes_options_for(folder).read(self.read.clone());
+        let mut options = self.settings.notes_options(folder).read(self.read.clone());
         // The index names a team-shared note by its path from the user's home.
         let Some(home) = self.home.as_deref().and_then(|home| home.canonicalize().ok()) else {
             return options;

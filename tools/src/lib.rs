@@ -64,7 +64,7 @@ pub use plaintext::{
     TokenCounter, Warning, Wording,
 };
 pub use remedies::wording;
-pub use root::{find_root, is_project};
+pub use root::{find_root, holds_home, is_project};
 pub use route::{Route, Routed};
 pub use search::{Search, Searched};
 pub use settings::Settings;

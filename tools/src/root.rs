@@ -6,7 +6,7 @@ use plaintext::{Disk, Limits, Text};
 
 use super::Settings;
 
-/// Any one of these makes a folder a project. A bare `.aid/` does not: the home folder has one.
+/// Any one of these makes a folder a project. A bare `.aid/` does not: it may hold only feedback.
 const OUR_FILES: [&str; 7] = [
     Settings::FILE,
     ".repo-orchestrator",
@@ -21,7 +21,7 @@ const OUR_FILES: [&str; 7] = [
 ///
 /// That is the nearest folder upward [with our files](is_project), looking no further than the
 /// repository's top, or for a submodule its parent's. Without one it is the nearest Obsidian vault
-/// or repository, and else `start`. `home` is the user's home folder.
+/// or repository, and else `start`. The search never reaches the user's `home` or a folder above it.
 ///
 /// ```
 /// let project = std::path::absolute("../examples/pottery")?;
@@ -30,7 +30,7 @@ const OUR_FILES: [&str; 7] = [
 /// ```
 pub fn find_root<'a>(start: &'a Path, home: Option<&Path>) -> &'a Path {
     let mut nearest = None;
-    for folder in start.ancestors() {
+    for folder in start.ancestors().take_while(|folder| !holds_home(folder, home)) {
         if is_project(folder, home) {
             return folder;
         }
@@ -52,6 +52,14 @@ pub fn is_project(folder: &Path, home: Option<&Path>) -> bool {
     let users_own = home.map(|home| home.join("Projects").join("knowledge"));
     let mut paths = OUR_FILES.iter().map(|name| folder.join(name));
     paths.any(|path| path.exists() && Some(&path) != users_own.as_ref())
+        && !holds_home(folder, home)
+}
+
+/// Whether `folder` is `home` or lies above it, where it holds all of a user's private files.
+pub fn holds_home(folder: &Path, home: Option<&Path>) -> bool {
+    let resolved =
+        |home: &Path| Some(home.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?));
+    home.is_some_and(|home| home.starts_with(folder) || resolved(home) == Some(true))
 }
 
 /// Whether the repository around `repo` lists it in `.gitmodules`.

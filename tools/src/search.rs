@@ -100,6 +100,10 @@ impl Tool for Search {
             Searched::Page(page) => call.with_warnings(page, page.warnings()),
         }
     }
+
+    fn is_as_written(searched: &Searched) -> bool {
+        matches!(searched, Searched::Page(_))
+    }
 }
 
 /// The line numbers before a page's text, and the note after it.

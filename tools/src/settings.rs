@@ -29,8 +29,10 @@ pub struct Settings {
     #[serde(deserialize_with = "patterns")]
     pub exclude: Vec<String>,
     /// The knowledge folder, inside the project.
+    #[serde(deserialize_with = "name")]
     pub knowledge: Option<String>,
     /// The name of the index file in the knowledge folder.
+    #[serde(deserialize_with = "name")]
     pub index_file: Option<String>,
     /// Which notes are read.
     #[serde(deserialize_with = "parsed")]
@@ -124,12 +126,6 @@ impl Settings {
         Ok(changes)
     }
 
-    /// The project's own knowledge folder: the one that is set, else `knowledge/` if it exists.
-    pub fn knowledge_folder(&self, project: &Disk) -> Result<Option<Disk>, FileError> {
-        let folder = self.knowledge_path(&SharedStore::new(project.clone()));
-        folder.map(|folder| project.subfolder(folder)).transpose()
-    }
-
     pub(super) fn knowledge_path(&self, project: &SharedStore) -> Option<&str> {
         Some(self.knowledge_name()).filter(|name| self.knowledge.is_some() || project.is_dir(name))
     }
@@ -144,32 +140,29 @@ impl Settings {
         read.include(&self.include).exclude(&self.exclude)
     }
 
-    /// The options for reading the notes of the project's own knowledge folder.
-    pub fn notes_options(&self) -> knowledge_index::Options {
-        self.unscoped_notes_options().read(self.scoped(ReadOptions::new()))
-    }
-
     /// The options for reading the notes in `folder`. The project's `include` and `exclude` apply only
     /// if it was opened as a part of the project, as by [`Disk::open_folder`].
-    pub fn notes_options_for(&self, folder: &impl Source) -> knowledge_index::Options {
-        match folder.enclosing() {
-            Some(_) => self.notes_options(),
-            None => self.unscoped_notes_options(),
+    pub fn notes_options(&self, folder: &impl Source) -> knowledge_index::Options {
+        let mut options = knowledge_index::Options::new().inline_tags(self.inline_tags);
+        if let Some(name) = &self.index_file {
+            options = options.index_file(name);
         }
+        if let Some(scope) = self.scope {
+            options = options.scope(scope);
+        }
+        if folder.enclosing().is_some() {
+            options = options.read(self.scoped(ReadOptions::new()));
+        }
+        options
     }
 
     /// The options for scanning and routing.
     pub fn router_options(&self) -> ownership_router::Options {
         let options = ownership_router::Options::new().read(self.scoped(ReadOptions::new()));
-        self.codeowners.into_iter().fold(options, ownership_router::Options::codeowners)
-    }
-
-    fn unscoped_notes_options(&self) -> knowledge_index::Options {
-        let mut options = knowledge_index::Options::new().inline_tags(self.inline_tags);
-        if let Some(name) = &self.index_file {
-            options = options.index_file(name);
+        match self.codeowners {
+            Some(dialect) => options.codeowners(dialect),
+            None => options,
         }
-        self.scope.into_iter().fold(options, knowledge_index::Options::scope)
     }
 
     /// [`router_options`](Self::router_options) for scanning `project` or naming its owners. If it was
@@ -181,13 +174,21 @@ impl Settings {
 
     /// The options for asking the vault.
     pub fn vault_options(&self) -> vault_qa::Options {
-        let budget =
-            self.vault_tokens.into_iter().fold(vault_qa::Budget::new(), vault_qa::Budget::tokens);
-        let budget = self.vault_reads.into_iter().fold(budget, vault_qa::Budget::reads);
-        let budget = self.vault_pages.into_iter().fold(budget, vault_qa::Budget::pages);
-        let options = vault_qa::Options::new().read(self.scoped(ReadOptions::new()));
+        let mut budget = vault_qa::Budget::new();
+        if let Some(tokens) = self.vault_tokens {
+            budget = budget.tokens(tokens);
+        }
+        if let Some(reads) = self.vault_reads {
+            budget = budget.reads(reads);
+        }
+        if let Some(pages) = self.vault_pages {
+            budget = budget.pages(pages);
+        }
+        let mut options = vault_qa::Options::new().read(self.scoped(ReadOptions::new()));
+        if let Some(folder) = &self.knowledge {
+            options = options.knowledge_folder(folder);
+        }
         let options = self.synonyms.iter().fold(options, vault_qa::Options::synonyms);
-        let options = self.knowledge.iter().fold(options, vault_qa::Options::knowledge_folder);
         options.leads(self.leads.unwrap_or_default()).budget(budget)
     }
 
@@ -214,6 +215,13 @@ fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {
     String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
+}
+
+/// An empty name would quietly stand for the whole project.
+fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let name = Some(String::deserialize(deserializer)?).filter(|name| !name.trim().is_empty());
+    name.map(Some)
+        .ok_or_else(|| D::Error::custom("the name is empty; write one, or delete the line"))
 }
 
 /// A list of patterns, or one string with a pattern on each line.

@@ -42,8 +42,10 @@ pub struct Toolbox {
 
 impl Toolbox {
     /// Every tool, for the project in the folder `root`. Nothing is read until a call needs it.
+    ///
+    /// The user's git settings are found through the environment, so that what git ignores stays out.
     pub fn open(root: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::on(Disk::open(root)?))
+        Ok(Self::on(Disk::open(root)?.git_environment(std::env::var_os)))
     }
 
     /// Every tool, for a project whose files are in `store`: memory, a git commit, a database.

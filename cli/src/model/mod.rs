@@ -106,14 +106,6 @@ pub(crate) fn embed_all(project: &Project) -> Result<()> {
     }
 }
 
-pub(crate) fn wording(remedy: Remedy) -> Option<&'static str> {
-    match remedy {
-        embeddings::remedy::FETCH_MODEL => Some("run `orienteer model fetch`, or pass --no-model"),
-        embeddings::remedy::EMBED_PAGES => Some("run `orienteer cache build`"),
-        _ => None,
-    }
-}
-
 fn status(project: &Project, out: &Output) -> Result<Outcome> {
     let Some(Installed { name, folder }) = Installed::find() else {
         let text = "There is no model. `orienteer model fetch` downloads one.";
@@ -170,7 +162,7 @@ fn vault(project: &Project) -> Result<Option<Vault>> {
 }
 
 fn explained(error: embeddings::Error) -> anyhow::Error {
-    anyhow!(Remedy::explain(&error, error.remedy(), wording))
+    anyhow!(Remedy::explain(&error, error.remedy(), crate::remedies::wording))
 }
 
 /// A bar on stderr, which is hidden unless that is a terminal.

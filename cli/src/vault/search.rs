@@ -45,7 +45,7 @@ pub(super) fn search(args: SearchArgs, project: &Project, out: &Output) -> Resul
 
 pub(super) fn read(args: ReadArgs, project: &Project, out: &Output) -> Result<Outcome> {
     let excerpt = load(args.include, project)?.read(&args.path, args.lines.unwrap_or_default())?;
-    out.show(&excerpt, excerpt.warnings())?;
+    out.show_as_written(&excerpt, excerpt.warnings())?;
     Ok(Outcome::Done)
 }
 

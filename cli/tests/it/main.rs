@@ -2,6 +2,7 @@
 
 mod cache;
 mod general;
+mod home;
 mod hook;
 mod manual;
 mod mcp;

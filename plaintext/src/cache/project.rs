@@ -2,6 +2,7 @@
 
 use std::fs::{self, DirBuilder, File};
 use std::hash::{BuildHasher, RandomState};
+use std::io::ErrorKind::{AlreadyExists, NotFound};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
@@ -58,11 +59,8 @@ impl ProjectCache {
 
     /// Creates the folder, and clears the drafts that killed writers left in it.
     pub fn prepare(&self) -> io::Result<()> {
-        let mut folders = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(&self.folder)?;
-        for path in fs::read_dir(&self.folder)?.flatten().map(|entry| entry.path()) {
+        let entries = self.in_folder(|| fs::read_dir(&self.folder))?;
+        for path in entries.flatten().map(|entry| entry.path()) {
             let is_draft = path.extension().is_some_and(|extension| extension == "tmp");
             if is_draft && File::open(&path).is_ok_and(|file| file.try_lock().is_ok()) {
                 _ = fs::remove_file(path);
@@ -74,12 +72,29 @@ impl ProjectCache {
         Ok(())
     }
 
+    /// Runs `work`, and makes the folder if that finds none. Another process may clear it at any time.
+    fn in_folder<T>(&self, work: impl Fn() -> io::Result<T>) -> io::Result<T> {
+        let mut folders = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        folders.recursive(true);
+        let is_race = |error: &io::Error| matches!(error.kind(), NotFound | AlreadyExists);
+        let mut result = work();
+        for _ in 0..8 {
+            if result.as_ref().is_err_and(is_race) {
+                result = folders.create(&self.folder).and_then(|()| work());
+            }
+        }
+        result
+    }
+
     /// Opens or creates a file of the prepared folder for reading and writing.
     pub fn open_private(&self, name: &str) -> io::Result<File> {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.read(true).write(true).create(true).truncate(false).open(self.folder.join(name))
+        options.read(true).write(true).create(true).truncate(false);
+        self.in_folder(|| options.open(self.folder.join(name)))
     }
 
     /// Starts a file in the prepared folder.
@@ -110,7 +125,11 @@ impl ProjectCache {
 impl Draft {
     /// Gives the file its name, in place of any file that has it.
     pub fn publish(&self, name: &str) -> io::Result<()> {
-        fs::rename(&self.path, self.path.with_file_name(name))?;
+        match fs::rename(&self.path, self.path.with_file_name(name)) {
+            // The cache was cleared meanwhile, as it might have been just afterwards.
+            Err(error) if error.kind() == NotFound => {}
+            renamed => renamed?,
+        }
         // On Windows the lock would keep readers out.
         _ = self.file.unlock();
         Ok(())

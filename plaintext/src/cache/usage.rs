@@ -1,7 +1,7 @@
 //! What a cache holds, and keeping that in bounds.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::ErrorKind::{DirectoryNotEmpty, NotFound};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::SystemTime;
@@ -51,7 +51,8 @@ impl Cache {
         is_cleared: impl FnMut(&CacheUsage) -> bool,
     ) -> Result<Vec<CacheUsage>, FileError> {
         let remove = |usage: CacheUsage| match fs::remove_dir_all(&usage.folder) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => {
+            // What another process has written since is its own, and stays.
+            Err(cause) if !matches!(cause.kind(), NotFound | DirectoryNotEmpty) => {
                 Err(FileError::io(usage.folder.display().to_string(), cause))
             }
             _ => Ok(usage),

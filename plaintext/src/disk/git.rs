@@ -59,14 +59,14 @@ impl Disk {
     #[doc(hidden)]
     pub fn git_root(&self) -> Option<(Self, String)> {
         self.git_user.as_ref()?;
-        let top = &self.repo_around(&self.root)?.top;
+        let top = &GitDirs::around(&self.root)?.top;
         let dir = Some(slashed(self.root.strip_prefix(top).ok()?)).filter(|dir| !dir.is_empty())?;
         Some((self.open_project(top).ok()?, dir))
     }
 
     pub(super) fn find_git_tracked(&self, dir: &str) -> Result<Tracked, FileError> {
         let folder = self.resolve(dir)?;
-        let Some(repo) = self.repo_around(&folder).filter(|repo| self.may_read(&repo.own)) else {
+        let Some(repo) = GitDirs::around(&folder) else {
             return Ok(Tracked::default());
         };
         Ok(repo.tracked()?.within(&folder.strip_prefix(&repo.top).map(slashed).unwrap_or_default()))
@@ -74,7 +74,7 @@ impl Disk {
 
     pub(super) fn find_git_ignores(&self, dir: &str) -> GitIgnores {
         let folder = self.resolve(dir).unwrap_or_else(|_| self.root.join(dir));
-        let (repo, nobody) = (self.repo_around(&folder), GitUser::default());
+        let (repo, nobody) = (GitDirs::around(&folder), GitUser::default());
         let user = self.git_user.as_deref().unwrap_or(&nobody);
         // A linked worktree shares the main repository's config and `info/`.
         let own_configs = Vec::from_iter(
@@ -110,15 +110,6 @@ impl Disk {
             search.add(&above.join(".gitignore"), above, &folder);
         }
         search.found
-    }
-
-    fn repo_around(&self, folder: &Path) -> Option<GitDirs> {
-        let mut granted = folder.ancestors().take_while(|above| self.may_read(above));
-        GitDirs::at(granted.find(|above| above.join(".git").exists())?)
-    }
-
-    fn may_read(&self, resolved: &Path) -> bool {
-        self.git_user.is_some() || resolved.starts_with(&self.root)
     }
 }
 
@@ -193,9 +184,6 @@ impl Search<'_> {
     fn read(&mut self, file: &Path) -> Option<Text> {
         // Anything but a regular file counts as empty: `/dev/null` is how people switch one off.
         let size = file.metadata().ok().filter(|metadata| metadata.is_file())?.len();
-        if self.disk.git_user.is_none() && !self.disk.may_read(&file.canonicalize().ok()?) {
-            return None;
-        }
         let path = slashed(file.strip_prefix(&self.disk.root).unwrap_or(file));
         let limit = Limits::default().note_bytes;
         let bytes = match size > limit {

@@ -21,6 +21,7 @@ impl Disk {
     }
 
     pub(super) fn lock(&self) -> Result<Lock, FileError> {
+        self.refuse_if_off_limits()?;
         self.refuse_if_cancelled()?;
         // Not its parents too: a root that was removed must not come back.
         match fs::create_dir(self.resolve(LOCAL_DIR)?) {

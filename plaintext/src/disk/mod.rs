@@ -30,6 +30,8 @@ pub struct Disk {
     enclosing: Option<Arc<(Disk, String)>>,
     #[cfg(feature = "walk")]
     git_user: Option<Arc<git::GitUser>>,
+    /// Why the project may be neither walked nor written.
+    off_limits: Option<Arc<str>>,
 }
 
 type CancelCheck = Box<dyn Fn() -> bool + Send + Sync>;
@@ -47,6 +49,7 @@ impl Disk {
             lock_timeout: Duration::from_secs(10),
             is_cancelled: None,
             enclosing: None,
+            off_limits: None,
             #[cfg(feature = "walk")]
             git_user: None,
         })
@@ -70,8 +73,8 @@ impl Disk {
         self
     }
 
-    /// Lets walks read git's ignore rules outside the root too: the user's global ignore file, those
-    /// of a repository that the root lies in, and those that a worktree or submodule shares.
+    /// Lets walks read the user's git settings and global ignore file too. The rules of the
+    /// repository that the root lies in hold without it.
     ///
     /// `variable` looks up `HOME`, `XDG_CONFIG_HOME` and git's `GIT_CONFIG_*` paths, as
     /// [`std::env::var_os`] does. No file is read until a walk needs it.
@@ -97,7 +100,7 @@ impl Disk {
     ///
     /// What this folder's rules leave out is left out there too, unless they hide all of it.
     pub fn subfolder(&self, dir: &str) -> Result<Self, FileError> {
-        self.open_folder(self.resolve(dir)?)
+        Ok(Self { off_limits: self.off_limits.clone(), ..self.open_folder(self.resolve(dir)?)? })
     }
 
     /// Opens any folder with the settings of this one, as a [`subfolder`](Self::subfolder) if it
@@ -107,13 +110,29 @@ impl Disk {
         let project = self.enclosing.as_ref().map_or(self, |enclosing| &enclosing.0);
         let inside = root.strip_prefix(&project.root).ok().map(path::slashed);
         let enclosing = inside.map(|dir| Arc::new((project.clone(), dir)));
-        Ok(Self { root, enclosing, ..self.clone() })
+        Ok(Self { root, enclosing, off_limits: None, ..self.clone() })
     }
 
     /// Another project's root, with the settings of this one and none of its rules.
     #[doc(hidden)]
     pub fn open_project(&self, root: impl AsRef<Path>) -> Result<Self, FileError> {
-        Ok(Self { root: Self::open(root)?.root, enclosing: None, ..self.clone() })
+        Ok(Self { root: Self::open(root)?.root, enclosing: None, off_limits: None, ..self.clone() })
+    }
+
+    /// Refuses to list the root and to write below it, for a folder that is no project. Files and
+    /// folders that are asked for by name can still be read.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn off_limits(self, why: &str) -> Self {
+        Self { off_limits: Some(why.into()), ..self }
+    }
+
+    /// Fails if the folder is [`off_limits`](Self::off_limits).
+    #[doc(hidden)]
+    pub fn refuse_if_off_limits(&self) -> Result<(), FileError> {
+        let Some(why) = &self.off_limits else { return Ok(()) };
+        let project = self.enclosing.as_ref().map_or(self, |enclosing| &enclosing.0);
+        Err(FileError::io(path::slashed(&project.root), io::Error::other(why.to_string())))
     }
 
     /// Fails if the folder is no longer there, as after `git worktree remove`.

@@ -8,6 +8,9 @@ use crate::{Entry, EntryKind, FileError, Source, Version, path};
 
 impl Source for Disk {
     fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+        if dir.is_empty() && self.enclosing.is_none() {
+            self.refuse_if_off_limits()?;
+        }
         let failed = |cause| FileError::io(dir, cause);
         let entries = match self.open_without_links(dir, Access::Locate) {
             Some(Ok(_)) => fs::read_dir(self.root.join(path::normalize(dir)?)),

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::Pairs;
-use super::fields::split_key;
 use crate::yaml::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +95,18 @@ impl Line<'_> {
     pub(super) fn end(&self) -> usize {
         self.start + self.text.len()
     }
+}
+
+/// The key of a line such as `key: value`, and all that follows the colon.
+pub(super) fn split_key(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let starts_well = key.starts_with(|c: char| c.is_alphanumeric() || "_\"'$".contains(c));
+    // People leave the space out, but neither `https://` nor `12:30` nor `std::fs` is a field.
+    let is_tight_field = || {
+        !value.starts_with(['/', ':']) && key.chars().all(|c| c.is_alphabetic() || "-_".contains(c))
+    };
+    let separated = value.is_empty() || value.starts_with([' ', '\t']);
+    (starts_well && (separated || is_tight_field())).then_some((key.trim_end(), value))
 }
 
 /// The key of `key:: value`, and all that follows the colons.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::block::Block;
+use super::block::{Block, split_key};
 
 pub(super) struct Fields<'a> {
     pub(super) all: Vec<Field<'a>>,
@@ -52,18 +52,6 @@ impl<'a> Fields<'a> {
         }
         fields
     }
-}
-
-/// The key of a line such as `key: value`, and all that follows the colon.
-pub(super) fn split_key(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.split_once(':')?;
-    let starts_well = key.starts_with(|c: char| c.is_alphanumeric() || "_\"'$".contains(c));
-    // People leave the space out, but neither `https://` nor `12:30` nor `std::fs` is a field.
-    let is_tight_field = || {
-        !value.starts_with(['/', ':']) && key.chars().all(|c| c.is_alphabetic() || "-_".contains(c))
-    };
-    let separated = value.is_empty() || value.starts_with([' ', '\t']);
-    (starts_well && (separated || is_tight_field())).then_some((key.trim_end(), value))
 }
 
 /// `line` up to its comment. A `#` inside quotes, or in the middle of a word, starts none.

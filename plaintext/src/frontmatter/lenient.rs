@@ -1,7 +1,8 @@
 //! Recovering the fields of a block that is not valid YAML, one at a time.
 
 use super::Pairs;
-use super::fields::{Field, Fields, split_key};
+use super::block::split_key;
+use super::fields::{Field, Fields};
 use crate::Limits;
 use crate::yaml::{self, Node, Value};
 

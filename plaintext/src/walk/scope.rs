@@ -27,6 +27,7 @@ pub struct Scope<'a> {
     pub(super) work: ReadOptions,
     patterns: Patterns,
     mode: Mode,
+    lists_folders: bool,
     warnings: Mutex<Vec<Warning>>,
     listed: Memo<Arc<(Rules, Vec<Entry>)>>,
     /// The rules in the folders above those that walks began at, by their path in `project`.
@@ -87,6 +88,7 @@ impl<'a> Scope<'a> {
             work: options.silent(),
             patterns: Patterns::new(options, &mut warnings),
             mode: Mode::Usual,
+            lists_folders: true,
             warnings: Mutex::new(warnings),
             listed: Memo::new(),
             above: Memo::new(),
@@ -103,6 +105,13 @@ impl<'a> Scope<'a> {
     /// Leaves out only what git ignores, hidden folders and `node_modules`: for the targets of links.
     pub fn git_only(source: &'a dyn Source, options: &ReadOptions) -> Self {
         Self { mode: Mode::GitOnly, ..Self::new(source, &options.silent()) }
+    }
+
+    /// Makes [`why_left_out`](Self::why_left_out) go by a path's names alone, which is quick in a
+    /// huge folder. It then sees no symlink, so it does for naming a file but not for reading one.
+    #[must_use]
+    pub fn without_listing(self) -> Self {
+        Self { lists_folders: false, ..self }
     }
 
     /// Whether a walk from the root would find the file at `path`.
@@ -175,7 +184,10 @@ impl<'a> Scope<'a> {
 
     fn listed(&self, dir: &str) -> Arc<(Rules, Vec<Entry>)> {
         self.listed.get(dir, || {
-            let entries = sorted(self.source.list(dir).unwrap_or_default());
+            let entries = match self.lists_folders {
+                true => sorted(self.source.list(dir).unwrap_or_default()),
+                false => self.markers_in(&self.full(dir)),
+            };
             let rules = match dir {
                 "" => self.start("", &entries),
                 _ => self.descend(&self.listed(path::parent(dir)).0, dir, &entries),

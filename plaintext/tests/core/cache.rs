@@ -84,3 +84,17 @@ fn versions_in_bulk_are_the_versions_one_by_one() {
     assert_eq!(ReadOptions::new().threads(2).versions(&project.disk, &paths), singly);
     assert!(singly[0].is_some() && singly[6].is_none());
 }
+
+#[test]
+fn clearing_fails_neither_itself_nor_a_writer() {
+    let (folder, files) = (tempfile::tempdir().unwrap(), orienteer_plaintext::Memory::new());
+    let cache = Cache::new(folder.path());
+    std::thread::scope(|threads| {
+        let write = || (0..300).for_each(|_| cache.of(&files).unwrap().put("a", b"b").unwrap());
+        let writers = [threads.spawn(write), threads.spawn(write)];
+        while !writers.iter().all(|writer| writer.is_finished()) {
+            cache.clear(|_| true).unwrap();
+            std::thread::yield_now();
+        }
+    });
+}

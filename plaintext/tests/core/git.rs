@@ -53,11 +53,10 @@ fn worktrees_and_submodules_follow_their_git_file() {
         ("w/own.md", ""),
         ("w/shared.md", ""),
     ]);
-    let ungranted = |dir| Disk::open(twins.dir.path().join(dir)).unwrap();
-    assert_eq!(notes(&ungranted("main"), "").0, ["sub/shared.md"]);
-    assert_eq!(notes(&granted(&twins, "main/sub"), "").0, ["shared.md"]);
-    assert_eq!(notes(&granted(&twins, "w"), "").0, ["own.md"]);
-    assert_eq!(notes(&ungranted("w"), "").0, ["own.md", "shared.md"]);
+    let open = |dir| Disk::open(twins.dir.path().join(dir)).unwrap();
+    assert_eq!(notes(&open("main"), "").0, ["sub/shared.md"]);
+    assert_eq!(notes(&open("main/sub"), "").0, ["shared.md"]);
+    assert_eq!(notes(&open("w"), "").0, ["own.md"]);
 }
 
 #[test]
@@ -74,10 +73,9 @@ fn rules_above_the_root_hold_unless_they_hide_all_of_it() {
         ("a/private/two.md", ""),
     ]);
     for (dir, expected) in [("a/b", ["three.md"]), ("a/private", ["note.md"])] {
-        assert_eq!(notes(&granted(&twins, dir), "").0, expected);
+        assert_eq!(notes(&Disk::open(twins.dir.path().join(dir)).unwrap(), "").0, expected);
         assert_eq!(notes(&twins.disk.subfolder(dir).unwrap(), "").0, expected);
     }
-    assert_eq!(notes(&Disk::open(twins.dir.path().join("a/b")).unwrap(), "").0.len(), 4);
 }
 
 #[test]

@@ -153,6 +153,10 @@ fn git_decides_who_has_a_file() {
     assert_eq!(notes(&disk, "").0, ["a.md", "kept.local.md", "knowledge/kept.md", "scratch.md"]);
     assert_eq!(scope(&disk).why_left_out("knowledge/wages.md"), Some(Reason::Ignored));
 
+    let by_name = scope(&disk).without_listing();
+    assert_eq!(by_name.why_left_out("knowledge/wages.md"), Some(Reason::Ignored));
+    assert_eq!(by_name.why_left_out("knowledge/kept.md"), None);
+
     let folder = disk.subfolder("knowledge").unwrap();
     assert_eq!(notes(&folder, "").0, ["kept.md", "wages.md"]);
     assert!(scope(&folder).audience("wages.md").is_private());

@@ -8,6 +8,7 @@ mod freshness;
 mod hosts;
 mod limits_on_access;
 mod remember;
+mod safety;
 mod search;
 mod settings;
 mod work;

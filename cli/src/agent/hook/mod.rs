@@ -58,7 +58,7 @@ fn respond(root: Option<&Path>, out: &Output) -> Result<()> {
     if context.trim().is_empty() {
         return Ok(());
     }
-    out.text(reply(&event, &context))
+    out.verbatim(reply(&event, &context))
 }
 
 /// The session may have moved into a worktree, so its folder comes before the one it started in.
@@ -71,7 +71,11 @@ fn find_root(named: Option<&Path>, cwd: &Path) -> Result<Option<PathBuf>> {
     let started_in = project::env_path("CLAUDE_PROJECT_DIR")
         .filter(|dir| nearest.starts_with(dir) && !nearest.join(".git").is_file());
     let is_ours = |root: &PathBuf| project::has_our_files(root) || super::setup::is_set_up(root);
-    Ok([nearest].into_iter().chain(started_in).find(is_ours))
+    Ok([nearest]
+        .into_iter()
+        .chain(started_in)
+        .filter(|it| !project::is_unnamed_home(it))
+        .find(is_ours))
 }
 
 /// What `find` has to add that this conversation has not heard.
@@ -93,7 +97,7 @@ fn touched_file(project: &Project, event: &Value) -> Option<String> {
 }
 
 fn reply(event: &str, context: &str) -> String {
-    let context = plaintext::printable(context.trim_end());
+    let context = plaintext::shown(context.trim_end());
     let mut end = context.len().min(MAX_BYTES);
     loop {
         let kept = &context[..context.floor_char_boundary(end)];

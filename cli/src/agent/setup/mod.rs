@@ -62,7 +62,8 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
         plan(disk, &client, &mut changes)?;
         anyhow::Ok(((), changes))
     })?;
-    let outcome = out.written(&changes, &format!("{} is set up already.", client.name))?;
+    let outcome =
+        out.written(project.disk.root(), &changes, &format!("{} is set up already.", client.name))?;
     if let Some(step) = client.next_step.filter(|_| !changes.is_empty() && !out.is_json()) {
         out.text(step)?;
     }

@@ -1,7 +1,4 @@
-//! The user's cache folder, and `orienteer cache`.
-
-use std::path::PathBuf;
-use std::sync::OnceLock;
+//! `orienteer cache`.
 
 use anyhow::{Context, Result, ensure};
 use indicatif::HumanBytes;
@@ -9,12 +6,9 @@ use plaintext::{Cache, CacheUsage};
 use serde_json::json;
 use vault_qa::Vault;
 
+use super::{folder, granted, max_bytes};
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
-
-const DEFAULT_MEBIBYTES: u64 = 2048;
-
-static GRANTED: OnceLock<Cache> = OnceLock::new();
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -28,35 +22,6 @@ pub(crate) enum Command {
         #[arg(long)]
         all: bool,
     },
-}
-
-/// Our part of the user's cache folder.
-pub(crate) fn folder() -> Option<PathBuf> {
-    let native = || match std::env::consts::OS {
-        "windows" => project::env_path("LOCALAPPDATA"),
-        "macos" => Some(project::home()?.join("Library/Caches")),
-        _ => Some(project::home()?.join(".cache")),
-    };
-    let cache =
-        project::env_path("XDG_CACHE_HOME").filter(|path| path.is_absolute()).or_else(native)?;
-    Some(cache.join("orienteer"))
-}
-
-/// Lets this run use the cache.
-pub(crate) fn grant() {
-    _ = folder().map(|folder| GRANTED.set(Cache::new(folder)));
-}
-
-pub(crate) fn granted() -> Option<&'static Cache> {
-    GRANTED.get()
-}
-
-/// Keeps the cache in bounds if this run has added to it. The work that was asked for is done, so
-/// a failure here is not one.
-pub(crate) fn trim() {
-    if let Some(cache) = granted().filter(|cache| cache.has_grown()) {
-        _ = cache.trim(max_bytes().unwrap_or(DEFAULT_MEBIBYTES << 20));
-    }
 }
 
 pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
@@ -142,10 +107,4 @@ fn is_of(project: &Project, usage: &CacheUsage) -> bool {
 
 fn total<'a>(usage: impl IntoIterator<Item = &'a CacheUsage>) -> u64 {
     usage.into_iter().map(|usage| usage.bytes).sum()
-}
-
-fn max_bytes() -> Result<u64> {
-    let set = std::env::var("ORIENTEER_CACHE_MIB").ok().filter(|size| !size.is_empty());
-    let mebibytes = set.map_or(Ok(DEFAULT_MEBIBYTES), |size| size.trim().parse());
-    Ok(mebibytes.context("ORIENTEER_CACHE_MIB must be a whole number")?.saturating_mul(1 << 20))
 }
