@@ -26,10 +26,17 @@ const HOST_TAGS: [&str; 9] = [
 /// Credentials are redacted, terminal escapes replaced, and invisible tag characters dropped. A tag
 /// that could end the frame around the text, such as `</system-reminder>`, starts with `&lt;`.
 pub fn shown(text: &str) -> Cow<'_, str> {
+    changed_by(&[printable, inert], text)
+}
+
+/// [`shown`], but for control characters.
+fn inert(text: &str) -> Cow<'_, str> {
     // In this order, since an invisible character could hide a credential or a tag.
-    let passes: [fn(&str) -> Cow<'_, str>; 4] =
-        [without_tag_characters, printable, credentials::redact, defused];
-    passes.into_iter().fold(Cow::Borrowed(text), |text, pass| match pass(&text) {
+    changed_by(&[without_tag_characters, credentials::redact, defused], text)
+}
+
+fn changed_by<'t>(passes: &[fn(&str) -> Cow<'_, str>], text: &'t str) -> Cow<'t, str> {
+    passes.iter().fold(Cow::Borrowed(text), |text, pass| match pass(&text) {
         Cow::Owned(changed) => Cow::Owned(changed),
         Cow::Borrowed(_) => text,
     })
@@ -43,18 +50,18 @@ pub fn quoted(text: &str, prefix: &str) -> String {
     Vec::from_iter(text.split_terminator(['\n', '\u{2028}', '\u{2029}']).map(line)).join("\n")
 }
 
-/// Makes each text in `value` [`shown`].
+/// Makes each text in `value` [`shown`]. Control characters stay, since JSON can escape them.
 pub fn show_strings(value: &mut Value) {
     match value {
         Value::String(text) => {
-            if let Cow::Owned(changed) = shown(text) {
+            if let Cow::Owned(changed) = inert(text) {
                 *text = changed;
             }
         }
         Value::Array(items) => items.iter_mut().for_each(show_strings),
         Value::Object(fields) => {
-            if fields.keys().any(|key| shown(key) != **key) {
-                let renamed = |(key, field): (String, _)| (shown(&key).into_owned(), field);
+            if fields.keys().any(|key| inert(key) != **key) {
+                let renamed = |(key, field): (String, _)| (inert(&key).into_owned(), field);
                 *fields = std::mem::take(fields).into_iter().map(renamed).collect();
             }
             fields.values_mut().for_each(show_strings);

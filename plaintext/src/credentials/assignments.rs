@@ -164,6 +164,10 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
     if rest.starts_with("=`") && text[value.clone()].contains(' ') {
         return None;
     }
+    let is_spaced = at > after_name && rest.starts_with('=');
+    if !is_quoted && is_variable(before, is_spaced, &text[value.clone()], &text[value.end..]) {
+        return None;
+    }
     // `password: swordfish` alone on its line is a setting, not a sentence.
     let line_start = before.rsplit('\n').next().unwrap_or_default();
     let is_setting = rest.starts_with(':')
@@ -183,6 +187,39 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
         length if length < JUDGED - 8 => value,
         _ => value_at(text, start, in_query, text.len()).0,
     })
+}
+
+/// Whether a program hands on a variable: `self.token = token`, `login(password=password)`.
+fn is_variable(before: &str, is_spaced: bool, value: &str, after: &str) -> bool {
+    #[rustfmt::skip]
+    const DECLARED: [&str; 7] = ["let ", "mut ", "const ", "var ", "val ", "self.", "this."];
+    const OPERATORS: [&str; 9] = [" or ", " in ", " if ", " {", " =", " &", " |", " ?", " ^"];
+    if !value.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_') {
+        return false;
+    }
+    let is_argument = after.starts_with([',', ')']);
+    let names_secret = sign_of_name(value, "") == Some(Sign::Strong);
+    let is_statement = is_argument
+        || after.starts_with(';')
+        || OPERATORS.iter().any(|operator| after.starts_with(operator))
+        || DECLARED.iter().any(|keyword| before.ends_with(keyword));
+    if is_spaced { is_statement || names_secret } else { is_argument && names_secret }
+}
+
+/// Whether `value` is a call, an index or a path of names: `read(`, `$config[`, `Env::TOKEN`.
+fn is_expression(value: &str) -> bool {
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    // A password may have a bracket after its digits, but hardly a dot too.
+    let is_member = |name: &str| {
+        !name.starts_with(|c: char| c.is_ascii_digit())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    let value = value.trim_start_matches(['$', '&', '!']).replace("->", ".").replace("::", ".");
+    match value.split_once(['(', '[', '<', '{']) {
+        Some((path, _)) if path.contains('.') => path.split('.').all(is_member),
+        Some((name, _)) => is_name(name),
+        None => value.contains('.') && value.split('.').all(is_name),
+    }
 }
 
 fn closes_element(rest: &str) -> bool {
@@ -276,16 +313,13 @@ pub(super) fn value_at(
 
 fn is_secret(value: &str, is_quoted: bool, sign: Sign) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    let is_word = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
-    let is_code = !is_quoted
-        && (value
-            .split_once(['(', '[', '<'])
-            .is_some_and(|(name, _)| name.split(['.', ':']).all(is_word))
-            || (value.contains('.') && value.split('.').all(is_word)));
+    let is_code = !is_quoted && is_expression(value);
+    let is_message = value.ends_with('.') && value.split(' ').count() > 3;
     let is_place = ["./", "../", "~/", "http://", "https://"].iter().any(|p| value.starts_with(p))
         || (value.starts_with('/') && !value.contains(char::is_uppercase));
     if value.len() < 4
         || is_code
+        || is_message
         || is_place
         || is_placeholder(value)
         || value.starts_with(char::is_whitespace)

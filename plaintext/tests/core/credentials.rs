@@ -143,6 +143,20 @@ fn the_same_forms_pass_in_prose_and_with_placeholders() {
 }
 
 #[test]
+fn code_that_hands_a_secret_on_holds_none() {
+    let text = "self.access_token = access_token\nlogin(user=user, password=password)\n\
+        const firstToken = node && next;\nleftToken = lastComment;\npassword = stored_password\n\
+        let token = String::from_utf8(bytes)?;\nl.token = Token{Line: 1}\nlet secret = unsafe { x };\n\
+        $token = $this->tokens->create($user);\n'secret' => $config['secret'],\n\
+        const INVALID_TOKEN = Broker::INVALID_TOKEN;\n'password' => 'That password is too short.'";
+    let found: Vec<_> = find(text).into_iter().map(|range| &text[range]).collect();
+    assert_eq!(found, [""; 0]);
+    for secret in ["swordfish", "blueMug", "blue_mug", "Mug7(pot"] {
+        check(secret, &["[db]\npassword = §\nport = 1", "PASSWORD=§; run", "Log in (password=§)"]);
+    }
+}
+
+#[test]
 fn a_private_key_goes_whole_and_a_certificate_stays() {
     let body = format!("{}\n{}", random(BASE62, 64, 1), random(BASE62, 20, 2));
     let block = |label: &str| format!("-----BEGIN {label}-----\n{body}\n-----END {label}-----");

@@ -1,7 +1,7 @@
 //! Fitting the parts of a brief into one token cap.
 
 use ownership_router::remedy::FIRST_SCAN;
-use plaintext::Remedy;
+use plaintext::{Remedy, shown};
 
 use super::{Briefing, Section};
 use crate::call::Call;
@@ -29,7 +29,7 @@ pub(super) fn compose(mut parts: Vec<Part>, is_unscanned: bool, call: &Call<'_>)
             false => format!("[cut: see {}]", dropped.join(", ")),
         };
         let headings: usize = parts.iter().map(|part| count(&heading(part)) + count("\n\n")).sum();
-        let wants: Vec<_> = parts.iter().map(|part| count(&part.section.text)).collect();
+        let wants: Vec<_> = parts.iter().map(|part| count(&shown(&part.section.text))).collect();
         let shares = share(call.cap.tokens.saturating_sub(headings + count(&notice)), &wants);
         let is_cramped =
             shares.iter().zip(&wants).any(|(share, want)| *share < LEAST_TOKENS.min(*want));
