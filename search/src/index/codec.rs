@@ -3,7 +3,7 @@
 use super::Posting;
 
 /// Appends `number` as LEB128.
-pub(super) fn put_number(out: &mut Vec<u8>, mut number: u64) {
+pub fn put_number(out: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -12,17 +12,20 @@ pub(super) fn put_number(out: &mut Vec<u8>, mut number: u64) {
 }
 
 /// Appends `bytes` after their length.
-pub(super) fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
+pub fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
     put_number(out, bytes.len() as u64);
     out.extend_from_slice(bytes);
 }
 
 /// The bytes that are left to read. Each method gives `None` past their end.
-pub(super) struct Reader<'a>(pub(super) &'a [u8]);
+#[derive(Debug)]
+#[expect(clippy::exhaustive_structs, reason = "it is only the bytes")]
+pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
+    /// What [`put_number`] wrote.
     #[inline]
-    pub(super) fn number(&mut self) -> Option<u64> {
+    pub fn number(&mut self) -> Option<u64> {
         let mut number = 0;
         for shift in (0..64).step_by(7) {
             let byte = *self.0.split_off_first()?;
@@ -34,13 +37,15 @@ impl<'a> Reader<'a> {
         None
     }
 
+    /// The same, as a size.
     #[inline]
-    pub(super) fn size(&mut self) -> Option<usize> {
+    pub fn size(&mut self) -> Option<usize> {
         self.number()?.try_into().ok()
     }
 
+    /// What [`put_bytes`] wrote.
     #[inline]
-    pub(super) fn bytes(&mut self) -> Option<&'a [u8]> {
+    pub fn bytes(&mut self) -> Option<&'a [u8]> {
         let len = self.size()?;
         self.0.split_off(..len)
     }

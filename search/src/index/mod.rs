@@ -34,6 +34,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use builder::{Document, term_hash};
+pub use codec::{Reader, put_bytes, put_number};
 pub use update::Update;
 
 use folder::Folder;
