@@ -1,0 +1,157 @@
+//! Where a name stands in code, and whether it can mean one definition and not its namesakes.
+
+use std::fmt;
+
+use orienteer_search::Analyzer;
+use orienteer_search::index::Damaged;
+use orienteer_search::kinds::Language;
+use plaintext::one_line;
+use serde::Serialize;
+
+use crate::Result;
+use crate::code::Code;
+use crate::files::Files;
+use crate::files::fields::{self, TEXT};
+use crate::outline::guess::{self, is_in_identifier};
+use crate::outline::{Definition, Kind, Outline};
+use crate::snapshot::Snapshot;
+
+/// A line that defines or uses a name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Reference {
+    /// From the root.
+    pub path: String,
+    /// From 1.
+    pub line: usize,
+    /// The definition that the line is in, such as `Kiln.fire`.
+    pub symbol: Option<String>,
+    /// The line, trimmed. Credentials are redacted.
+    pub text: String,
+}
+
+/// A file that was read and outlined.
+pub(super) struct Opened {
+    pub(super) doc: u32,
+    pub(super) code: Code,
+    pub(super) outline: Outline,
+}
+
+/// The files of code that may hold `name`, in order.
+pub(super) fn holders(files: &Files, name: &str) -> Result<Vec<u32>, Damaged> {
+    let mut first = None;
+    Analyzer::Code.each_word(name, |word, _, _| {
+        first.get_or_insert_with(|| Analyzer::Code.stem(word).into_owned());
+    });
+    let mut docs = match first {
+        Some(term) => files.index.postings(TEXT, &term)?.iter().map(|it| it.doc).collect(),
+        // The index leaves out such names as `is` and `x`.
+        None => Vec::from_iter(0..files.len() as u32),
+    };
+    docs.retain(|&doc| files.is_code(doc) || files.path(doc).ends_with(".proto"));
+    Ok(docs)
+}
+
+/// Those of `docs` that `is_wanted`, with their outlines.
+pub(super) fn open(
+    snapshot: &Snapshot,
+    docs: &[u32],
+    is_wanted: impl Fn(&Code) -> bool + Sync,
+) -> Result<Vec<Opened>> {
+    let read = |&doc: &u32| Some((doc, snapshot.code(doc).filter(&is_wanted)?));
+    let all = Vec::from_iter(snapshot.options.read.map(docs, read)?.into_iter().flatten());
+    let outlines = snapshot.outlines(all.iter().map(|(doc, code)| (*doc, code)))?;
+    Ok(all
+        .into_iter()
+        .zip(outlines)
+        .map(|((doc, code), outline)| Opened { doc, code, outline })
+        .collect())
+}
+
+/// Whether `name` stands on a line that is not a comment. It spares most parses of a common word.
+pub(super) fn may_use(code: &Code, name: &str) -> bool {
+    let is_comment =
+        |line: &str| guess::is_comment(line) && !line.starts_with('*') && !line.contains("*/");
+    code.occurrences(name).any(|at| !is_comment(code.line(code.line_at(at)).trim_ascii()))
+}
+
+impl Opened {
+    pub(super) fn definitions(&self, name: &str) -> impl Iterator<Item = &Definition> {
+        self.outline
+            .definitions
+            .iter()
+            .filter(move |it| it.kind != Kind::Impl && it.name(&self.code) == name)
+    }
+
+    /// The bytes at which `name` is used, or a name that an import gives it.
+    pub(super) fn uses(&self, name: &str) -> Vec<usize> {
+        let defined = Vec::from_iter(self.definitions(name).map(|it| it.name.start));
+        let in_code = |name| self.code.occurrences(name).filter(|at| !self.outline.is_inert(*at));
+        let mut uses =
+            Vec::from_iter(in_code(name).filter(|at| defined.binary_search(at).is_err()));
+        let aliases = Vec::from_iter(uses.iter().filter_map(|at| self.alias(*at, name)).take(8));
+        uses.extend(aliases.into_iter().flat_map(in_code));
+        uses.sort_unstable();
+        uses
+    }
+
+    /// The `other` of `import { name as other }`.
+    fn alias(&self, at: usize, name: &str) -> Option<&str> {
+        let rest = self.code.text[at + name.len()..].strip_prefix(" as ")?;
+        let alias = rest.split(|c| !is_in_identifier(c)).next().filter(|it| it.len() > 1)?;
+        let line = self.code.line(self.code.line_at(at)).trim().trim_end_matches(',');
+        let is_import =
+            ["import ", "from ", "use ", "pub use "].iter().any(|it| line.starts_with(it));
+        (is_import || line.len() == name.len() + " as ".len() + alias.len()).then_some(alias)
+    }
+
+    /// Whether the use at a byte can be of the member of `owner`, and not of one of `rivals`.
+    pub(super) fn may_mean(&self, path: &str, at: usize, owner: &str, rivals: &[&str]) -> bool {
+        let before = self.code.text[..at].trim_end();
+        let mut marks = ["?.", ".", "::", "->"].into_iter();
+        let receiver = marks.find_map(|mark| before.strip_suffix(mark)).map(|before| {
+            let before = before.trim_end();
+            &before[before.trim_end_matches(is_in_identifier).len()..]
+        });
+        let around = self.outline.around(self.code.line_at(at)).and_then(|it| it.owner(&self.code));
+        let is_like =
+            |receiver: &str, class: &str| fields::key(receiver).ends_with(&fields::key(class));
+        let has = |name: &str| self.code.occurrences(name).next().is_some();
+        use Language::{Go, JavaScript, Php, Python, Rust, TypeScript};
+        let needs_receiver =
+            matches!(Language::of(path), Some(Go | JavaScript | Php | Python | Rust | TypeScript));
+        match receiver {
+            Some(receiver) if receiver == owner => true,
+            Some(receiver) if rivals.contains(&receiver) => false,
+            // A field is also set by its name alone, as in `Kiln { heat: 3 }`.
+            None if needs_receiver => {
+                has(owner)
+                    && !self.code.text[at..].trim_start_matches(is_in_identifier).starts_with('(')
+            }
+            None | Some("self" | "this" | "Self" | "cls" | "static") if around.is_some() => {
+                around == Some(owner)
+                    || (has(owner) && around.is_none_or(|it| !rivals.contains(&it)))
+            }
+            Some(receiver) if is_like(receiver, owner) => true,
+            Some(receiver) if rivals.iter().any(|rival| is_like(receiver, rival)) => false,
+            _ => has(owner) || !rivals.iter().any(|rival| has(rival)),
+        }
+    }
+
+    pub(super) fn reference(&self, files: &Files, at: usize) -> Reference {
+        let line = self.code.line_at(at);
+        let defined = self.outline.definitions.iter().find(|it| it.name.start == at);
+        let symbol = defined.or_else(|| self.outline.around(line)).map(|it| it.symbol(&self.code));
+        let (path, text) =
+            (files.path(self.doc).to_owned(), self.code.shown(line).trim().to_owned());
+        Reference { path, line: line + 1, symbol, text }
+    }
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", one_line(&self.path), self.line)?;
+        self.symbol.iter().try_for_each(|symbol| write!(f, " {}", one_line(symbol)))?;
+        write!(f, ": {}", one_line(&self.text))
+    }
+}

@@ -1,0 +1,10 @@
+//! Code search, through its public names.
+
+mod freshness;
+mod history;
+mod impact;
+#[cfg(feature = "grammars")]
+mod languages;
+mod navigate;
+mod search;
+mod support;
