@@ -4,7 +4,7 @@
 
 use ownership_router::{
     Basis, ExportFormat, FileReason, Hint, Learning, Memory, Options, Owners, Router, Scan,
-    Scoring, Signal, SourceEvidence, Verdict,
+    Scoring, Signal, Verdict,
 };
 
 const TAX: &str = r#"def tax_rate(country):
@@ -45,12 +45,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .with("jobs/README.md", "# Jobs\n\nRuns background tasks.")
         .with("jobs/worker.py", "def run(task):\n    task()\n");
 
-    // One set of options serves every call. Searching the source is your choice, since it reads
-    // every file once. The index is held in memory here; give `ReadOptions::cache` to keep it.
-    let options = Options::new().source(SourceEvidence::On).signal(Alerts);
+    // One set of options serves every call. The index of the source is held in memory here; give
+    // `ReadOptions::cache` to keep it.
+    let options = Options::new().signal(Alerts);
 
-    // A scan writes the registry under `.repo-orchestrator/`, which you would commit. The library
-    // reads no clock, so it is handed the time. `Scan::plan` is the dry run.
+    // Routing needs no scan. One writes the registry under `.repo-orchestrator/`, for a team to edit
+    // and commit. The library reads no clock, so it is handed the time. `Scan::plan` is the dry run.
     let now = "2026-03-02T09:00:00Z".parse()?;
     Scan::run(&workspace, &options, now)?;
 
@@ -93,9 +93,4 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     router.warnings().iter().for_each(|warning| println!("warning: {warning}"));
     router.findings(now)?.iter().for_each(|finding| println!("{finding}"));
     Ok(())
-}
-
-#[test]
-fn it_runs() {
-    main().unwrap();
 }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod error;
+mod learn;
 mod options;
 #[cfg(feature = "owners")]
 mod owners;
@@ -15,16 +16,16 @@ mod signal;
 pub mod remedy;
 
 pub use error::{Error, Result};
+pub use learn::{Export, ExportFormat, GitLog, Learning, Ticket};
 pub use options::{Options, SourceEvidence};
 #[cfg(feature = "owners")]
-pub use owners::{OwnerRule, Owners, Ownership, codeowners};
+pub use owners::{OwnerRule, Ownership, codeowners};
 pub use plaintext::{
     Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
     Memory, Progress, ReadOptions, Remedy, Source, Store, Version, Warning, Wording,
 };
 #[doc(hidden)]
 pub use ranking::evidence::fitting::Sample;
-pub use ranking::learn::{Commit, Export, ExportFormat, GitLog, Learning, Ticket};
 pub use ranking::routing::{
     Candidate, Evidence, EvidenceKind, QuestionKind, Routing, Scoring, Verdict,
 };
@@ -37,8 +38,11 @@ pub use registry::repo::{
 pub use registry::synonyms::Synonyms;
 pub use reports::answer::{Answer, Citation, Handoff, HandoffSource};
 pub use reports::check::Report;
+pub use reports::dependents::{Dependent, DependentKind};
 pub use reports::graph::Graph;
 pub use reports::impact::{Affected, Impact};
+#[cfg(feature = "owners")]
+pub use router::Owners;
 pub use router::Router;
 #[cfg(feature = "scan")]
 pub use scan::{RepoStatus, Scan, ScannedRepo};

@@ -1,12 +1,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use jiff::SignedDuration;
+use plaintext::git::GitDirs;
 use plaintext::{Disk, Limits, ReadOptions};
 
 #[cfg(feature = "owners")]
 use crate::codeowners::Dialect;
-use crate::registry::worktree;
 use crate::{Signal, Synonyms};
 
 /// How a workspace is read and how its repos are scored.
@@ -14,13 +13,13 @@ use crate::{Signal, Synonyms};
 pub struct Options {
     pub(crate) read: ReadOptions,
     pub(crate) synonyms: Option<Synonyms>,
+    pub(crate) groups: orienteer_search::Synonyms,
     pub(crate) divide_only_owns: bool,
     pub(crate) source: SourceEvidence,
     pub(crate) signals: Vec<Arc<dyn Signal>>,
     /// Where tickets are learned to, if that is not the workspace itself.
     pub(crate) shared_tickets: Option<Disk>,
     pub(crate) detect_drift: bool,
-    pub(crate) stale_after: SignedDuration,
     #[cfg(feature = "owners")]
     pub(crate) dialect: Option<Dialect>,
     /// The repository around the workspace, and the workspace's folder in it.
@@ -34,13 +33,12 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SourceEvidence {
-    /// It does not, and routing reads no file.
-    #[default]
+    /// It does not, and names no file.
     Off,
     /// Only if the cache holds an index. None is built, so no question has to wait.
     IfIndexed,
-    /// It does. A scan updates the index in the cache, and the first question builds one if there is
-    /// none. Building needs the `scan` feature.
+    /// It does. The first question builds the index, or brings it up to date.
+    #[default]
     On,
 }
 
@@ -49,12 +47,12 @@ impl Default for Options {
         Self {
             read: ReadOptions::new(),
             synonyms: None,
+            groups: orienteer_search::Synonyms::default(),
             divide_only_owns: false,
-            source: SourceEvidence::Off,
+            source: SourceEvidence::default(),
             signals: Vec::new(),
             shared_tickets: None,
             detect_drift: true,
-            stale_after: SignedDuration::from_hours(30 * 24),
             #[cfg(feature = "owners")]
             dialect: None,
             #[cfg(feature = "owners")]
@@ -95,7 +93,14 @@ impl Options {
         self
     }
 
-    /// Lets `evidence` search the repos' source and name the files to open. Off by default.
+    /// Adds words or phrases that mean the same, for `evidence`. `points` keeps to its tables.
+    #[must_use]
+    pub fn synonym_group(mut self, group: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.groups.add(group);
+        self
+    }
+
+    /// Whether `evidence` searches the repos' source and names the files to open. By default it does.
     #[must_use]
     pub fn source(mut self, source: SourceEvidence) -> Self {
         self.source = source;
@@ -114,7 +119,7 @@ impl Options {
     /// In a linked worktree this grants reading and writing `.orienteer/` of the main one. It runs no git.
     #[must_use]
     pub fn share_tickets(mut self, root: impl AsRef<Path>) -> Self {
-        self.shared_tickets = worktree::main_of(root.as_ref());
+        self.shared_tickets = in_main_worktree(root.as_ref());
         self
     }
 
@@ -126,18 +131,11 @@ impl Options {
         self
     }
 
-    /// Whether answers and checks reread a repo's files to see if they changed since the scan.
-    /// On by default. When off, only an entry's age can mark it as stale.
+    /// Whether each load looks for changes to the repos' files, and brings their entries up to date.
+    /// On by default. When off, what is in the cache is trusted, and only an entry's age marks it as stale.
     #[must_use]
     pub fn detect_drift(mut self, detect: bool) -> Self {
         self.detect_drift = detect;
-        self
-    }
-
-    /// The age at which an entry whose fingerprint cannot be compared counts as stale: 30 days.
-    #[must_use]
-    pub fn stale_after(mut self, age: SignedDuration) -> Self {
-        self.stale_after = age;
         self
     }
 
@@ -163,4 +161,13 @@ impl Options {
     pub(crate) fn limits(&self) -> &Limits {
         self.read.get_limits()
     }
+}
+
+/// The folder that holds the shared tickets of the workspace `root`, if `root` is in a linked worktree.
+fn in_main_worktree(root: &Path) -> Option<Disk> {
+    let root = root.canonicalize().ok()?;
+    let git = GitDirs::around(&root).filter(GitDirs::is_linked)?;
+    // A bare repository has no main worktree, and holds the tickets itself.
+    let Some(main) = git.main() else { return Disk::open(&git.common).ok() };
+    Disk::open(main.join(root.strip_prefix(&git.top).ok()?)).ok()
 }

@@ -1,5 +1,7 @@
 //! A loaded workspace.
 
+#[cfg(feature = "owners")]
+mod owners;
 mod route;
 
 use std::fmt;
@@ -10,19 +12,27 @@ use foldhash::HashMap;
 use orienteer_search::words;
 use plaintext::{Damage, Disk, FileError, Memory, Parsed, Source, Text, Warning, reread};
 
+#[cfg(feature = "owners")]
+pub use self::owners::Owners;
 use crate::ranking::declared::{Declared, Keywords};
 use crate::ranking::evidence::Model;
 use crate::ranking::evidence::source::LazyIndex;
 use crate::ranking::evidence::table::Table;
 use crate::ranking::question::{self, Expansions};
 use crate::registry::contracts::Contracts;
-use crate::registry::layout::{HISTORY, PROFILES, REGISTRY, SYNONYMS};
+use crate::registry::current::About;
+use crate::registry::discovery::{self, Folder};
+use crate::registry::layout::{HISTORY, PROFILES, REGISTRY, STATE, SYNONYMS, upward};
+#[cfg(feature = "scan")]
+use crate::scan::current::Current;
 use crate::{
-    Commit, Error, Export, ExportFormat, GitLog, Options, Repo, Result, Scoring, Synonyms, Ticket,
-    registry,
+    Error, Export, ExportFormat, GitLog, Options, Repo, Result, Scoring, Synonyms, registry,
 };
 
-/// A workspace's registry, profiles and learned tickets, as they were when loaded.
+/// A workspace's repos, their profiles and the learned tickets, as they were when loaded.
+///
+/// It needs no scan. Without a registry it derives one, and it brings one that a scan wrote up to date
+/// with the source. Neither writes to the workspace.
 ///
 /// It is cheap to clone and can be shared between threads.
 #[derive(Clone)]
@@ -31,16 +41,21 @@ pub struct Router(Arc<Snapshot>, Arc<LazyIndex>);
 struct Snapshot {
     source: Arc<dyn Source>,
     options: Options,
-    registry: Loaded<Registry>,
-    expansions: Loaded<Expansions>,
+    /// The registry as it is written, if there is one.
+    stored: Loaded<Option<Arc<Registry>>>,
+    is_scanned: bool,
+    #[cfg(feature = "scan")]
+    current: Option<Arc<Current>>,
+    /// The repos of `current` if there is one, else those stored.
+    registry: Arc<Registry>,
+    /// Under `points`, and under `evidence`.
+    expansions: Loaded<[Expansions; 2]>,
     profiles: Loaded<StoredTable>,
     history: Loaded<StoredTable>,
     /// What was learned in any worktree, if this is not the main one.
     shared_history: Loaded<StoredTable>,
     warnings: Vec<Warning>,
     model: OnceLock<Model>,
-    #[cfg(feature = "scan")]
-    stamps: Arc<registry::sources::drift::Stamps>,
 }
 
 /// The repos, and the indexes that need nothing else. Each is built when it is first needed.
@@ -48,6 +63,7 @@ struct Snapshot {
 struct Registry {
     repos: Vec<Repo>,
     ids: OnceLock<HashMap<String, usize>>,
+    folders: OnceLock<HashMap<String, usize>>,
     declared: OnceLock<Declared>,
     keywords: OnceLock<Keywords>,
     contracts: OnceLock<Contracts>,
@@ -73,8 +89,9 @@ impl Router {
     ///
     /// # Errors
     ///
-    /// [`Error::NoRegistry`] before the first scan, and others if the registry or the synonyms are
-    /// damaged. One bad entry is only a [warning](Self::warnings).
+    /// If the registry or the synonyms are damaged. One bad entry is only a [warning](Self::warnings).
+    /// [`Error::NoRegistry`] if there is none and none may be derived: without the `scan` feature, or
+    /// under [`SourceEvidence::IfIndexed`](crate::SourceEvidence::IfIndexed) with an empty cache.
     pub fn load(source: impl Source + 'static, options: &Options) -> Result<Self> {
         Self::read(Arc::new(source), options, None)
     }
@@ -91,7 +108,7 @@ impl Router {
 
     /// Every repo, in the registry's order.
     pub fn repos(&self) -> &[Repo] {
-        &self.0.registry.value.repos
+        &self.0.registry.repos
     }
 
     /// The repo with this name, in any case.
@@ -99,18 +116,37 @@ impl Router {
         self.id(name).map(|id| &self.repos()[id])
     }
 
-    /// [`Scoring::Evidence`] once a scan has stored profiles or tickets were learned, else
-    /// [`Scoring::Points`].
-    pub fn default_scoring(&self) -> Scoring {
-        let is_stored = [&self.0.profiles, &self.0.history, &self.0.shared_history]
-            .iter()
-            .any(|file| file.value.is_some());
-        if is_stored { Scoring::Evidence } else { Scoring::Points }
+    /// The repo that holds `path`, which is relative to the root and need not exist.
+    pub fn repo_of(&self, path: &str) -> Option<&Repo> {
+        let folders = || {
+            self.repos()
+                .iter()
+                .enumerate()
+                .rev()
+                .filter_map(|(id, repo)| Some((repo.folder()?, id)))
+        };
+        let folders = self.0.registry.folders.get_or_init(|| folders().collect());
+        let path = plaintext::path::normalize(path).ok()?;
+        upward(&path).find_map(|folder| folders.get(folder)).map(|&id| &self.repos()[id])
     }
 
-    /// A ticket for each commit that changed one repo alone, with at least half of its files there.
-    pub fn tickets_from_commits(&self, commits: impl IntoIterator<Item = Commit>) -> Vec<Ticket> {
-        Commit::tickets(self.repos(), commits)
+    /// Whether the workspace has a registry. Without one the repos were derived.
+    pub fn has_registry(&self) -> bool {
+        self.0.stored.is_some()
+    }
+
+    /// Whether there is only one repo, and so no owner to choose.
+    pub fn is_one_product(&self) -> bool {
+        self.repos().len() == 1
+    }
+
+    /// [`Scoring::Evidence`], unless the registry was written by a person or another tool and nothing
+    /// was scanned or learned since.
+    pub fn default_scoring(&self) -> Scoring {
+        let mut tables = [&self.0.profiles, &self.0.history, &self.0.shared_history].into_iter();
+        let is_ours =
+            self.0.is_scanned || !self.has_registry() || tables.any(|file| file.is_some());
+        if is_ours { Scoring::Evidence } else { Scoring::Points }
     }
 
     /// The git logs to learn from, one for each clone. `is_clone` tells whether a folder has `.git`.
@@ -148,9 +184,30 @@ impl Router {
         &*self.0.source
     }
 
-    #[cfg(feature = "scan")]
-    pub(crate) fn stamps(&self) -> &registry::sources::drift::Stamps {
-        &self.0.stamps
+    /// The entries as they are written.
+    pub(crate) fn registered(&self) -> &[Repo] {
+        self.0.stored.value.as_ref().map_or(&[], |stored| &stored.repos)
+    }
+
+    pub(crate) fn is_scanned(&self) -> bool {
+        self.0.is_scanned
+    }
+
+    /// What the files of the repo with this name say now, if they were looked at.
+    #[cfg_attr(not(feature = "scan"), expect(unused_variables))]
+    pub(crate) fn about(&self, name: &str) -> Option<&About> {
+        #[cfg(feature = "scan")]
+        return self.0.current.as_ref()?.about.get(self.id(name)?);
+        #[cfg(not(feature = "scan"))]
+        None
+    }
+
+    /// The folders that a scan would add to the registry, if there is one.
+    pub(crate) fn unregistered(&self, warnings: &mut Vec<Warning>) -> Result<Vec<Folder>> {
+        match self.has_registry() {
+            true => unregistered(self.source(), self.registered(), self.options(), warnings),
+            false => Ok(Vec::new()),
+        }
     }
 
     pub(crate) fn options(&self) -> &Options {
@@ -159,17 +216,17 @@ impl Router {
 
     pub(crate) fn id(&self, name: &str) -> Option<usize> {
         let names = || self.repos().iter().map(|repo| words::fold(&repo.name).into_owned());
-        let ids = self.0.registry.value.ids.get_or_init(|| names().zip(0..).collect());
+        let ids = self.0.registry.ids.get_or_init(|| names().zip(0..).collect());
         ids.get(&*words::fold(name)).copied()
     }
 
     pub(crate) fn declared(&self) -> &Declared {
-        self.0.registry.value.declared.get_or_init(|| Declared::new(self.repos()))
+        self.0.registry.declared.get_or_init(|| Declared::new(self.repos()))
     }
 
     pub(crate) fn contracts(&self) -> &Contracts {
         let build = || Contracts::new(self.repos(), |name| self.id(name));
-        self.0.registry.value.contracts.get_or_init(build)
+        self.0.registry.contracts.get_or_init(build)
     }
 
     /// The stored profiles and the learned tickets, each empty if there is no such file.
@@ -194,24 +251,45 @@ impl Router {
             return Ok(model);
         }
         let [profiles, own, shared] = self.tables();
+        #[cfg(feature = "scan")]
+        let profiles = self.0.current.as_ref().map_or(profiles, |now| Ok(now.profiles.clone()));
         let (profiles, history) = (profiles?, vec![own?, shared?]);
         Ok(self.0.model.get_or_init(|| Model::new(self.repos(), profiles, history)))
     }
 
     fn read(source: Arc<dyn Source>, options: &Options, previous: Option<&Self>) -> Result<Self> {
         let (files, limits, old) = (&*source, options.limits(), previous.map(|router| &*router.0));
-        let registry = reread(files, REGISTRY, old.map(|old| &old.registry), |warnings| {
-            let repos = registry::read(files, limits, warnings)?.ok_or(Error::NoRegistry)?.repos;
-            Ok::<_, Error>(Registry { repos, ..Registry::default() })
+        let stored = reread(files, REGISTRY, old.map(|old| &old.stored), |warnings| {
+            let file = registry::read(files, limits, warnings)?;
+            Ok::<_, Error>(file.map(|file| Registry::of(file.repos)))
         })?;
+        let (mut warnings, is_scanned) = (stored.warnings.clone(), files.exists(STATE)?);
+        let registry = stored.value.clone();
+        #[cfg(feature = "scan")]
+        let (current, registry) = {
+            let earlier = old.and_then(|old| old.current.as_ref());
+            let current = Current::of(files, stored.is_some(), options, earlier, &mut warnings)?;
+            let registry = match (&current, old.zip(earlier)) {
+                (Some(now), Some((old, then))) if Arc::ptr_eq(now, then) => {
+                    Some(old.registry.clone())
+                }
+                (Some(now), _) => Some(Registry::of(now.repos.clone())),
+                (None, _) => registry,
+            };
+            (current, registry)
+        };
+        let registry = registry.ok_or(Error::NoRegistry)?;
         let expansions = reread(files, SYNONYMS, old.map(|old| &old.expansions), |warnings| {
             let given = options.synonyms.clone().unwrap_or_else(Synonyms::built_in);
-            Ok::<_, Error>(question::expansions(&given.with_file(files, limits, warnings)?))
+            let tables = given.with_file(files, limits, warnings)?;
+            let both =
+                [&tables, &tables.clone().with_groups(&options.groups)].map(question::expansions);
+            Ok::<_, Error>(both)
         })?;
         let table = |files: &dyn Source, path, old| {
             reread(files, path, old, |warnings| {
                 match Text::read(files, path, limits.data_bytes, warnings) {
-                    Ok(text) => Ok(text.map(|text| Table::parse(text).map(Arc::new))),
+                    Ok(text) => Ok(text.map(|text| Table::parse(text.into_string()).map(Arc::new))),
                     Err(FileError::Damaged { damage, .. }) => Ok(Some(Err(damage))),
                     Err(error) => Err(error),
                 }
@@ -227,6 +305,8 @@ impl Router {
             Arc::new(previous.map_or_else(LazyIndex::default, |router| router.1.refreshed()));
         if let Some((router, old)) = previous.zip(old)
             && Arc::ptr_eq(&registry, &old.registry)
+            && Arc::ptr_eq(&stored, &old.stored)
+            && is_scanned == old.is_scanned
             && Arc::ptr_eq(&expansions, &old.expansions)
             && Arc::ptr_eq(&profiles, &old.profiles)
             && Arc::ptr_eq(&history, &old.history)
@@ -234,14 +314,9 @@ impl Router {
         {
             return Ok(Self(router.0.clone(), index));
         }
-        let warnings = [
-            &registry.warnings,
-            &expansions.warnings,
-            &profiles.warnings,
-            &history.warnings,
-            &shared_history.warnings,
-        ];
-        let warnings = warnings.into_iter().flatten().cloned().collect();
+        let others =
+            [&expansions.warnings, &profiles.warnings, &history.warnings, &shared_history.warnings];
+        warnings.extend(others.into_iter().flatten().cloned());
         let (options, model) = (options.clone(), OnceLock::new());
         let snapshot = Snapshot {
             source,
@@ -253,11 +328,33 @@ impl Router {
             shared_history,
             warnings,
             model,
+            stored,
+            is_scanned,
             #[cfg(feature = "scan")]
-            stamps: old.map(|old| old.stamps.clone()).unwrap_or_default(),
+            current,
         };
         Ok(Self(Arc::new(snapshot), index))
     }
+}
+
+impl Registry {
+    fn of(repos: Vec<Repo>) -> Arc<Self> {
+        Arc::new(Self { repos, ..Self::default() })
+    }
+}
+
+/// The folders that a scan would add to `repos`.
+fn unregistered(
+    source: &dyn Source,
+    repos: &[Repo],
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Folder>> {
+    #[cfg(feature = "scan")]
+    let members = || crate::scan::members::read(source, options.limits(), &mut Vec::new());
+    #[cfg(not(feature = "scan"))]
+    let members = Vec::new;
+    discovery::unregistered(source, repos, members, options, warnings)
 }
 
 impl fmt::Debug for Router {

@@ -40,7 +40,7 @@ pub(super) fn tickets(
         }
     }
     if let (false, Some(first)) = (has_history, warnings.first()) {
-        bail!("{}; clone the repos with their history, or learn from a file", first.message);
+        bail!("{}\nWithout the history, learn from a file of tickets.", first.message);
     }
     if tickets.is_empty() && warnings.is_empty() {
         let message = "no commit describes a change to one repo alone; learn from a file";
@@ -65,7 +65,8 @@ fn git(folder: &Path, args: impl IntoIterator<Item = String>) -> Result<Result<V
     if output.status.success() {
         return Ok(Ok(output.stdout));
     }
+    // Git's message is kept whole, since its later lines give the remedy.
     let message = String::from_utf8_lossy(&output.stderr);
-    let reason = message.lines().next().unwrap_or("git failed").trim_start_matches("fatal: ");
-    Ok(Err(reason.to_owned()))
+    let words: Vec<_> = message.trim_start_matches("fatal: ").split_whitespace().collect();
+    Ok(Err(if words.is_empty() { "git failed".to_owned() } else { words.join(" ") }))
 }

@@ -43,7 +43,7 @@ impl Args {
 }
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
-    let (router, mut warnings) = (super::load(project)?, Vec::new());
+    let (router, mut warnings) = (super::load(project, out)?, Vec::new());
     let (tickets, skipped) = match &args.file {
         Some(file) => {
             let input = project::read_input(file, &mut warnings)?;

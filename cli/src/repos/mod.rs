@@ -7,16 +7,16 @@ mod route;
 mod scan;
 
 use anyhow::Result;
-use ownership_router::{Error, Options, Router, SourceEvidence};
+use ownership_router::{Error, Options, Router};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Build or refresh the registry from the repos themselves
+    /// Write the registry, to review, edit and commit
     Scan(scan::Args),
-    /// Find the repo that owns a question or ticket
+    /// Find the repo, team and files for a question or ticket
     Route(route::Args),
     /// Learn from past tickets or commits, for this machine only
     Learn(learn::Args),
@@ -57,7 +57,7 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
             impact(&name.join(" "), depth.map_or(usize::MAX, usize::from), project, out)
         }
         Command::Graph { format } => {
-            let router = load(project)?;
+            let router = load(project, out)?;
             let graph = router.graph();
             let text = match format {
                 Format::Mermaid => graph.to_mermaid(),
@@ -67,10 +67,7 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
             Ok(Outcome::Done)
         }
         Command::Check => {
-            let options =
-                options(project).read(out.with_progress(project::all_cores(), "Checking"));
-            let router = Router::load(project.disk.clone(), &options)?;
-            let mut report = router.check(project::now()?.timestamp())?;
+            let mut report = load(project, out)?.check(project::now()?.timestamp())?;
             plaintext::Finding::word_all(&mut report.findings, crate::remedies::wording);
             out.show(&report, report.warnings())?;
             Ok(Outcome::done_if(report.is_healthy()))
@@ -78,17 +75,18 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
     }
 }
 
-/// The project's settings, with its source searched and its tickets shared among its worktrees.
+/// The project's settings, with its tickets shared among its worktrees.
 pub(crate) fn options(project: &Project) -> Options {
-    project.settings.router_options().source(SourceEvidence::On).share_tickets(project.disk.root())
+    project.settings.owners_options(&project.disk).share_tickets(project.disk.root())
 }
 
-fn load(project: &Project) -> Result<Router> {
-    Ok(Router::load(project.disk.clone(), &options(project))?)
+fn load(project: &Project, out: &Output) -> Result<Router> {
+    let options = options(project).read(out.with_progress(project::all_cores(), "Reading"));
+    Ok(Router::load(project.disk.clone(), &options)?)
 }
 
 fn impact(name: &str, depth: usize, project: &Project, out: &Output) -> Result<Outcome> {
-    let router = load(project)?;
+    let router = load(project, out)?;
     match router.impact(name) {
         Ok(impact) => {
             let impact = impact.within(depth);

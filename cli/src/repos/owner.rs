@@ -46,8 +46,22 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
 /// Keeps a final slash, which says that a path that does not exist is a folder.
 fn relative(argument: &Path, project: &Project) -> Result<String> {
     let is_folder = argument.to_string_lossy().ends_with(std::path::is_separator);
-    let path = project.relative(argument)?;
+    let path = project.relative(&if is_from_here(argument, project) {
+        std::path::absolute(argument)?
+    } else {
+        argument.to_owned()
+    })?;
     Ok(if path.is_empty() { ".".to_owned() } else { path } + if is_folder { "/" } else { "" })
+}
+
+/// Whether a relative path starts at the current folder. It need not exist, so that is assumed
+/// unless more of it is found from the root, where `git diff --name-only` starts.
+fn is_from_here(path: &Path, project: &Project) -> bool {
+    let root = project.disk.root();
+    let Ok(here) = std::fs::canonicalize(".") else { return false };
+    let found = |from: &Path| path.ancestors().filter(|part| from.join(part).exists()).count();
+    let is_explicit = path.starts_with(".") || path.starts_with("..");
+    here.starts_with(root) && (is_explicit || found(&here) >= found(root))
 }
 
 /// Undoes the quoting that git gives a path with unusual characters, as in `"caf\303\251.md"`.

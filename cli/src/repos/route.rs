@@ -20,7 +20,7 @@ pub(crate) struct Args {
     /// With --batch, each line is JSON such as {"text": "Title\nBody"}
     #[arg(long, requires = "batch", conflicts_with = "text")]
     jsonl: bool,
-    /// The model [default: evidence once a scan has stored profiles, else points]
+    /// The model [default: evidence, or points for a registry that no scan has seen]
     #[arg(long, value_parser = ["points", "evidence"])]
     scoring: Option<String>,
     /// Under points, divide only the points from `owns` by the number of keywords

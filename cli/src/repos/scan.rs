@@ -1,7 +1,7 @@
 //! `orienteer repos scan`.
 
 use anyhow::Result;
-use ownership_router::{Scan, SourceEvidence};
+use ownership_router::Scan;
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -17,7 +17,6 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     let options = project
         .settings
         .owners_options(&project.disk)
-        .source(SourceEvidence::On)
         .read(out.with_progress(project::all_cores(), "Scanning"));
     let now = project::now()?.timestamp();
     let scan = match args.check {

@@ -103,7 +103,7 @@ fn a_commands_flags_may_stand_before_it() {
 fn a_clone_inside_a_scanned_workspace_is_told_where_the_registry_is() {
     let sandbox = Sandbox::sample();
     sandbox.write("services/auth/.git/HEAD", "");
-    let mut command = sandbox.command(&["repos", "route", "login"]);
+    let mut command = sandbox.command(&["repos", "route", "--scoring", "points", "login"]);
     let run = Run::of(command.current_dir(sandbox.root().join("services/auth")), "");
     assert!(run.error().contains("has one; name that folder with --root"));
 }

@@ -43,12 +43,12 @@ fn route_has_the_documented_keys_and_changes_nothing() {
 }
 
 #[test]
-fn no_owner_exits_with_1_and_no_registry_with_2() {
+fn no_owner_exits_with_1_and_points_without_a_registry_with_2() {
     let run = Sandbox::sample().run(&["--json", "repos", "route", "banana", "bread"]);
     assert_eq!((run.code, &run.json()["verdict"]), (1, &json!("none")));
     assert!(
         Sandbox::empty()
-            .run(&["repos", "route", "x"])
+            .run(&["repos", "route", "--scoring", "points", "x"])
             .error()
             .contains("Run `orienteer repos scan` first")
     );
@@ -228,4 +228,16 @@ fn a_project_inside_a_monorepo_gets_the_owners_at_the_git_root() {
         assert_eq!(run(&["owner", "kiln/a.rs"])["owners"], json!([owner]));
         assert_eq!(run(&["scan"])["repos"][0]["owner"]["team"], owner);
     }
+}
+
+#[test]
+fn every_query_works_without_a_scan_and_writes_nothing() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("kilns/app.js", "app.post('/firings', openDamper)");
+    sandbox.write("glazes/mix.js", "fetch('http://kilns:80/firings')");
+    let before = sandbox.files();
+    assert_eq!(first(&sandbox, "POST /firings hangs"), "kilns");
+    assert!(sandbox.run(&["repos", "impact", "POST /firings"]).ok().contains("glazes"));
+    assert!(sandbox.run(&["repos", "graph"]).ok().contains("n1 --> n0"));
+    assert_eq!(sandbox.files(), before);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 #[test]
 fn check_writes_nothing_and_fails_until_a_scan_has_run() {
@@ -63,4 +63,21 @@ fn a_batch_answers_each_line_as_git_prints_it() {
     let owners =
         output.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["owners"].take());
     assert_eq!(owners.collect::<Value>(), json!([["@all"], [], ["@cafe"], [], ["@gone"]]));
+}
+
+#[test]
+fn a_path_that_does_not_exist_starts_at_the_current_folder() {
+    let project = Sandbox::empty();
+    project.git(&["init"]);
+    project.write("CODEOWNERS", "* @all\n/services/loans/ @loans\n");
+    project.write("services/loans/src/renew.js", "").write("src/main.js", "");
+    for path in
+        ["./src/new.js", "src/new.js", "new.js", "../loans/a/b.js", "services/loans/gone.js"]
+    {
+        let found = {
+            let mut command = project.command(&["repos", "owner", "--json", path]);
+            Run::of(command.current_dir(project.root().join("services/loans")), "").json()
+        };
+        assert_eq!(found["owners"], json!(["@loans"]), "{path}");
+    }
 }

@@ -5,20 +5,20 @@ use std::rc::Rc;
 
 use plaintext::{FileError, Source, Text, Warning, path};
 
-use super::OwnerRule;
 use super::catalog::{self, Entity};
 use super::codeowners::{CodeOwners, Dialect};
+use super::rule::OwnerRule;
 use crate::Options;
 use crate::registry::discovery::slug;
-use crate::registry::layout::CATALOG_FILES;
+use crate::registry::layout::{CATALOG_FILES, upward};
 
 /// In the order in which the hosts look. GitHub reads the first three, and GitLab the last three.
 const PLACES: [&str; 4] =
     [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 
 pub(crate) struct Lookup<'a> {
-    source: &'a dyn Source,
-    options: &'a Options,
+    pub(super) source: &'a dyn Source,
+    pub(super) options: &'a Options,
     /// By folder. `None` is the root of the git repository around the workspace.
     codeowners: HashMap<Option<String>, Option<Rc<(String, CodeOwners)>>>,
     /// Whether each folder has `.git`.
@@ -122,9 +122,7 @@ impl<'a> Lookup<'a> {
     }
 
     fn is_clone(&mut self, dir: &str) -> bool {
-        *self.clones.entry(dir.to_owned()).or_insert_with(|| {
-            self.source.list(dir).is_ok_and(|entries| entries.iter().any(|e| e.name == ".git"))
-        })
+        *self.clones.entry(dir.to_owned()).or_insert_with(|| is_clone(self.source, dir))
     }
 
     /// A file that cannot be read is an error the first time, and absent from then on.
@@ -209,6 +207,10 @@ impl Catalog {
     }
 }
 
+pub(crate) fn is_clone(source: &dyn Source, dir: &str) -> bool {
+    source.list(dir).is_ok_and(|entries| entries.iter().any(|entry| entry.name == ".git"))
+}
+
 /// What decides owners besides the workspace's own files, as a value that changes with it.
 #[cfg(feature = "scan")]
 pub(crate) fn outside_inputs(options: &Options) -> String {
@@ -220,11 +222,4 @@ pub(crate) fn outside_inputs(options: &Options) -> String {
         (workspace, names, root.versions(&PLACES.map(str::to_owned)))
     });
     format!("{:?} {at_git_root:?}", options.dialect)
-}
-
-/// `dir` and the folders above it. Those too deep for any file system are passed over.
-pub(super) fn upward(dir: &str) -> impl Iterator<Item = &str> {
-    const DEEPEST: usize = 128;
-    let start = dir.match_indices('/').nth(DEEPEST).map_or(dir, |(end, _)| &dir[..end]);
-    std::iter::successors(Some(start), |dir| (!dir.is_empty()).then(|| path::parent(dir)))
 }

@@ -4,10 +4,7 @@ pub(crate) mod bug_report;
 pub(crate) mod declared;
 pub(crate) mod evidence;
 mod file_kind;
-pub(crate) mod learn;
 pub(crate) mod points;
-#[cfg(feature = "scan")]
-pub(crate) mod profile;
 pub(crate) mod question;
 pub(crate) mod routing;
 pub(crate) mod source_file;

@@ -60,7 +60,8 @@ pub struct Routing {
     pub verdict: Verdict,
     /// At most five, best first.
     pub candidates: Vec<Candidate>,
-    /// The files to open: at most five, best first. There are none unless the basis is the source.
+    /// The files to open: at most five, best first. They need the source as the basis, but no
+    /// candidate.
     pub files: Vec<SourceFile>,
     /// The evidence that was at hand.
     pub basis: Basis,
@@ -78,7 +79,7 @@ pub struct Candidate {
     pub score: f64,
     /// Why it scored, strongest first.
     pub evidence: Vec<Evidence>,
-    /// Its teams.
+    /// The owners of its best file, or else its teams.
     pub owners: Vec<String>,
 }
 
@@ -175,6 +176,18 @@ impl Routing {
 }
 
 impl Candidate {
+    /// Its strongest few pieces of evidence, in words.
+    pub fn reasons(&self) -> Vec<String> {
+        const SHOWN: usize = 4;
+        let mut reasons: Vec<String> = Vec::new();
+        for reason in self.evidence.iter().map(Evidence::to_string) {
+            if reasons.len() < SHOWN && !reasons.contains(&reason) {
+                reasons.push(reason);
+            }
+        }
+        reasons
+    }
+
     pub(crate) fn new(repo: &Repo, score: f64, mut evidence: Vec<Evidence>) -> Self {
         evidence.sort_by(|a, b| b.points.total_cmp(&a.points));
         let owners = repo.teams().map(str::to_owned).collect();
@@ -237,18 +250,11 @@ impl fmt::Display for Routing {
 /// One line: the name, the teams, the score and the strongest evidence.
 impl fmt::Display for Candidate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const SHOWN: usize = 4;
         f.write_str(&one_line(&self.name))?;
         if !self.owners.is_empty() {
             write!(f, " ({})", one_line(&self.owners.join(", ")))?;
         }
-        let mut reasons: Vec<String> = Vec::new();
-        for reason in self.evidence.iter().map(Evidence::to_string) {
-            if reasons.len() < SHOWN && !reasons.contains(&reason) {
-                reasons.push(reason);
-            }
-        }
-        write!(f, ", score {:.2}: {}", self.score, reasons.join("; "))
+        write!(f, ", score {:.2}: {}", self.score, self.reasons().join("; "))
     }
 }
 

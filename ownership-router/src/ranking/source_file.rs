@@ -20,6 +20,9 @@ pub struct SourceFile {
     pub why: String,
     /// The same, for a program.
     pub reason: FileReason,
+    /// Its teams, by CODEOWNERS, the catalog or the registry.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub owners: Vec<String>,
 }
 
 /// How a file was found. All but `Words` hold for at most three files of the workspace.

@@ -5,8 +5,10 @@ use orienteer_search::words;
 use plaintext::{Damage, FileError, Limits, Source, Text, Warning, json};
 use serde_json::Value;
 
+use crate::registry::conflict;
 use crate::registry::layout::REGISTRY;
 use crate::registry::repo::{Idempotent, MAX_DECLARED, Repo};
+use crate::remedy::SCAN;
 use crate::{Error, Result};
 
 pub(crate) struct RegistryFile {
@@ -15,7 +17,7 @@ pub(crate) struct RegistryFile {
     pub(crate) repos: Vec<Repo>,
 }
 
-/// The registry, or `None` if there is no such file.
+/// The registry, or `None` if there is no such file. Of a merge conflict it takes our side.
 pub(crate) fn read(
     source: &dyn Source,
     limits: &Limits,
@@ -24,7 +26,14 @@ pub(crate) fn read(
     let Some(text) = Text::read(source, REGISTRY, limits.data_bytes, warnings)? else {
         return Ok(None);
     };
-    let value = json::Document::parse(&text, limits)?.into_value();
+    let value = json::parse(&text, limits).or_else(|error| {
+        let ours =
+            conflict::sides(text.as_str()).and_then(|[ours, _]| serde_json::from_str(&ours).ok());
+        let ours = ours.filter(|ours: &Value| ours["repos"].is_array()).ok_or(error)?;
+        let warning = Warning::new("conflict", REGISTRY, "has a merge conflict");
+        warnings.push(warning.remedied_by(SCAN));
+        Ok::<_, FileError>(ours)
+    })?;
     refuse_newer_version(REGISTRY, &value)?;
     let has_list = value.get("repos").map(|repos| repos.is_array() || repos.is_null());
     if !has_list.unwrap_or(value.get("version").is_some()) {

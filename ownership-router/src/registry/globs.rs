@@ -1,4 +1,5 @@
-//! Path patterns as workspace files write them: `*` within a name, `**` across folders, `{a,b}`.
+//! Path patterns as workspace files write them: `**` across folders, `{a,b}`, and within a name
+//! `*`, `?`, `[a-c]` and npm's groups, such as `!(old|tmp)`.
 
 use plaintext::{Entry, Source, path};
 
@@ -7,7 +8,7 @@ const DEEPEST: usize = 12;
 const MOST_ALTERNATIVES: usize = 256;
 
 pub(crate) fn is_pattern(text: &str) -> bool {
-    text.contains(['*', '{'])
+    text.contains(['*', '?', '[', '{', '('])
 }
 
 /// The files that `pattern` matches, sorted.
@@ -49,7 +50,7 @@ pub(crate) fn folders(
             }
             sorted(dirs)
         }
-        _ if part.contains('*') => dirs.iter().flat_map(|dir| children(dir, part)).collect(),
+        _ if is_pattern(part) => dirs.iter().flat_map(|dir| children(dir, part)).collect(),
         _ => dirs.iter().map(|dir| path::join(dir, part)).collect(),
     };
     let expand = |pattern: &String| pattern.split('/').fold(vec![String::new()], step);
@@ -62,8 +63,8 @@ pub(crate) fn is_plain_folder(entry: &Entry) -> bool {
     entry.is_dir() && entry.target.is_none() && !is_hidden
 }
 
-/// Whether `pattern` matches `path` or a folder above it.
-pub(crate) fn covers(pattern: &str, path: &str) -> bool {
+/// Whether `pattern` matches `path`. A final `**` also matches the folder that it is in.
+pub(crate) fn matches_path(pattern: &str, path: &str) -> bool {
     let names: Vec<_> = path.split('/').collect();
     // How many names the parts so far can have matched.
     let step = |counts: Vec<usize>, part: &str| match (part, counts.first()) {
@@ -73,16 +74,75 @@ pub(crate) fn covers(pattern: &str, path: &str) -> bool {
             counts.into_iter().filter(fits).map(|count| count + 1).collect::<Vec<_>>()
         }
     };
-    alternatives(pattern).iter().any(|pattern| !pattern.split('/').fold(vec![0], step).is_empty())
+    let matches_all =
+        |pattern: &String| pattern.split('/').fold(vec![0], step).contains(&names.len());
+    alternatives(pattern).iter().any(matches_all)
 }
 
-/// Whether `text` is `pattern`, in which `*` stands for anything.
+/// Whether `text` is `pattern`, or fits its wildcards.
 pub(crate) fn matches(pattern: &str, text: &str) -> bool {
-    let mut pieces = pattern.split('*');
-    let Some(rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    let after = pieces.try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1));
-    after.is_some_and(|rest| rest.ends_with(last))
+    let chars: Vec<char> = text.chars().collect();
+    // How many characters the pattern so far can have matched, ascending.
+    let (mut ends, mut rest) = (vec![0], pattern);
+    while let Some(first) = rest.chars().next() {
+        let Some(&least) = ends.first() else { break };
+        rest = &rest[first.len_utf8()..];
+        let group = rest.strip_prefix('(').and_then(|inner| inner.split_once(')'));
+        let one = |fits: &dyn Fn(char) -> bool| -> Vec<usize> {
+            let fitting = ends.iter().filter(|&&at| chars.get(at).is_some_and(|&c| fits(c)));
+            fitting.map(|at| at + 1).collect()
+        };
+        ends = match (first, group, rest.split_once(']')) {
+            ('!' | '@' | '?' | '+' | '*', Some((choices, after)), _) => {
+                rest = after;
+                group_ends(first, choices, &chars, &ends)
+            }
+            ('[', _, Some((class, after))) => {
+                rest = after;
+                one(&|c| is_in_class(class, c))
+            }
+            ('*', ..) => (least..=chars.len()).collect(),
+            ('?', ..) => one(&|_| true),
+            _ => one(&|c| c == first),
+        };
+    }
+    pattern == text || ends.contains(&chars.len())
+}
+
+/// Where a group such as `+(a|b)` can end, if it begins at one of `starts`.
+fn group_ends(sign: char, choices: &str, chars: &[char], starts: &[usize]) -> Vec<usize> {
+    let mut ends = Vec::new();
+    for end in 0..=chars.len() {
+        let fits = |&start: &usize| {
+            let text = String::from_iter(&chars[start..end]);
+            choices.split('|').any(|choice| matches(choice, &text)) != (sign == '!')
+        };
+        let repeats = ends.iter().filter(|_| matches!(sign, '+' | '*'));
+        let is_skipped = matches!(sign, '?' | '*') && starts.contains(&end);
+        if is_skipped || starts.iter().chain(repeats).filter(|&&start| start <= end).any(fits) {
+            ends.push(end);
+        }
+    }
+    ends
+}
+
+fn is_in_class(class: &str, c: char) -> bool {
+    let negated = class.strip_prefix(['!', '^']);
+    let members: Vec<char> = negated.unwrap_or(class).chars().collect();
+    negated.is_some() != class_holds(&members, c)
+}
+
+/// Whether `c` is among the characters and ranges between a pattern's brackets.
+pub(crate) fn class_holds(mut members: &[char], c: char) -> bool {
+    loop {
+        members = match members {
+            [] => return false,
+            [low, '-', high, ..] if (*low..=*high).contains(&c) => return true,
+            [_, '-', _, rest @ ..] => rest,
+            [member, ..] if *member == c => return true,
+            [_, rest @ ..] => rest,
+        };
+    }
 }
 
 /// `a/{b,c}` as `a/b` and `a/c`.

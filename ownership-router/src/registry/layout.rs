@@ -40,3 +40,12 @@ pub(crate) fn skill_file(name: &str) -> String {
 pub(crate) fn summary_file(name: &str) -> String {
     format!(".repo-orchestrator/graphs/{name}/summary.json")
 }
+
+/// `dir` and the folders above it. Those too deep for any file system are passed over.
+pub(crate) fn upward(dir: &str) -> impl Iterator<Item = &str> {
+    const DEEPEST: usize = 128;
+    let start = dir.match_indices('/').nth(DEEPEST).map_or(dir, |(end, _)| &dir[..end]);
+    std::iter::successors(Some(start), |dir| {
+        (!dir.is_empty()).then(|| plaintext::path::parent(dir))
+    })
+}

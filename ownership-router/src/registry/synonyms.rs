@@ -98,6 +98,14 @@ impl Synonyms {
         self.0.iter().map(|(term, adds)| (term.as_str(), adds.as_slice()))
     }
 
+    /// This table, and each member of a group adding the others.
+    pub(crate) fn with_groups(self, groups: &orienteer_search::Synonyms) -> Self {
+        let members = groups.groups().flat_map(|group| group.iter().map(move |one| (one, group)));
+        members.fold(self, |table, (one, group)| {
+            table.with(one, group.iter().filter(|other| *other != one))
+        })
+    }
+
     /// This table as a workspace's `synonyms.json` extends or replaces it.
     pub(crate) fn with_file(
         mut self,

@@ -4,14 +4,15 @@ use std::fmt;
 
 use foldhash::{HashMap, HashSet};
 use jiff::Timestamp;
-use plaintext::{Warning, path};
+use plaintext::{Warning, count, path};
 use serde::Serialize;
 
-use crate::registry::discovery;
+use crate::ranking::declared::Item;
+use crate::registry::current::Standing;
 use crate::registry::layout::{HISTORY, PROFILES, REGISTRY};
 use crate::registry::repo::name_and_remark;
 use crate::reports::finding::{self, in_context_file};
-use crate::{ContractKind, EvidenceKind, Finding, Repo, Result, Router};
+use crate::{ContractKind, Error, EvidenceKind, Finding, Repo, Result, Router};
 
 /// What [`Router::check`] found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -28,14 +29,25 @@ pub struct Report {
 impl Router {
     /// Looks for dangling references, events that nobody emits, keywords that several repos claim,
     /// empty `owns`, unregistered or missing folders, stale entries and damaged tables.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoRegistry`] if there is none to check. Others if the workspace cannot be listed, or
+    /// its `config.json` is invalid.
     pub fn check(&self, now: Timestamp) -> Result<Report> {
-        let (repos, mut warnings) = (self.repos(), self.warnings().to_vec());
-        let mut findings = self.dangling_references();
+        if !self.has_registry() {
+            return Err(Error::NoRegistry);
+        }
+        let repos = self.registered();
+        let (conflicts, mut warnings): (Vec<_>, Vec<_>) =
+            self.warnings().iter().cloned().partition(|warning| warning.code == "conflict");
+        let mut findings = Vec::from_iter(conflicts.into_iter().map(Finding::from));
+        findings.extend(self.dangling_references());
         findings.extend(self.unemitted_events());
         findings.extend(self.shared_keywords());
         let without_keywords = repos.iter().filter(|repo| repo.owns.is_empty());
         findings.extend(without_keywords.map(|repo| finding::empty_owns(repo, "")));
-        let folders = discovery::unregistered(self.source(), repos, self.options(), &mut warnings)?;
+        let folders = self.unregistered(&mut warnings)?;
         findings.extend(folders.iter().map(finding::unregistered));
         let (present, missing) = self.by_presence();
         findings.extend(missing.into_iter().map(|repo| {
@@ -46,15 +58,8 @@ impl Router {
             let remedy = "clone it there, or correct or remove its entry";
             Finding::new("missing-folder", REGISTRY, message, remedy)
         }));
-        let stale = self.options().read.map(&present, |repo| {
-            let mut warnings = Vec::new();
-            (self.staleness(repo, now, &mut warnings), warnings)
-        })?;
-        for (finding, met) in stale {
-            findings.extend(finding);
-            warnings.extend(met);
-        }
-        warnings.extend(self.remember_files());
+        let stale = self.options().read.map(&present, |repo| self.staleness(repo, now))?;
+        findings.extend(stale.into_iter().flatten());
         for (table, path) in self.tables().into_iter().zip([PROFILES, HISTORY, HISTORY]) {
             findings.extend(table.err().map(|error| Finding::of_error("damaged", path, &error)));
         }
@@ -65,7 +70,7 @@ impl Router {
     ///
     /// # Errors
     ///
-    /// If the workspace cannot be listed, or its `config.json` is invalid.
+    /// As `check`.
     pub fn findings(&self, now: Timestamp) -> Result<Vec<Finding>> {
         Ok(self.check(now)?.findings)
     }
@@ -106,7 +111,16 @@ impl Router {
         for (_, items) in self.declared().exact.iter() {
             let owned: Vec<_> =
                 items.iter().filter(|item| item.kind == EvidenceKind::Owns).collect();
-            if let [first, _, ..] = owned[..] {
+            // A scan gives namesakes the same keyword, and nobody has to act on that.
+            let is_a_persons = |item: &&Item| {
+                let about = self.about(&self.repos()[item.repo as usize].name);
+                about.is_none_or(|about| {
+                    about.keywords.iter().all(|word| word != item.value(self.repos()))
+                })
+            };
+            if let [first, _, ..] = owned[..]
+                && owned.iter().any(is_a_persons)
+            {
                 let names: Vec<_> =
                     owned.iter().map(|item| &*self.repos()[item.repo as usize].name).collect();
                 let message =
@@ -122,7 +136,10 @@ impl Router {
     /// The repos whose folders are there, and the others.
     fn by_presence(&self) -> (Vec<&Repo>, Vec<&Repo>) {
         let mut listed: HashMap<String, HashSet<String>> = HashMap::default();
-        self.repos().iter().partition(|repo| {
+        let is_expected = |repo: &&Repo| {
+            self.about(&repo.name).is_none_or(|about| about.standing != Standing::NotCheckedOut)
+        };
+        self.registered().iter().filter(is_expected).partition(|repo| {
             repo.folder().is_some_and(|folder| {
                 let siblings =
                     listed.entry(path::parent(&folder).to_owned()).or_insert_with_key(|parent| {
@@ -152,11 +169,10 @@ impl fmt::Display for Report {
         for finding in &self.findings {
             writeln!(f, "{finding}")?;
         }
-        let plural = |count: usize| if count == 1 { "" } else { "s" };
-        write!(f, "Checked {} repo{}: ", self.repos, plural(self.repos))?;
+        write!(f, "Checked {}: ", count(self.repos, "repo"))?;
         match self.findings.len() {
             0 => writeln!(f, "no problems."),
-            count => writeln!(f, "{count} problem{}.", plural(count)),
+            problems => writeln!(f, "{}.", count(problems, "problem")),
         }
     }
 }

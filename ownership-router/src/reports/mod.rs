@@ -2,6 +2,7 @@
 
 pub(crate) mod answer;
 pub(crate) mod check;
+pub(crate) mod dependents;
 mod finding;
 pub(crate) mod graph;
 pub(crate) mod impact;

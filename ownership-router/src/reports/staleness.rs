@@ -1,65 +1,65 @@
 //! Whether a repo has changed since it was indexed.
 
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use plaintext::{Warning, dates};
+use jiff::{SignedDuration, Timestamp};
+use plaintext::dates;
 
+use crate::registry::current::Standing;
 use crate::remedy::SCAN;
 use crate::{Finding, Repo, Router};
 
+/// The age from which another tool's entry counts as stale, if its files have no times.
+const STALE_AFTER: SignedDuration = SignedDuration::from_hours(30 * 24);
+
 impl Router {
-    /// A finding if the repo's entry may no longer be true.
-    #[cfg_attr(not(feature = "scan"), expect(unused_variables, clippy::ptr_arg))]
-    pub(crate) fn staleness(
-        &self,
-        repo: &Repo,
-        now: Timestamp,
-        warnings: &mut Vec<Warning>,
-    ) -> Option<Finding> {
-        let indexed = dates::timestamp(&repo.last_indexed, &TimeZone::UTC).ok();
-        let stale = |cause: &str| {
-            let message = format!("`{}` {cause}, so its entry may be stale", repo.name);
-            Finding::with_action("stale", "", message, SCAN)
-        };
-        #[cfg(feature = "scan")]
-        if self.options().detect_drift {
-            match self.has_changed(repo, indexed) {
-                Ok(Some(changed)) => {
-                    return changed.then(|| stale("has changed since it was indexed"));
-                }
-                Ok(None) => {}
-                Err(error) => {
-                    warnings.push(Warning::new("unreadable", &repo.path, error.to_string()))
-                }
+    /// Why the entry of the repo called `name` may no longer be true.
+    ///
+    /// Only one that a person or another tool wrote can be in doubt. A scan's is brought up to date
+    /// when the router is loaded.
+    pub fn doubt(&self, name: &str, now: Timestamp) -> Option<Finding> {
+        let repo = self.repo(name).filter(|_| !self.is_scanned())?;
+        let indexed = dates::timestamp(&repo.last_indexed, &TimeZone::UTC).ok()?;
+        let age = now.duration_since(indexed);
+        let cause = match self.has_newer_file(repo, indexed) {
+            Some(true) => "has changed since it was indexed".to_owned(),
+            None if age > STALE_AFTER => {
+                format!("was last indexed {} days ago", age.as_hours() / 24)
             }
-        }
-        let age =
-            Some(now.duration_since(indexed?)).filter(|age| *age > self.options().stale_after)?;
-        Some(stale(&format!("was last indexed {} days ago", age.as_hours() / 24)))
+            _ => return None,
+        };
+        let message = format!("`{}` {cause}, so its entry may be stale", repo.name);
+        Some(Finding::with_action("stale", "", message, SCAN))
     }
 
-    /// Keeps what [`staleness`](Self::staleness) learned about the files in the cache, if there is one.
-    pub(crate) fn remember_files(&self) -> Option<Warning> {
-        #[cfg(feature = "scan")]
-        return self.stamps().save(self.source(), &self.options().read);
-        #[cfg(not(feature = "scan"))]
-        None
+    /// A finding if the stored entry of `repo` is behind its source, or may be.
+    pub(crate) fn staleness(&self, repo: &Repo, now: Timestamp) -> Option<Finding> {
+        let about = self.about(&repo.name).filter(|_| self.options().detect_drift);
+        let Some(Standing::Behind(keys)) = about.map(|about| &about.standing) else {
+            return self.doubt(&repo.name, now);
+        };
+        let (name, keys) = (&repo.name, keys.join("`, `"));
+        let message = format!(
+            "`{name}` has changed since it was indexed: routing knows its new `{keys}`, but the registry does not"
+        );
+        Some(Finding::with_action("stale", "", message, SCAN))
     }
 
-    /// What the repo's files say, if they can: by our fingerprint, or else by their times.
+    /// `None` if the repo's files have no times.
     #[cfg(feature = "scan")]
-    fn has_changed(&self, repo: &Repo, indexed: Option<Timestamp>) -> crate::Result<Option<bool>> {
+    fn has_newer_file(&self, repo: &Repo, indexed: Timestamp) -> Option<bool> {
         let (source, options) = (self.source(), self.options());
-        let read = options.read.nested();
-        if let Some(drifted) = self.stamps().has_drifted(source, repo, self.repos(), &read)? {
-            return Ok(Some(drifted));
-        }
-        let Some((folder, indexed)) = repo.folder().zip(indexed) else { return Ok(None) };
-        let files = plaintext::walk::files(source, &folder, &read, |_| true, &mut Vec::new())?;
+        let (folder, read) =
+            (repo.folder().filter(|_| options.detect_drift)?, options.read.nested());
+        let files =
+            plaintext::walk::files(source, &folder, &read, |_| true, &mut Vec::new()).ok()?;
         let times =
             files.iter().filter_map(|file| Timestamp::try_from(source.modified(file).ok()??).ok());
-        let mut times = times.peekable();
         // `lastIndexed` is often cut to the second.
-        Ok(times.peek().is_some().then(|| times.any(|time| time.as_second() > indexed.as_second())))
+        times.max().map(|newest| newest.as_second() > indexed.as_second())
+    }
+
+    #[cfg(not(feature = "scan"))]
+    fn has_newer_file(&self, _: &Repo, _: Timestamp) -> Option<bool> {
+        None
     }
 }

@@ -11,7 +11,7 @@ use crate::ranking::evidence::source::SourceIndex;
 use crate::ranking::evidence::{Input, Model};
 use crate::ranking::points::Points;
 use crate::ranking::question::Question;
-use crate::{Basis, Hint, Result, Routing, Scoring};
+use crate::{Basis, Error, Hint, Result, Routing, Scoring};
 
 /// Keeps a host's infinite odds from turning every score into NaN.
 const MOST_LOG_ODDS: f64 = 50.0;
@@ -37,20 +37,17 @@ impl Router {
 
     /// Ranks the repos that may own `text`: a question, or a whole bug report with its title first.
     ///
-    /// It reads no file, unless [`Options::source`](crate::Options::source) lets it search the repos'
-    /// source and name the files to open. [`answer`](Self::answer) goes further.
+    /// Under `evidence` it also names the files to open. [`answer`](Self::answer) goes further.
     ///
     /// ```
     /// # #[cfg(feature = "scan")] {
-    /// use ownership_router::{Memory, Options, Router, Scan, Scoring, SourceEvidence};
+    /// use ownership_router::{Memory, Options, Router, Scoring};
     ///
     /// let files = Memory::new()
     ///     .with("kiln/damper.py", "def open_damper(): pass")
     ///     .with("shop/cart.py", "def add_item(): pass");
-    /// let options = Options::new().source(SourceEvidence::On);
-    /// Scan::run(&files, &options, jiff::Timestamp::UNIX_EPOCH)?;
     ///
-    /// let routing = Router::load(files, &options)?.route("open_damper hangs", Scoring::Evidence)?;
+    /// let routing = Router::load(files, &Options::new())?.route("open_damper hangs", Scoring::Evidence)?;
     /// assert_eq!(routing.owner().unwrap().name, "kiln");
     /// assert_eq!(routing.files[0].to_string(), "kiln/damper.py:1: defines `open_damper`");
     /// # }
@@ -61,6 +58,7 @@ impl Router {
     ///
     /// If `text` is longer than [`Limits::query_bytes`](crate::Limits), if `evidence` needs a stored
     /// table that is damaged, or if the progress callback cancels the building of the index.
+    /// [`Error::NoRegistry`] under `points`, which scores only what a registry declares.
     pub fn route(&self, text: &str, scoring: Scoring) -> Result<Routing> {
         self.route_then(text, scoring, |routing, _| routing)
     }
@@ -75,7 +73,7 @@ impl Router {
         self.options().limits().check_query(text)?;
         let (repos, declared, mut warnings) = (self.repos(), self.declared(), Vec::new());
         let report = (scoring == Scoring::Evidence).then(|| BugReport::read(text));
-        let question = self.question(report.as_ref().map_or(text, BugReport::title));
+        let question = self.question(report.as_ref().map_or(text, BugReport::title), scoring);
         let mentions = declared.mentions(&question);
         let ((verdict, candidates, files), basis) = match &report {
             Some(report) => {
@@ -83,9 +81,9 @@ impl Router {
                     model.rank(input, index, self.source())
                 })?
             }
+            None if !self.has_registry() => return Err(Error::NoRegistry),
             None => {
-                let keywords =
-                    self.0.registry.value.keywords.get_or_init(|| Keywords::new(declared));
+                let keywords = self.0.registry.keywords.get_or_init(|| Keywords::new(declared));
                 let divide_only_owns = self.options().divide_only_owns;
                 let points = Points { repos, declared, keywords, divide_only_owns };
                 let (verdict, candidates) = points.rank(&question, &mentions);
@@ -93,19 +91,23 @@ impl Router {
             }
         };
         let kind = question.kind(mentions.len(), verdict);
-        Ok(then(Routing { scoring, kind, verdict, candidates, files, basis, warnings }, &question))
+        #[cfg_attr(not(feature = "owners"), expect(unused_mut))]
+        let mut routing = Routing { scoring, kind, verdict, candidates, files, basis, warnings };
+        #[cfg(feature = "owners")]
+        self.add_owners(&mut routing);
+        Ok(then(routing, &question))
     }
 
     /// The features of `text`, for `cargo xtask fit`.
     #[doc(hidden)]
     pub fn sample(&self, text: &str) -> Result<Sample> {
         let report = BugReport::read(text);
-        let title = self.question(report.title());
+        let title = self.question(report.title(), Scoring::Evidence);
         Ok(self.weigh(text, &report, &title, &mut Vec::new(), Model::sample)?.0)
     }
 
-    fn question<'a>(&'a self, text: &'a str) -> Question<'a> {
-        Question::new(text, &self.0.expansions.value)
+    fn question<'a>(&'a self, text: &'a str, scoring: Scoring) -> Question<'a> {
+        Question::new(text, &self.0.expansions.value[usize::from(scoring == Scoring::Evidence)])
     }
 
     /// Runs the `evidence` model with the best index that there is.
@@ -118,7 +120,8 @@ impl Router {
         run: impl Fn(&Model, &Input<'_>, Option<&SourceIndex>) -> Result<T, Damaged>,
     ) -> Result<(T, Basis)> {
         let (repos, model, hints) = (self.repos(), self.model()?, self.hints(text, warnings));
-        let whole = (!report.body().is_empty()).then(|| self.question(&report.text));
+        let whole =
+            (!report.body().is_empty()).then(|| self.question(&report.text, Scoring::Evidence));
         let whole = whole.as_ref().unwrap_or(title);
         let input = Input { repos, declared: self.declared(), report, title, whole, hints: &hints };
         // A damaged index is built again once. After that there is none, which cannot fail.

@@ -1,14 +1,20 @@
 //! What the files of one repo say, before it is compared with the others.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
 use foldhash::HashMap;
 use plaintext::credentials;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::fingerprint::of_text;
 use super::hosts;
-use crate::ranking::evidence::terms;
-use crate::registry::sources::fingerprint::of_text;
+use crate::ranking::evidence::terms::TERMS;
+pub(super) use crate::registry::current::Declared;
+
+/// The roles of key files.
+pub(super) const README: &str = "README";
+pub(super) const ENTRY_POINT: &str = "entry point";
 
 /// Every program reads these, so they say nothing about one.
 #[rustfmt::skip]
@@ -34,6 +40,8 @@ pub(super) struct Facts {
     pub(super) env_vars: BTreeSet<String>,
     /// The gRPC services that its proto files define, whoever serves them.
     pub(super) rpc_services: BTreeMap<String, Vec<Declared>>,
+    /// Whether it implements a gRPC service whose definition is in no file at hand.
+    pub(super) lacks_definition: bool,
     /// The names by which others can reach it.
     pub(super) offers: BTreeSet<Link>,
     /// The names by which it reaches others, each with the first file that does.
@@ -45,16 +53,15 @@ pub(super) struct Facts {
     pub(super) workloads: Vec<Workload>,
     /// Its files that a newcomer should open first, and why.
     pub(super) key_files: BTreeMap<String, String>,
-    /// Hashes of the terms in its credentials, to know them in what an earlier scan stored.
-    pub(super) withheld: BTreeSet<String>,
+    pub(super) withheld: Withheld,
 }
 
-/// An endpoint or event, and where it is declared.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Declared {
-    pub(super) name: String,
-    pub(super) file: String,
-    pub(super) line: Option<usize>,
+/// Hashes of the terms in a repo's credentials, to know them in what an earlier scan stored.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Withheld {
+    pub(super) terms: BTreeSet<String>,
+    /// Of each credential. Its other terms, such as the `live` of a prefix, may be everyday words.
+    pub(super) longest: BTreeSet<String>,
 }
 
 /// A name that joins two repos when one offers it and the other needs it.
@@ -108,9 +115,38 @@ impl Facts {
         if found.is_empty() {
             return text.to_owned();
         }
-        let terms = found.into_iter().flat_map(|secret| terms::of(&text[secret]));
-        self.withheld.extend(terms.map(|term| of_text(&term)));
+        for terms in found.into_iter().map(|secret| TERMS.terms(&text[secret])) {
+            self.withheld.terms.extend(terms.iter().map(|term| of_text(term)));
+            let longest = terms.iter().max_by_key(|term| term.len());
+            self.withheld.longest.extend(longest.map(|term| of_text(term)));
+        }
         credentials::replace(text, mark).into_owned()
+    }
+
+    /// Takes the credentials out of all that was not redacted as it was read, before any is stored.
+    /// One in a route becomes a parameter, and any other name that holds one is dropped.
+    pub(super) fn redact_all(&mut self) {
+        let (mut endpoints, mut services) =
+            (take(&mut self.endpoints), take(&mut self.rpc_services));
+        for endpoint in endpoints.iter_mut().chain(services.values_mut().flatten()) {
+            endpoint.name = self.redact(&endpoint.name, "{redacted}");
+        }
+        let [mut emits, mut consumes] = [&mut self.emits, &mut self.consumes].map(take);
+        for events in [&mut emits, &mut consumes] {
+            events.retain(|event| self.redact(&event.name, "") == event.name);
+        }
+        (self.endpoints, self.rpc_services, self.emits, self.consumes) =
+            (endpoints, services, emits, consumes);
+        self.description =
+            self.description.take().map(|text| self.redact(&text, credentials::MARK));
+        self.env_vars.retain(|name| !credentials::contains(name));
+        let is_safe = |link: &Link| !credentials::contains(link.name());
+        self.offers.retain(is_safe);
+        self.needs.retain(|link, _| is_safe(link));
+        self.needed_by.retain(|link, _| is_safe(link));
+        for workload in &mut self.workloads {
+            workload.hosts.retain(|host| !credentials::contains(host));
+        }
     }
 
     /// The text to take words from: without credentials, or the marks left for them.
@@ -125,9 +161,30 @@ impl Facts {
     }
 }
 
-impl Declared {
-    pub(super) fn new(name: impl Into<String>, file: &str, line: Option<usize>) -> Self {
-        Self { name: name.into(), file: file.to_owned(), line }
+impl Link {
+    pub(super) fn name(&self) -> &str {
+        let (Self::Component(name)
+        | Self::Api(name)
+        | Self::Rpc(name)
+        | Self::Package(_, name)
+        | Self::GoPath(name)
+        | Self::Folder(name)
+        | Self::Host(name)
+        | Self::Event(name)) = self;
+        name
+    }
+
+    /// What it is called in a scan's files.
+    pub(super) fn kind(&self) -> &'static str {
+        match self {
+            Self::Component(_) => "component",
+            Self::Api(_) => "API",
+            Self::Rpc(_) => "gRPC service",
+            Self::Package(..) | Self::GoPath(_) => "package",
+            Self::Folder(_) => "path",
+            Self::Host(_) => "host",
+            Self::Event(_) => "event",
+        }
     }
 }
 

@@ -1,13 +1,13 @@
 //! From the facts of every repo to the entry that each would have if nobody edited anything.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use plaintext::{FileError, Source, Warning, credentials, one_line};
 
 use super::endpoint;
-use super::facts::{Declared, Facts};
+use super::facts::{Declared, Facts, README, Withheld};
 use super::keywords::{self, Weight};
 use super::links::{self, Dependencies};
 use super::read::catalog;
@@ -29,7 +29,24 @@ pub(super) struct Finding {
     pub(super) consumes: Vec<Declared>,
     pub(super) dependencies: Dependencies,
     pub(super) key_files: BTreeMap<String, String>,
-    pub(super) withheld: BTreeSet<String>,
+    pub(super) withheld: Withheld,
+    pub(super) lacks_definition: bool,
+    /// For a clone, whose profile is committed, a hash of its documents' words.
+    pub(super) profile: Option<String>,
+}
+
+/// What the last scan found in a repo. A choice among near equals stands while it still holds, so
+/// that an edit which changes no fact changes no entry.
+#[derive(Default)]
+pub(super) struct Earlier {
+    pub(super) owns: Vec<String>,
+    pub(super) languages: Vec<String>,
+}
+
+impl Finding {
+    pub(super) fn readme(&self) -> Option<&str> {
+        self.key_files.iter().find(|(_, role)| *role == README).map(|(file, _)| &**file)
+    }
 }
 
 pub(super) fn join(
@@ -38,7 +55,7 @@ pub(super) fn join(
     folders: &[Folder],
     mut facts: Vec<Facts>,
     root: &Facts,
-    fingerprints: Vec<String>,
+    earlier: &[Earlier],
     warnings: &mut Vec<Warning>,
 ) -> Vec<Finding> {
     let mut lookup = Lookup::new(source, options);
@@ -47,34 +64,34 @@ pub(super) fn join(
             let Some(entity) = shared.about(&folder.name, &folder.path) else { continue };
             catalog::add_links(facts, entity);
             entity.values("metadata", "description").for_each(|text| facts.describe(text));
+            facts.redact_all();
         }
     }
     links::assign_rpc_services(folders, &mut facts, root);
     facts.iter_mut().for_each(tidy);
     let dependencies = links::dependencies(folders, &facts, root);
-    let owns = keywords::choose(folders, &facts);
+    let owns =
+        keywords::choose(folders, &facts, &Vec::from_iter(earlier.iter().map(|old| &*old.owns)));
 
     let mut findings = Vec::new();
-    let parts = folders.iter().zip(facts).zip(fingerprints).zip(dependencies.into_iter().zip(owns));
-    for (((folder, mut facts), fingerprint), (dependencies, owns)) in parts {
+    let parts = folders.iter().zip(facts).zip(earlier).zip(dependencies.into_iter().zip(owns));
+    for (((folder, mut facts), earlier), (dependencies, owns)) in parts {
         let mut names = |key: &str, declared: &mut Vec<Declared>| {
             warnings.extend(keep_the_best(declared, key, folder));
             declared.iter().map(|declared| declared.name.clone()).collect()
         };
         let mut repo = Repo {
             path: if folder.path.is_empty() { ".".into() } else { format!("./{}", folder.path) },
-            languages: main_languages(&facts),
+            languages: main_languages(&facts, &earlier.languages),
             frameworks: facts.frameworks.iter().cloned().collect(),
             owns,
             endpoints: names("endpoints", &mut facts.endpoints),
             emits: names("emitted events", &mut facts.emits),
             consumes: names("consumed events", &mut facts.consumes),
             depends_on: dependencies.keys().cloned().collect(),
-            fingerprint,
             ..Repo::new(&folder.name)
         };
         repo.owner.team = team(folder, &mut lookup);
-        facts.env_vars.retain(|name| !credentials::contains(name));
         repo.config_contracts.env_vars = facts.env_vars.into_iter().take(MAX_DECLARED).collect();
         let purpose = facts.introduction.or(facts.description).unwrap_or_default();
         findings.push(Finding {
@@ -87,6 +104,8 @@ pub(super) fn join(
             dependencies,
             key_files: facts.key_files,
             withheld: facts.withheld,
+            lacks_definition: facts.lacks_definition,
+            profile: None,
         });
     }
     warnings.append(&mut lookup.warnings);
@@ -95,7 +114,6 @@ pub(super) fn join(
 
 /// Sorts what is declared, drops repeats, and lets the rest count towards the keywords.
 fn tidy(facts: &mut Facts) {
-    redact_declared(facts);
     let mut words = String::new();
     for declared in [&mut facts.endpoints, &mut facts.emits, &mut facts.consumes] {
         // Where both source and an API file declare it, keep the source's: it has a line.
@@ -111,19 +129,6 @@ fn tidy(facts: &mut Facts) {
         words.extend(segments.filter(|segment| !segment.starts_with('{')).flat_map(|s| [s, " "]));
     }
     keywords::weigh(facts, &words, Weight::Heading);
-}
-
-/// A credential in a route becomes a parameter, and an event that holds one is dropped.
-fn redact_declared(facts: &mut Facts) {
-    let [mut endpoints, mut emits, mut consumes] =
-        [&mut facts.endpoints, &mut facts.emits, &mut facts.consumes].map(std::mem::take);
-    for endpoint in &mut endpoints {
-        endpoint.name = facts.redact(&endpoint.name, "{redacted}");
-    }
-    for events in [&mut emits, &mut consumes] {
-        events.retain(|event| facts.redact(&event.name, "") == event.name);
-    }
-    (facts.endpoints, facts.emits, facts.consumes) = (endpoints, emits, consumes);
 }
 
 fn path_then_method(endpoint: &str) -> (&str, &str) {
@@ -148,12 +153,15 @@ fn keep_the_best(declared: &mut Vec<Declared>, key: &str, folder: &Folder) -> Op
     Some(Warning::new("too-many-items", &folder.path, message))
 }
 
-/// Most used first, without those of a stray script.
-fn main_languages(facts: &Facts) -> Vec<String> {
+/// Those of `earlier` that it still has, then the most used, without those of a stray script.
+fn main_languages(facts: &Facts, earlier: &[String]) -> Vec<String> {
     let most = facts.languages.values().copied().max().unwrap_or(0);
-    let mut main: Vec<_> =
-        facts.languages.iter().filter(|(_, files)| **files * 10 >= most).collect();
-    main.sort_by_key(|(_, files)| Reverse(**files));
+    let place = |name: &String| earlier.iter().position(|old| old == name);
+    let is_main = |(name, files): &(&String, &usize)| {
+        **files * 10 >= most || (**files > 0 && place(name).is_some())
+    };
+    let mut main: Vec<_> = facts.languages.iter().filter(is_main).collect();
+    main.sort_by_key(|(name, files)| (place(name).unwrap_or(usize::MAX), Reverse(**files)));
     main.into_iter().map(|(name, _)| name.clone()).collect()
 }
 

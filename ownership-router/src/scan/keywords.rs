@@ -1,9 +1,11 @@
 //! Choosing the few words that each repo `owns`.
 
 use foldhash::{HashMap, HashSet};
+use orienteer_search::everyday::{self, Class};
 use orienteer_search::words::{self, Kind};
 
 use super::facts::Facts;
+use crate::ranking::evidence::terms::TERMS;
 use crate::registry::discovery::Folder;
 
 /// The `points` model divides a score by the number of keywords, so each must earn its place, and
@@ -21,27 +23,6 @@ pub(super) enum Weight {
     /// A tag or keyword that the authors chose.
     Label = 12,
 }
-
-/// Words that any repo could use of itself.
-const GENERIC: &str = "\
-    about add admin all allow already also always among another api app application automatic \
-    available backend base based basic between boolean build call change check client code com \
-    command common component config configuration configure contain core create current custom \
-    data default define delete demo dependency describe description detail dev developer \
-    development different directory dist doc docker document documentation either empower enable \
-    endpoint enhance ensure environment etc every example exist expected false feature file find \
-    first flexible folder follow found framework function functionality general get getting \
-    github guide handle health healthz help http https implement implementation include index \
-    info information inside install installation instead internal introduction json keep lib \
-    library license like list live liveness livez local locally main make manage metric \
-    microservice minimal module multiple must name need new next node note npm offer old one \
-    option optional org overview package page part per ping plugin port possible post powerful \
-    prerequisite project provide purpose put read readiness readme ready readyz related relevant \
-    repo repository request require requirement response responsible return run running sample \
-    seamless see send serve server service set setting setup several show simple source specific \
-    src standard start started status step support sure system take test themselves through tool \
-    troubleshooting true two type update url usage use used using utility utils value variable \
-    various version via want way welcome well within without work write www yaml yarn";
 
 pub(super) fn weigh(facts: &mut Facts, text: &str, weight: Weight) {
     let text = facts.words_of(text);
@@ -65,11 +46,16 @@ pub(super) fn weigh(facts: &mut Facts, text: &str, weight: Weight) {
 }
 
 /// Each repo's keywords: the words of its name, then those that it uses more than any other repo.
-pub(super) fn choose(repos: &[Folder], facts: &[Facts]) -> Vec<Vec<String>> {
-    let generic: HashSet<&str> = GENERIC.split(' ').map(root).collect();
+///
+/// Its `earlier` keywords stay while it still uses them.
+pub(super) fn choose(repos: &[Folder], facts: &[Facts], earlier: &[&[String]]) -> Vec<Vec<String>> {
     let is_adverb = |word: &str| word.len() > 6 && word.ends_with("ly") && !word.ends_with("bly");
     let is_topic = |word: &str| {
-        !words::is_stop_word(word) && !is_adverb(word) && !generic.contains(root(word))
+        let stem = TERMS.stem(word);
+        // A customer is a subject, though its stem is `custom`.
+        let is_subject = matches!(everyday::class(word, &stem), Class::Topical | Class::Everyday)
+            || (root(word).ends_with("er") && !stem.ends_with("er"));
+        !words::is_stop_word(word) && !is_adverb(word) && is_subject
     };
     let topics: Vec<_> = facts.iter().map(|facts| Topic::all(facts, is_topic)).collect();
     let mut usage = HashMap::<&str, Usage>::default();
@@ -81,13 +67,28 @@ pub(super) fn choose(repos: &[Folder], facts: &[Facts]) -> Vec<Vec<String>> {
     for word in repos.iter().flat_map(|repo| repo.name.split('-')) {
         usage.entry(root(word)).or_default().names += 1;
     }
-    let choose = |(repo, topics): (&Folder, &HashMap<&str, Topic<'_>>)| {
+    let still_holds = |at: usize, word: &str| {
+        let is_a_name = usage.get(root(word)).is_some_and(|usage| usage.names > 0);
+        is_in_name(&repos[at], word)
+            || ((facts[at].words.contains_key(word) || topics[at].contains_key(root(word)))
+                && !is_a_name)
+    };
+    let kept = |at: usize| {
+        earlier[at].iter().map(|word| &**word).filter(move |word| still_holds(at, word))
+    };
+    let taken: HashSet<&str> = (0..repos.len()).flat_map(kept).map(root).collect();
+    let choose = |(at, (repo, topics)): (usize, (&Folder, &HashMap<&str, Topic<'_>>))| {
+        let mut owns: Vec<&str> = kept(at).collect();
+        if owns.len() == earlier[at].len() && owns.iter().any(|word| !is_in_name(repo, word)) {
+            return earlier[at].to_vec();
+        }
         // A word in the names of many repos, such as the company's, tells none of them apart.
         let is_telling = |word: &&str| {
             is_topic(word) && word.len() > 1 && usage[root(word)].names <= 2.max(repos.len() / 4)
         };
         let mut ranked: Vec<_> = topics
             .iter()
+            .filter(|(root, _)| !taken.contains(*root))
             .map(|(root, topic)| (&usage[root], topic))
             .filter(|(usage, topic)| usage.names == 0 && topic.prominence == usage.most)
             .filter(|(usage, topic)| {
@@ -99,16 +100,23 @@ pub(super) fn choose(repos: &[Folder], facts: &[Facts]) -> Vec<Vec<String>> {
             })
             .collect();
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
-        let mut seen = HashSet::default();
-        let named = repo.name.split('-').filter(is_telling).filter(|word| seen.insert(root(word)));
-        let mut owns: Vec<&str> = named.collect();
+        if owns.is_empty() {
+            let mut seen = HashSet::default();
+            owns.extend(
+                repo.name.split('-').filter(is_telling).filter(|word| seen.insert(root(word))),
+            );
+        }
         if owns.is_empty() {
             owns.push(&repo.name);
         }
         owns.extend(ranked.into_iter().map(|(_, word)| word));
         owns.into_iter().take(KEYWORDS).map(str::to_owned).collect()
     };
-    repos.iter().zip(&topics).map(choose).collect()
+    repos.iter().zip(&topics).enumerate().map(choose).collect()
+}
+
+fn is_in_name(repo: &Folder, word: &str) -> bool {
+    repo.name == word || repo.name.split('-').any(|part| part == word)
 }
 
 /// The forms of one word in one repo.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use plaintext::{credentials, path};
+use plaintext::path;
 
 use super::facts::{Facts, Link, Workload};
 use crate::registry::discovery::{Folder, slug};
@@ -53,6 +53,7 @@ pub(super) fn assign_rpc_services(repos: &[Folder], facts: &mut [Facts], root: &
             facts[server].offers.insert(link.clone());
         }
     }
+    implementers.into_values().flatten().for_each(|server| facts[server].lacks_definition = true);
 }
 
 /// The dependencies of each repo. `root` holds what the files beside the repos say.
@@ -70,13 +71,13 @@ pub(super) fn dependencies(repos: &[Folder], facts: &[Facts], root: &Facts) -> V
         let mut names: Vec<_> =
             index.resolve(link, from).map(|to| repos[to].name.clone()).collect();
         // The catalog states a dependency outright, even on a repo that is not here.
-        if let (Link::Component(name), true) = (link, names.is_empty())
-            && !credentials::contains(name)
-        {
+        if let (Link::Component(name), true) = (link, names.is_empty()) {
             names.push(slug(name));
         }
         for name in names.into_iter().filter(|name| !name.is_empty() && *name != repos[from].name) {
-            all[from].entry(name).or_insert_with(|| format!("{} in {file}", link.describe()));
+            all[from]
+                .entry(name)
+                .or_insert_with(|| format!("{} {} in {file}", link.kind(), link.name()));
         }
     };
     for (from, facts) in facts.iter().enumerate() {
@@ -195,20 +196,6 @@ impl Index {
         let ends = path.match_indices('/').map(|(end, _)| end).take(32).chain([path.len()]);
         let offers = ends.filter_map(|end| self.offered.get(&link(path[..end].to_owned())));
         sole(offers.last()?)
-    }
-}
-
-impl Link {
-    fn describe(&self) -> String {
-        match self {
-            Self::Component(name) => format!("component {name}"),
-            Self::Api(name) => format!("API {name}"),
-            Self::Rpc(name) => format!("gRPC service {name}"),
-            Self::Package(_, name) | Self::GoPath(name) => format!("package {name}"),
-            Self::Folder(path) => format!("path {path}"),
-            Self::Host(name) => format!("host {name}"),
-            Self::Event(name) => format!("event {name}"),
-        }
     }
 }
 

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::parse::tokens::Tokens;
 use super::parse::{self, xml};
-use crate::registry::sources::Language;
+use super::read::manifest::cargo_dependencies;
+use crate::registry::globs;
+use orienteer_search::kinds::Language;
 
 struct Reader<'a> {
     source: &'a dyn Source,
@@ -15,7 +17,7 @@ struct Reader<'a> {
 }
 
 /// Their folders, or patterns for them, where `!` leaves out. An empty one is the root itself.
-pub(super) fn read(
+pub(crate) fn read(
     source: &dyn Source,
     limits: &Limits,
     warnings: &mut Vec<Warning>,
@@ -23,7 +25,7 @@ pub(super) fn read(
     let mut reader = Reader { source, limits, warnings };
     let data = |file: &Text| Ok(parse::documents(file, limits)?.pop().unwrap_or_default());
     let tables = [
-        reader.parse("Cargo.toml", |file| Ok(cargo(&parse::toml(file)?))),
+        reader.cargo(),
         reader.parse("pyproject.toml", |file| {
             Ok(listed(&parse::toml(file)?["tool"]["uv"]["workspace"]))
         }),
@@ -49,37 +51,92 @@ pub(super) fn read(
 
 impl Reader<'_> {
     /// A file that cannot be read costs a warning, and declares nothing.
-    fn parse(
+    fn parse<T: Default>(
         &mut self,
         file: &str,
-        parse: impl FnOnce(&Text) -> Result<Vec<String>, FileError>,
-    ) -> Vec<String> {
+        parse: impl FnOnce(&Text) -> Result<T, FileError>,
+    ) -> T {
         let parse = |text: Text| text.refuse_conflict_markers().and_then(|()| parse(&text));
         let text = Text::read(self.source, file, self.limits.note_bytes, self.warnings);
-        text.and_then(|text| text.map_or(Ok(Vec::new()), parse)).unwrap_or_else(|error| {
+        text.and_then(|text| text.map_or(Ok(T::default()), parse)).unwrap_or_else(|error| {
             self.warnings.push(Warning::skipped(file, &error));
-            Vec::new()
+            T::default()
         })
+    }
+
+    /// Cargo also counts the packages in the workspace that a member depends on by path.
+    fn cargo(&mut self) -> Vec<String> {
+        let root = self.parse("Cargo.toml", parse::toml);
+        let workspace = &root["workspace"];
+        let mut members: Vec<_> = json::strings(&workspace["members"]).map(String::from).collect();
+        let excluded = json::strings(&workspace["exclude"]).filter_map(|dir| inside("", &dir));
+        let excluded: Vec<_> = excluded.collect();
+        let patterns = members.iter().filter_map(|pattern| inside("", pattern));
+        let listed = patterns.flat_map(|pattern| globs::folders(self.source, &pattern, &|_| true));
+        let mut pending: Vec<_> = listed.chain(workspace.is_object().then(String::new)).collect();
+        let (mut seen, mut by_path) = (HashSet::from_iter(pending.clone()), Vec::new());
+        while let Some(dir) = pending.pop() {
+            let manifest = self.parse(&path::join(&dir, "Cargo.toml"), parse::toml);
+            for (name, dependency) in cargo_dependencies(&manifest).flat_map(parse::entries) {
+                let (base, dependency) = match dependency["workspace"] == true {
+                    true => ("", &workspace["dependencies"][name]),
+                    false => (&*dir, dependency),
+                };
+                if let Some(folder) = dependency["path"].as_str().and_then(|to| inside(base, to))
+                    && !excluded.iter().any(|out| path::is_within(&folder, out))
+                    && seen.insert(folder.clone())
+                {
+                    pending.push(folder.clone());
+                    by_path.push(folder);
+                }
+            }
+        }
+        by_path.sort_unstable();
+        // The root's own package may keep its source among the members, in a folder with no manifest.
+        let targets = json::list(&root["bin"]).iter().chain([&root["lib"]]);
+        let folders = targets.filter_map(|target| target["path"].as_str()).map(path::parent);
+        let is_beside = |dir: &&str| {
+            dir.contains('/') && members.iter().any(|one| path::parent(one) == path::parent(dir))
+        };
+        let own: Vec<_> = folders.filter(is_beside).map(str::to_owned).collect();
+        members.extend(by_path.into_iter().chain(own));
+        members.extend(excluded.iter().map(|dir| format!("!{dir}/**")));
+        members
     }
 
     /// A module that has modules of its own only gathers them, and is no component.
     fn maven(&mut self) -> Vec<String> {
         let (mut members, mut pending) = (Vec::new(), vec![String::new()]);
-        let (mut seen, limits) = (HashSet::from_iter([String::new()]), self.limits);
+        let (mut seen, source, limits) =
+            (HashSet::from_iter([String::new()]), self.source, self.limits);
         while let Some(dir) = pending.pop() {
             let modules = self.parse(&path::join(&dir, "pom.xml"), |file| {
                 let project = xml::root(file, limits)?;
                 let profiles = project.all("profiles").flat_map(|list| list.all("profile"));
-                let lists = profiles.chain([&project]).flat_map(|holder| holder.all("modules"));
-                Ok(lists
-                    .flat_map(|list| list.all("module"))
-                    .map(|one| one.text().to_owned())
-                    .collect())
+                let mut modules = Vec::new();
+                for holder in profiles.chain([&project]) {
+                    for (list, item) in [("modules", "module"), ("subprojects", "subproject")] {
+                        let items = holder.all(list).flat_map(|list| list.all(item));
+                        modules.extend(items.map(|one| one.text().to_owned()));
+                    }
+                }
+                // Maven 4 finds the subprojects of a parent that has no list of them.
+                if project.text_of("packaging") == Some("pom")
+                    && project.text_of("modelVersion").is_some_and(|version| version >= "4.1")
+                    && project.all("modules").chain(project.all("subprojects")).next().is_none()
+                {
+                    let names = source.list(&dir)?.into_iter().filter(globs::is_plain_folder);
+                    modules.extend(names.map(|entry| entry.name).filter(|name| {
+                        source
+                            .exists(&path::join(&dir, &format!("{name}/pom.xml")))
+                            .unwrap_or(false)
+                    }));
+                }
+                Ok(modules)
             });
             for module in &modules {
                 let folder = if module.ends_with(".xml") { path::parent(module) } else { module };
-                let folder = path::normalize(&path::join(&dir, folder)).ok();
-                pending.extend(folder.filter(|folder| seen.insert(folder.clone())));
+                pending.extend(inside(&dir, folder).filter(|folder| seen.insert(folder.clone())));
             }
             if modules.is_empty() && !dir.is_empty() {
                 members.push(dir);
@@ -90,7 +147,7 @@ impl Reader<'_> {
     }
 }
 
-/// npm has a bare list, yarn and pnpm have `packages`, and Cargo and uv `members` and `exclude`.
+/// npm has a bare list, yarn and pnpm have `packages`, and uv `members` and `exclude`.
 fn listed(workspace: &Value) -> Vec<String> {
     let lists = [workspace, &workspace["packages"], &workspace["members"]];
     let included =
@@ -100,17 +157,9 @@ fn listed(workspace: &Value) -> Vec<String> {
         .collect()
 }
 
-/// The root's own package may keep its source among the members, in a folder with no manifest.
-fn cargo(manifest: &Value) -> Vec<String> {
-    let mut members = listed(&manifest["workspace"]);
-    let targets = json::list(&manifest["bin"]).iter().chain([&manifest["lib"]]);
-    let folders = targets.filter_map(|target| target["path"].as_str()).map(path::parent);
-    let is_beside = |dir: &&str| {
-        dir.contains('/') && members.iter().any(|one| path::parent(one) == path::parent(dir))
-    };
-    let own: Vec<_> = folders.filter(is_beside).map(str::to_owned).collect();
-    members.extend(own);
-    members
+/// The folder that `relative` leads to from `dir`, unless that is outside the project.
+fn inside(dir: &str, relative: &str) -> Option<String> {
+    path::normalize(&path::join(dir, relative)).ok().filter(|_| !relative.starts_with('/'))
 }
 
 fn go_work(text: &str) -> Vec<String> {

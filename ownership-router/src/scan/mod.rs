@@ -2,22 +2,27 @@
 //!
 //! Each repo is surveyed alone (`survey`, `read`, `code`), the repos are joined (`links`,
 //! `keywords`), and the result is merged with what people wrote (`write`). `plan` runs these steps, and
-//! skips those whose result a cache still holds (`reuse`).
+//! skips those whose result a cache still holds (`reuse`). A router runs them too, in memory (`current`).
 
 mod code;
+pub(crate) mod current;
 mod endpoint;
 mod facts;
 mod findings;
+mod fingerprint;
 mod frameworks;
 mod hosts;
 mod keywords;
 mod links;
-mod members;
+mod listing;
+pub(crate) mod members;
 mod parse;
 mod plan;
+mod profile;
 mod read;
 mod report;
 mod reuse;
+mod shelf;
 mod source_index;
 mod survey;
 mod write;
@@ -25,8 +30,11 @@ mod write;
 use jiff::Timestamp;
 use plaintext::{Changes, FileError, Source, Store, Warning};
 
-pub use report::{RepoStatus, ScannedRepo};
-
+use self::current::Current;
+use self::plan::{Outcome, Plan};
+pub use self::report::{RepoStatus, ScannedRepo};
+use self::shelf::Shelf;
+use self::write::{Mended, secrets};
 use crate::{Options, Result};
 
 /// What a scan of a workspace found, and the writes that bring `.repo-orchestrator/` up to date.
@@ -64,13 +72,17 @@ impl Scan {
         // Reading every repo is too slow to do under the lock, so a lost race starts again.
         let mut attempts_left = 3;
         loop {
-            let plan = plan::make(store, options, now)?;
+            let scan = Self::plan(store, options, now)?;
             attempts_left -= 1;
-            match store.apply(&plan.changes) {
+            match store.apply(&scan.changes) {
                 Err(FileError::Conflict { .. }) if attempts_left > 0 => {}
                 applied => {
                     applied?;
-                    return Self::of(plan, store, options, true).with_source_index(store, options);
+                    // So that the next question, even one that must not wait, finds all in the cache.
+                    if options.read.cache_for(store).is_some() {
+                        Current::load(store, options, None)?;
+                    }
+                    return Self { is_applied: true, ..scan }.with_source_index(store, options);
                 }
             }
         }
@@ -79,16 +91,16 @@ impl Scan {
     /// Scans the workspace and writes nothing. The registry is up to date if
     /// [`changes`](Self::changes) is empty.
     pub fn plan(source: &impl Source, options: &Options, now: Timestamp) -> Result<Self> {
-        Ok(Self::of(plan::make(source, options, now)?, source, options, false))
-    }
-
-    fn of(plan: plan::Plan, source: &dyn Source, options: &Options, is_applied: bool) -> Self {
-        let unsaved = plan.remember(source, options, is_applied);
-        let plan::Plan { repos, changes, mut warnings, .. } = plan;
-        warnings.extend(unsaved);
+        let (limits, mut warnings) = (options.limits(), Vec::new());
+        let ours = Mended::new(source, limits);
+        ours.refuse_contested()?;
+        let plan = Plan::new(source, &ours, None, options, &mut warnings)?;
+        let Outcome { repos, findings, stored, changes, .. } =
+            plan.carry_out(Some(now), &mut Shelf::new(), &mut warnings)?;
+        warnings.extend(secrets::review(&ours, limits, &repos, &findings, &stored, &changes));
         warnings.sort();
         warnings.dedup();
-        Self { repos, changes, is_applied, warnings }
+        Ok(Self { repos, changes: ours.rebase(changes), is_applied: false, warnings })
     }
 
     /// Every repo as the scan leaves it, in the registry's order, then those that it removes.

@@ -4,113 +4,141 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 use plaintext::{Changes, FileError, Source, Warning, walk};
 
-use super::findings;
-use super::report::{RepoStatus, ScannedRepo};
-use super::reuse::{self, Digest, Recorder};
+use super::findings::{self, Finding};
+use super::listing::Listing;
+use super::profile::Profile;
+use super::report::ScannedRepo;
+use super::reuse::{self, Digest};
+use super::shelf::{self, Shelf};
 use super::survey::{self, Load, Survey};
-use super::write::{Registry, secrets};
+use super::write::Registry;
 use crate::owners::lookup;
-use crate::ranking::profile;
+use crate::ranking::evidence::table::Table;
 use crate::registry::discovery::Folder;
-use crate::registry::sources::{Listing, drift, shelf};
 use crate::{Options, Result};
 
-/// The names in the cache of each repo's survey, and of the proof that a scan would change nothing.
+/// The name in the cache of each repo's survey.
 const SURVEYS: &str = "repos-surveys";
-const SETTLED: &str = "repos-settled";
 
-pub(super) struct Plan {
+/// A scan that knows which files to read, and has read none of the repos' own yet.
+pub(super) struct Plan<'a> {
+    source: &'a dyn Source,
+    /// Serves our own files, and those that speak of owners.
+    ours: &'a dyn Source,
+    options: &'a Options,
+    registry: Registry<'a>,
+    pub(super) folders: Vec<Folder>,
+    listings: Vec<Listing>,
+    beside: Listing,
+}
+
+pub(super) struct Outcome {
     pub(super) repos: Vec<ScannedRepo>,
+    /// Of the repos that were read, each with its profile.
+    pub(super) findings: Vec<(Finding, Profile)>,
+    /// The profiles that were committed.
+    pub(super) stored: Table,
+    /// The repos that a sparse checkout leaves out, in whole or in part.
+    pub(super) not_checked_out: HashSet<String>,
     pub(super) changes: Changes,
-    pub(super) warnings: Vec<Warning>,
-    /// Once `changes` are made, a scan of the same files has nothing to do. This says which files.
-    settled: Option<Vec<u8>>,
 }
 
-pub(super) fn make(source: &dyn Source, options: &Options, now: Timestamp) -> Result<Plan> {
-    let (limits, mut warnings) = (options.limits(), Vec::new());
-    let (cache, ours) = (options.read.cache_for(source), Recorder::new(source));
-    let mut registry = Registry::read(&ours, limits, &mut warnings)?;
-    let folders = registry.folders_to_scan(source, options, &mut warnings)?;
-    let listings = list(source, &folders, options, &mut warnings)?;
-    let beside =
-        survey::list_beside_the_repos(source, &folders, &options.read.nested(), &mut warnings)?;
-
-    let repos =
-        folders.iter().zip(&listings).map(|(repo, files)| (&repo.name, &repo.path, files.digest()));
-    let inputs = (
-        Vec::from_iter(repos),
-        beside.digest(),
-        registry.members(),
-        lookup::outside_inputs(options),
-    );
-    let key: Digest = reuse::key(&inputs, limits);
-    let kept = cache.as_ref().and_then(|cache| cache.get(SETTLED));
-    if let Some(((), more)) = kept.and_then(|kept| reuse::take(&kept, key, source, &options.read)) {
-        warnings.extend(more);
-        return Ok(Plan {
-            repos: registry.unchanged(),
-            changes: Changes::new(),
-            warnings,
-            settled: None,
-        });
+impl<'a> Plan<'a> {
+    /// `fallback` is the only repo of a project that has no other.
+    pub(super) fn new(
+        source: &'a dyn Source,
+        ours: &'a dyn Source,
+        fallback: Option<Folder>,
+        options: &'a Options,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self> {
+        let mut registry = Registry::read(ours, options.limits(), warnings)?;
+        let folders = registry.folders_to_scan(source, fallback, options, warnings)?;
+        let listings = list(source, &folders, &registry.absent_folders(), options, warnings)?;
+        let beside =
+            survey::list_beside_the_repos(source, &folders, &options.read.nested(), warnings)?;
+        Ok(Self { source, ours, options, registry, folders, listings, beside })
     }
 
-    let (mut facts, mut fingerprints, mut profiles, mut later) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for survey in survey_all(source, &folders, &listings, options, &mut warnings)? {
-        later.extend(survey.warnings);
-        facts.push(survey.facts);
-        fingerprints.push(survey.fingerprint);
-        profiles.push(survey.profile);
+    /// Changes with every input but those that are read from `ours`.
+    pub(super) fn key(&self) -> Digest {
+        let repos = self.folders.iter().zip(&self.listings);
+        let repos =
+            Vec::from_iter(repos.map(|(repo, files)| (&repo.name, &repo.path, files.digest())));
+        let outside = lookup::outside_inputs(self.options);
+        let inputs = (repos, self.beside.digest(), self.registry.layout(), outside);
+        reuse::key(&inputs, self.options.limits())
     }
-    let root = survey::beside_the_repos(&ours, beside, limits, &mut later);
-    let findings = findings::join(&ours, options, &folders, facts, &root, fingerprints, &mut later);
-    let mut merged = Changes::new();
-    let repos = registry.merge(&findings, now, &mut merged, &mut later)?;
-    let kept = repos.iter().filter(|scanned| scanned.status != RepoStatus::Removed);
-    let mut absent: HashSet<&str> = kept.map(|scanned| &*scanned.repo.name).collect();
-    for folder in &folders {
-        absent.remove(&*folder.name);
-    }
-    let mut changes = profile::store(&ours, profiles, &absent, limits)?;
-    changes.extend(merged);
-    later.extend(secrets::review(&ours, limits, &repos, &findings, &changes));
 
-    let lasting = later.iter().filter(|warning| warning.code != secrets::REMOVED);
-    let settled = cache.and_then(|_| ours.keep(key, &(), lasting, &changes));
-    warnings.extend(later);
-    Ok(Plan { repos, changes, warnings, settled })
+    /// `now` dates the entries that change. Without a cache, the surveys are kept in `memory`.
+    pub(super) fn carry_out(
+        self,
+        now: Option<Timestamp>,
+        memory: &mut Shelf,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Outcome> {
+        let (mut facts, mut profiles) = (Vec::new(), Vec::new());
+        for survey in self.survey_all(memory, warnings)? {
+            warnings.extend(survey.warnings);
+            facts.push(survey.facts);
+            profiles.push(survey.profile);
+        }
+        let Self { source, ours, options, mut registry, folders, beside, .. } = self;
+        let root = survey::beside_the_repos(ours, beside, options.limits(), warnings);
+        let earlier: Vec<_> = folders.iter().map(|repo| registry.earlier(&repo.name)).collect();
+        let findings = findings::join(ours, options, &folders, facts, &root, &earlier, warnings);
+        let mut findings: Vec<_> = findings.into_iter().zip(profiles).collect();
+        for (finding, profile) in &mut findings {
+            let is_clone = !finding.folder.is_empty() && lookup::is_clone(source, &finding.folder);
+            finding.profile = is_clone.then(|| profile.hash());
+        }
+        registry.allow_for_the_absent(&mut findings);
+        let not_checked_out = registry.not_checked_out();
+        let mut changes = Changes::new();
+        let (repos, stored) = registry.merge(&findings, now, &mut changes, warnings)?;
+        Ok(Outcome { repos, findings, stored, not_checked_out, changes })
+    }
+
+    /// Surveys the repos that changed, takes the others from the cache, and brings that up to date.
+    fn survey_all(&self, memory: &mut Shelf, warnings: &mut Vec<Warning>) -> Result<Vec<Survey>> {
+        let (read, folders) = (&self.options.read, &self.folders);
+        let (cache, nested, load) = (read.cache_for(self.source), read.nested(), Load::default());
+        let mut cached = shelf::load(cache.as_ref(), SURVEYS);
+        let kept = if cache.is_some() { &mut cached } else { memory };
+        let surveys =
+            read.map(&Vec::from_iter(folders.iter().zip(&self.listings)), |(repo, files)| {
+                let earlier = kept.get(&repo.path).map_or(&[][..], Vec::as_slice);
+                Survey::of(self.source, repo, files, earlier, &nested, &load)
+            })?;
+        let mut surveys = surveys.into_iter().collect::<Result<Vec<_>, _>>()?;
+        if surveys.iter().any(|survey| survey.fresh.is_some()) {
+            let each = folders.iter().zip(&mut surveys).filter_map(|(repo, survey)| {
+                let value = survey.fresh.take().or_else(|| kept.remove(&repo.path))?;
+                Some((repo.path.clone(), value))
+            });
+            *kept = each.collect();
+            warnings.extend(cache.and_then(|cache| cache.put(SURVEYS, &shelf::encode(kept)).err()));
+        }
+        Ok(surveys)
+    }
 }
 
-impl Plan {
-    /// Tells the cache that the registry is up to date, if it is.
-    pub(super) fn remember(
-        &self,
-        source: &dyn Source,
-        options: &Options,
-        is_applied: bool,
-    ) -> Option<Warning> {
-        let settled = self.settled.as_ref().filter(|_| is_applied || self.changes.is_empty())?;
-        options.read.cache_for(source)?.put(SETTLED, settled).err()
-    }
-}
-
+/// The files of each of `folders`. Those of a repo inside it, scanned or `absent`, are not its own.
 fn list(
     source: &dyn Source,
     folders: &[Folder],
+    absent: &[String],
     options: &Options,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Listing>> {
-    let mut paths: Vec<&str> = folders.iter().map(|folder| &*folder.path).collect();
+    let mut paths: Vec<&String> = folders.iter().map(|folder| &folder.path).chain(absent).collect();
     paths.sort_unstable();
     let nested = options.read.nested();
     let listed =
         walk::each(source, folders, &options.read, warnings, |scope, Folder { path, .. }| {
-            let from_here = &paths[paths.partition_point(|other| *other < path.as_str())..];
-            let inner =
-                from_here.iter().copied().take_while(|other| other.starts_with(path.as_str()));
-            Listing::of(source, scope, path, inner, &nested)
+            let from_here = &paths[paths.partition_point(|other| *other < path)..];
+            let inner = from_here.iter().take_while(|other| other.starts_with(path.as_str()));
+            Listing::of(source, scope, path, inner.map(|other| other.as_str()), &nested)
         })?;
     let mut listings = Vec::new();
     for (folder, listing) in folders.iter().zip(listed) {
@@ -123,39 +151,4 @@ fn list(
         });
     }
     Ok(listings)
-}
-
-/// Surveys the repos that changed, takes the others from the cache, and brings that up to date.
-fn survey_all(
-    source: &dyn Source,
-    folders: &[Folder],
-    listings: &[Listing],
-    options: &Options,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<Survey>> {
-    let (cache, nested, load) =
-        (options.read.cache_for(source), options.read.nested(), Load::default());
-    let mut kept = shelf::load(cache.as_ref(), SURVEYS);
-    let surveys =
-        options.read.map(&Vec::from_iter(folders.iter().zip(listings)), |(repo, files)| {
-            let earlier =
-                cache.as_ref().map(|_| kept.get(&repo.path).map_or(&[][..], Vec::as_slice));
-            Survey::of(source, repo, files, earlier, &nested, &load)
-        })?;
-    let mut surveys = surveys.into_iter().collect::<Result<Vec<_>, _>>()?;
-    if let Some(cache) = cache.filter(|_| surveys.iter().any(|survey| survey.fresh.is_some())) {
-        let mut stamps = shelf::load(Some(&cache), drift::BLOB);
-        for (repo, survey) in folders.iter().zip(&mut surveys) {
-            if let Some((stamp, survey)) = survey.fresh.take() {
-                stamps.insert(repo.path.clone(), stamp);
-                kept.insert(repo.path.clone(), survey.unwrap_or_default());
-            }
-        }
-        let paths: HashSet<_> = folders.iter().map(|folder| &folder.path).collect();
-        for (name, mut values) in [(SURVEYS, kept), (drift::BLOB, stamps)] {
-            values.retain(|folder, _| paths.contains(folder));
-            warnings.extend(cache.put(name, &shelf::encode(&values)).err());
-        }
-    }
-    Ok(surveys)
 }

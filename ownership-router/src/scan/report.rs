@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use plaintext::one_line;
+use plaintext::{count, one_line};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
@@ -88,8 +88,4 @@ fn contents(repo: &Repo) -> String {
     );
     parts.retain(|part| !part.is_empty());
     parts.join("; ")
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use plaintext::{Changes, Entry, FileError, Limits, ReadOptions, Source, Version, Warning};
-use serde::de::DeserializeOwned;
+use plaintext::{Entry, FileError, Limits, Source, Version, Warning};
 use serde::{Deserialize, Serialize};
 
-use crate::registry::sources::shelf::RELEASE;
+use crate::scan::shelf::RELEASE;
 
 pub(super) type Digest = [u8; 16];
 
 /// The codes of the warnings that can be kept. `unreadable` is not one: the next try may succeed.
-const CODES: &str = "bad-codeowners-line bad-field bad-frontmatter credential damaged duplicate-repo \
-    missing-folder missing-target not-utf8 outside-root too-large too-many-items";
+const CODES: &str =
+    "bad-field bad-frontmatter damaged missing-target not-utf8 outside-root too-large";
 
 /// A source that notes what is asked of it, and what the answers were.
 #[derive(Debug)]
@@ -26,18 +25,21 @@ pub(super) struct Recorder<'a> {
 enum Probe {
     File(String),
     Folder(String),
+    Exists(String),
 }
 
-/// A result, with what it was made from.
-#[derive(Serialize, Deserialize)]
-struct Kept<T> {
+/// What a result was made from.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Proof {
     /// Of the inputs that the caller knows beforehand.
-    key: Digest,
+    pub(super) key: Digest,
     /// The inputs that came up on the way.
     probes: Vec<(Probe, Digest)>,
-    warnings: Vec<(String, String, Option<usize>, String)>,
-    value: T,
 }
+
+/// A warning, as a cache keeps it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct KeptWarning(String, String, Option<usize>, String, bool);
 
 /// A digest of `inputs`, and of the release and limits that they are read with.
 pub(super) fn key(inputs: &impl Serialize, limits: &Limits) -> Digest {
@@ -45,31 +47,35 @@ pub(super) fn key(inputs: &impl Serialize, limits: &Limits) -> Digest {
     Version::of(serde_json::to_vec(&inputs).unwrap_or_default()).to_bytes()
 }
 
-/// The result in `kept` and its warnings, if it has this `key` and all else that it read is unchanged.
-pub(super) fn take<T: DeserializeOwned>(
-    kept: &[u8],
-    key: Digest,
-    source: &dyn Source,
-    options: &ReadOptions,
-) -> Option<(T, Vec<Warning>)> {
-    let kept = serde_json::from_slice::<Kept<T>>(kept).ok().filter(|kept| kept.key == key)?;
-    let holds = |(probe, digest): &(Probe, Digest)| {
-        Some(*digest)
-            == match probe {
-                Probe::File(path) => {
-                    source.read(path, options.get_limits().data_bytes).ok().map(of_file)
-                }
-                Probe::Folder(dir) => source.list(dir).ok().map(|entries| of_folder(&entries)),
-            }
-    };
-    let warning = |(code, path, line, message): (String, String, Option<usize>, String)| {
+impl Proof {
+    /// Whether the inputs that came up on the way are unchanged.
+    pub(super) fn holds(&self, source: &dyn Source, limits: &Limits) -> bool {
+        self.probes.iter().all(|(probe, digest)| {
+            let now = match probe {
+                Probe::File(path) => source.read(path, limits.data_bytes).map(of_file),
+                Probe::Folder(dir) => source.list(dir).map(|entries| of_folder(&entries)),
+                Probe::Exists(path) => source.exists(path).map(|is| [is.into(); 16]),
+            };
+            now.is_ok_and(|now| now == *digest)
+        })
+    }
+}
+
+impl KeptWarning {
+    pub(super) fn new(warning: &Warning) -> Self {
+        let Warning { code, path, line, message, .. } = warning;
+        Self((*code).to_owned(), path.clone(), *line, message.clone(), warning.is_skip())
+    }
+
+    /// `None` if what it is about has to be tried again.
+    pub(super) fn restore(self) -> Option<Warning> {
+        let Self(code, path, line, message, is_skip) = self;
+        let code = CODES.split(' ').find(|known| *known == code)?;
         let mut warning =
-            Warning::new(CODES.split(' ').find(|known| *known == code)?, path, message);
-        warning.line = line;
+            if is_skip { Warning::skip(code, path, "") } else { Warning::new(code, path, "") };
+        (warning.line, warning.message) = (line, message);
         Some(warning)
-    };
-    let warnings = kept.warnings.into_iter().map(warning).collect::<Option<_>>()?;
-    kept.probes.iter().all(holds).then_some((kept.value, warnings))
+    }
 }
 
 impl<'a> Recorder<'a> {
@@ -77,27 +83,11 @@ impl<'a> Recorder<'a> {
         Self { source, seen: Mutex::default() }
     }
 
-    /// What [`take`] reads, for the time after `changes` are made. `None` if a read failed.
-    pub(super) fn keep<'w>(
-        &self,
-        key: Digest,
-        value: &impl Serialize,
-        warnings: impl IntoIterator<Item = &'w Warning>,
-        changes: &Changes,
-    ) -> Option<Vec<u8>> {
-        let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        for change in changes {
-            seen.insert(Probe::File(change.path().to_owned()), Some(of_file(change.bytes())));
-        }
-        let probes = seen
-            .into_iter()
-            .map(|(probe, digest)| Some((probe, digest?)))
-            .collect::<Option<_>>()?;
-        let warning = |Warning { code, path, line, message, action, .. }: &Warning| {
-            action.is_none().then(|| ((*code).to_owned(), path.clone(), *line, message.clone()))
-        };
-        let warnings = warnings.into_iter().map(warning).collect::<Option<_>>()?;
-        serde_json::to_vec(&Kept { key, probes, warnings, value }).ok()
+    /// `None` if a read failed.
+    pub(super) fn proof(&self, key: Digest) -> Option<Proof> {
+        let seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let probes = seen.iter().map(|(probe, digest)| Some((probe.clone(), (*digest)?)));
+        Some(Proof { key, probes: probes.collect::<Option<_>>()? })
     }
 
     fn note(&self, probe: Probe, digest: Option<Digest>) {
@@ -121,6 +111,12 @@ impl Source for Recorder<'_> {
             bytes.as_ref().ok().map(|bytes| of_file(bytes.as_ref())),
         );
         bytes
+    }
+
+    fn exists(&self, path: &str) -> Result<bool, FileError> {
+        let exists = self.source.exists(path);
+        self.note(Probe::Exists(path.to_owned()), exists.as_ref().ok().map(|&is| [is.into(); 16]));
+        exists
     }
 }
 

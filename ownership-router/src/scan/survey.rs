@@ -3,31 +3,29 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use plaintext::walk::Scope;
-use plaintext::{Changes, Entry, EntryKind, FileError, Limits, ReadOptions, Source, Text, Warning};
+use plaintext::{Entry, EntryKind, FileError, Limits, ReadOptions, Source, Text, Warning};
 use serde::{Deserialize, Serialize};
 
 use super::code::Program;
 use super::facts::Facts;
+use super::listing::{self, FileKind, Listing};
+use super::profile::{DocumentKind, Profile};
 use super::read::reader::Reader;
 use super::read::{self, data};
-use super::reuse::{self, Recorder};
-use crate::ranking::profile::{DocumentKind, Profile};
+use super::reuse::{self, KeptWarning, Proof, Recorder};
 use crate::registry::discovery::Folder;
-use crate::registry::sources::drift::Stamper;
-use crate::registry::sources::{self, FileKind, Listing};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Survey {
     pub(super) facts: Facts,
-    pub(super) fingerprint: String,
     pub(super) profile: Profile,
     /// How many files and bytes were read.
     size: (u64, u64),
     #[serde(skip)]
     pub(super) warnings: Vec<Warning>,
-    /// If the files were read anew: their stamp, and this survey as a cache keeps it.
+    /// If the files were read anew, this survey as a cache keeps it.
     #[serde(skip)]
-    pub(super) fresh: Option<(Vec<u8>, Option<Vec<u8>>)>,
+    pub(super) fresh: Option<Vec<u8>>,
 }
 
 /// What all repos together have used of the limits on one load.
@@ -57,40 +55,40 @@ impl Source for InScope<'_> {
 }
 
 impl Survey {
-    /// The survey in `kept` if nothing that it read has changed, else a new one. `kept` is `None`
-    /// without a cache.
+    /// The survey in `kept` if nothing that it read has changed, else a new one.
     pub(super) fn of(
         source: &dyn Source,
         repo: &Folder,
         listing: &Listing,
-        kept: Option<&[u8]>,
+        kept: &[u8],
         options: &ReadOptions,
         load: &Load,
     ) -> Result<Self, FileError> {
         let limits = options.get_limits();
         let in_scope = InScope { source, folder: &repo.path, options };
         let key = reuse::key(&(&repo.name, listing.digest()), limits);
-        if let Some((survey, warnings)) =
-            kept.and_then(|kept| reuse::take::<Self>(kept, key, &in_scope, options))
+        if let Ok((proof, warnings, survey)) =
+            serde_json::from_slice::<(Proof, Vec<KeptWarning>, Self)>(kept)
+            && proof.key == key
+            && proof.holds(&in_scope, limits)
+            && let Some(warnings) = warnings.into_iter().map(KeptWarning::restore).collect()
         {
             load.add(survey.size, limits)?;
             return Ok(Self { warnings, ..survey });
         }
         let referred = Recorder::new(&in_scope);
         let mut reader = Reader::new(&referred, &repo.path, limits);
-        let (mut stamper, mut program) = (Stamper::default(), Program::default());
+        let mut program = Program::default();
         let (mut file_names, mut size) = (String::new(), (0, 0));
-        for ((path, kind), version) in listing.files.iter().zip(&listing.versions) {
-            let relative = sources::inside(&repo.path, path);
+        for (path, kind) in &listing.files {
+            let relative = listing::inside(&repo.path, path);
             // Warn only about descriptors: most other files would have told us nothing anyway.
             let is_descriptor = match kind {
                 FileKind::Data => data::is_named_like_an_api(path) || data::is_compose_file(path),
                 kind => !matches!(kind, FileKind::Code(_)),
             };
             let mut decoding = Vec::new();
-            let bytes = source.read(path, limits.note_bytes);
-            stamper.add(relative, *version, bytes.as_ref().ok().and_then(Option::as_deref));
-            let text = match bytes {
+            let text = match source.read(path, limits.note_bytes) {
                 Ok(None) => continue,
                 Ok(Some(bytes)) => {
                     load.add((1, bytes.len() as u64), limits)?;
@@ -116,13 +114,13 @@ impl Survey {
         }
         program.finish(&reader.context_path, &mut reader.facts);
         reader.document(DocumentKind::FileNames, file_names);
-        let (fingerprint, stamp) = stamper.finish();
-        let profile = Profile::build(&repo.name, &reader.documents);
-        let Reader { facts, warnings, .. } = reader;
-        let survey = Self { facts, fingerprint, profile, size, warnings, fresh: None };
-        let kept =
-            kept.and_then(|_| referred.keep(key, &survey, &survey.warnings, &Changes::new()));
-        Ok(Self { fresh: Some((stamp, kept)), ..survey })
+        let profile = Profile::build(&reader.documents);
+        let Reader { mut facts, warnings, .. } = reader;
+        facts.redact_all();
+        let survey = Self { facts, profile, size, warnings, fresh: None };
+        let warnings = Vec::from_iter(survey.warnings.iter().map(KeptWarning::new));
+        let kept = referred.proof(key).map(|proof| serde_json::to_vec(&(proof, warnings, &survey)));
+        Ok(Self { fresh: kept.and_then(Result::ok), ..survey })
     }
 }
 
@@ -171,6 +169,7 @@ pub(super) fn beside_the_repos(
         });
         warnings.extend(read.err().map(|error| Warning::skipped(&path, &error)));
     }
+    reader.facts.redact_all();
     reader.facts
 }
 

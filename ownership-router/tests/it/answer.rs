@@ -1,4 +1,4 @@
-use ownership_router::{Answer, Error, HandoffSource, Memory, Options, Router};
+use ownership_router::{Answer, Error, HandoffSource, Memory, Options, Router, Scoring};
 use serde_json::json;
 
 use crate::support::{answer, workspace};
@@ -94,8 +94,9 @@ fn a_missing_or_broken_summary_is_named() {
 }
 
 #[test]
-fn a_missing_registry_stops_with_the_remedy() {
-    let error = Router::load(Memory::new(), &Options::new()).unwrap_err();
+fn points_asks_for_a_registry() {
+    let router = Router::load(Memory::new(), &Options::new());
+    let error = router.and_then(|router| router.route("heat", Scoring::Points)).unwrap_err();
     assert!(matches!(error, Error::NoRegistry));
     assert_eq!(error.to_string(), "Registry not found");
     assert_eq!(error.remedy(), Some(ownership_router::remedy::FIRST_SCAN));

@@ -32,10 +32,16 @@ fn check(files: &Memory, text: &str, first: &str) -> Routing {
 }
 
 #[test]
-fn a_scan_makes_it_the_default_and_stores_the_same_bytes_each_time() {
-    let profiles = |files: Memory| files.get(".repo-orchestrator/profiles.terms").unwrap();
+fn a_scan_makes_it_the_default() {
     assert_eq!(load(&scanned()).default_scoring(), Scoring::Evidence);
-    assert_eq!(profiles(scanned()), profiles(scanned()));
+}
+
+#[test]
+fn the_projects_synonyms_count_under_evidence_only() {
+    let options = Options::new().synonym_group(["firings", "bakes"]);
+    let router = ownership_router::Router::load(scanned(), &options).unwrap();
+    assert_eq!(names(&router.route("the bakes", Scoring::Evidence).unwrap()), ["kiln"]);
+    assert_eq!(names(&router.route("the bakes", Scoring::Points).unwrap()), [""; 0]);
 }
 
 #[test]

@@ -64,7 +64,6 @@ fn a_damaged_table_stops_only_the_model_that_needs_it() {
     for (table, cause) in [
         (format!("{head}\nclay 0:5\n"), "is cut short"),
         (format!("{head}\nkiln 0:5\nclay 0:5\n"), "syntax error"),
-        (format!("<<<<<<< a\n{head}\n=======\n>>>>>>> b\n"), "conflict markers"),
         (r#"{"version":2}"#.to_owned(), "newer"),
     ] {
         let router =

@@ -1,5 +1,5 @@
 use ownership_router::{
-    Commit, Disk, Export, ExportFormat, Learning, Memory, Options, Router, Scoring, Store, Ticket,
+    Disk, Export, ExportFormat, Learning, Memory, Options, Router, Scoring, Store, Ticket,
 };
 use serde_json::json;
 
@@ -72,44 +72,73 @@ fn damaged_tickets_are_refused_and_kept() {
 
 #[test]
 fn a_ticket_file_may_be_untidy() {
+    let read = |file| read(file, &ExportFormat::new());
     let file = "\u{feff}{\"text\":\"a\",\"owner\":7,\"id\":1}\r\n\r\noops\r\n{\"Text\":\"b\",\"Owner\":\"x\"}\r\n{\"text\":\"c\"}";
-    let (tickets, warnings) = Ticket::parse_lines("t.jsonl", file).unwrap();
+    let Export { tickets, warnings, .. } = read(file).unwrap();
     assert_eq!(tickets, [Ticket::new("a", "7"), Ticket::new("b", "x")]);
     assert_eq!(warnings.iter().map(|warning| warning.line.unwrap()).collect::<Vec<_>>(), [3, 5]);
     let list = "[\n  {\"text\": \"a\", \"owner\": \"x\"}\n]";
-    assert_eq!(Ticket::parse_lines("t.json", list).unwrap().0, [Ticket::new("a", "x")]);
-    let error = Ticket::parse_lines("t.csv", "text,owner\na,x\n").unwrap_err();
-    assert!(error.to_string().starts_with("t.csv holds no ticket"), "{error}");
-}
-
-#[test]
-fn a_subject_loses_its_prefix_and_chores_are_dropped() {
-    for (subject, text) in [
-        ("fix(damper)!: close it fully (#12)", Some("damper close it fully")),
-        ("Feat: log the heat", Some("log the heat")),
-        ("Note: release the door", Some("Note: release the door")),
-        ("Release valve sticks", Some("Release valve sticks")),
-        ("chore(deps): update clay", None),
-        ("Bump clay from 1 to 2", None),
-        ("Merge branch 'main'", None),
-        ("v1.2.0", None),
-        ("Release v1.2.0", None),
-    ] {
-        assert_eq!(Ticket::from_subject(subject, "a").map(|ticket| ticket.text).as_deref(), text);
-    }
+    assert_eq!(read(list).unwrap().tickets, [Ticket::new("a", "x")]);
+    let error = read("some words\n").unwrap_err();
+    assert!(error.to_string().starts_with("export holds no ticket"), "{error}");
 }
 
 #[test]
 fn a_monorepo_commit_belongs_to_the_one_repo_that_it_changed() {
     let router =
         router(json!([{"name": "a", "path": "./pk/a"}, {"name": "ab", "path": "./pk/ab"}]));
-    let tickets = router.tickets_from_commits([
-        Commit::new("one", ["pk/ab/src/x.rs", "Cargo.lock"]),
-        Commit::new("both", ["pk/a/x.rs", "pk/ab/x.rs"]),
-        Commit::new("mostly elsewhere", ["pk/a/x.rs", "ci/a", "ci/b"]),
-        Commit::new("nothing", [""; 0]),
-    ]);
+    let log = "\x01one|M|pk/ab/src/x.rs|M|Cargo.lock|\x01both|M|pk/a/x.rs|A|pk/ab/x.rs|\
+        \x01mostly elsewhere|M|pk/a/x.rs|M|ci/a|M|ci/b|\x01nothing|";
+    let tickets = router.git_logs(str::is_empty)[0].tickets(log.replace('|', "\0").as_bytes());
     assert_eq!(tickets, [Ticket::new("one", "ab")]);
+}
+
+#[test]
+fn a_prefix_names_a_place_or_the_label_is_no_owner() {
+    let owners = |label: &str| {
+        let export = read(&format!("Summary,Labels\nHot,{label}"), &ExportFormat::new());
+        export.unwrap().tickets.len()
+    };
+    assert_eq!(
+        ["area/kilns", "Component: kilns", "svc-kilns", "my-area/kilns"].map(owners),
+        [1; 4]
+    );
+    assert_eq!(["not-kilns", "old-kilns", "not:kilns", "blocked-by/kilns"].map(owners), [0; 4]);
+}
+
+#[test]
+fn an_issue_without_a_component_goes_by_its_label() {
+    let csv = "Summary,Component/s,Labels\nHot,kilns,glazes\nCrazing,,glazes";
+    let tickets = read(csv, &ExportFormat::new()).unwrap().tickets;
+    assert_eq!(tickets, [Ticket::new("Hot", "kilns"), Ticket::new("Crazing", "glazes")]);
+}
+
+#[test]
+fn pages_of_an_export_may_follow_each_other() {
+    for [text, owner] in [["title", "labels"], ["text", "owner"]] {
+        let pages = ["kilns", "glazes"].map(|repo| json!([{text: "Hot", owner: repo}]).to_string());
+        for between in ["", "\n"] {
+            let tickets = read(&pages.join(between), &ExportFormat::new()).unwrap().tickets;
+            assert_eq!(tickets, [Ticket::new("Hot", "kilns"), Ticket::new("Hot", "glazes")]);
+        }
+    }
+}
+
+#[test]
+fn no_credential_is_stored_and_one_that_was_is_removed() {
+    let key = ["sk", "live", "qzvwxjk41qzvwxjk7700"].join("_");
+    let old = json!({"text": format!("Crazing with {key}"), "owner": "glazes"});
+    for new in [&[][..], &[(&*format!("Too hot with {key}"), "kilns")]] {
+        let files = files().with(TICKETS, format!("{{\"version\":1}}\n{old}\n"));
+        assert_eq!(learn(&files, new).total, 1 + new.len());
+        for path in files.paths() {
+            assert!(
+                !String::from_utf8(files.get(&path).unwrap()).unwrap().contains("qzvwxjk"),
+                "{path}"
+            );
+        }
+        assert_eq!(names(&load(&files).route("crazing", Scoring::Evidence).unwrap()), ["glazes"]);
+    }
 }
 
 fn read(file: &str, format: &ExportFormat) -> ownership_router::Result<Export> {

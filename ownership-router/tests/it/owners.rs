@@ -48,10 +48,15 @@ fn the_sources_are_asked_in_order() {
 #[test]
 fn a_file_in_a_plain_folder_decides_only_what_the_root_leaves_open() {
     for own in ["src/CODEOWNERS", "src/.github/CODEOWNERS"] {
-        let files =
-            [(".git/HEAD", ""), ("CODEOWNERS", "*.rs @root"), (own, "* @own"), ("src/.git", "")];
-        check(&files[..3], "src/a.rs", "@root (repo src; CODEOWNERS:1 *.rs)");
-        check(&files[..3], "src/a.md", &format!("@own (repo src; {own}:1 *)"));
+        let files = [
+            (".git/HEAD", ""),
+            ("CODEOWNERS", "*.rs @root"),
+            (own, "* @own"),
+            ("src/go.mod", ""),
+            ("src/.git", ""),
+        ];
+        check(&files[..4], "src/a.rs", "@root (repo src; CODEOWNERS:1 *.rs)");
+        check(&files[..4], "src/a.md", &format!("@own (repo src; {own}:1 *)"));
         check(&files, "src/a.rs", &format!("@own (repo src; {own}:1 *)"));
     }
 }

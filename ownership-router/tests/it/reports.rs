@@ -206,10 +206,12 @@ fn a_repo_that_is_not_cloned_still_wins_on_its_profile() {
     let readme = ("kiln/README.md", "# Kiln\n\nSchedules firings and reads the thermocouple.");
     let files = scanned(&[
         readme,
+        ("kiln/.git/HEAD", ""),
         ("shop/cart.py", "# reads the cart"),
         ("glaze/mix.py", "def mix(): pass"),
     ]);
     files.remove(readme.0);
+    files.remove("kiln/.git/HEAD");
     assert_first(&route(&files, "the thermocouple reads low during firings"), "kiln");
 }
 

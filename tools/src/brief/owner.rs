@@ -49,8 +49,8 @@ fn describe(candidate: &Candidate, router: &Router, with_reasons: bool, call: &C
         line.extend((!folder.is_empty()).then(|| format!(", in {folder}/")));
         line.extend(readme(&folder, call).map(|readme| format!("; see {readme}")));
     }
-    if with_reasons && let Some((_, reasons)) = candidate.to_string().split_once(": ") {
-        line += &format!(": {reasons}");
+    if with_reasons {
+        line += &format!(": {}", candidate.reasons().join("; "));
     }
     one_line(&line).into_owned()
 }

@@ -116,20 +116,12 @@ fn a_page_that_was_skipped_is_named() {
 }
 
 #[test]
-fn a_single_package_is_said_to_be_unscanned_and_then_has_its_files_named() {
+fn a_single_package_has_its_files_named_without_a_scan() {
     let project = Project::empty();
     project.write("package.json", "{}");
     project.write("README.md", "# Studio");
     project.write("src/timer.js", "function openDamper() {}");
     let brief = |text| project.ok("brief", json!({"text": text}));
-    assert_has(&brief("openDamper hangs"), &["Nothing to report", "not scanned; scan the"]);
-
-    let disk = orienteer_tools::Disk::open(project.path("")).unwrap();
-    let options = ownership_router::Options::new();
-    ownership_router::Scan::run(&disk, &options, jiff::Timestamp::UNIX_EPOCH).unwrap();
-    assert_has(
-        &brief("openDamper hangs"),
-        &["main, score 0.94; see README.md\n", "- src/timer.js:1"],
-    );
+    assert_has(&brief("openDamper hangs"), &["- src/timer.js:1"]);
     assert_has(&brief("knit a merino scarf"), &["no repo, note or page matches"]);
 }

@@ -1,6 +1,7 @@
 //! Which paths a pattern matches.
 
 use super::Dialect;
+use crate::registry::globs::class_holds;
 
 #[derive(Clone, Debug)]
 pub(super) struct Pattern(Vec<Segment>);
@@ -108,18 +109,6 @@ impl Piece {
             Self::Char(own) => *own == c,
             Self::Class { negated, members } => *negated != class_holds(members, c),
         }
-    }
-}
-
-fn class_holds(mut members: &[char], c: char) -> bool {
-    loop {
-        members = match members {
-            [] => return false,
-            [low, '-', high, ..] if (*low..=*high).contains(&c) => return true,
-            [_, '-', _, rest @ ..] => rest,
-            [member, ..] if *member == c => return true,
-            [_, rest @ ..] => rest,
-        };
     }
 }
 

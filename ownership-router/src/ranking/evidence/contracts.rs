@@ -5,7 +5,7 @@ use orienteer_search::words;
 
 use super::corpus::Corpus;
 use super::features::Clues;
-use super::terms;
+use super::terms::TERMS;
 use super::weights::Feature;
 use crate::ranking::declared::{Declared, Item, Match};
 use crate::ranking::question::Question;
@@ -88,7 +88,7 @@ impl Contracts<'_> {
 
     /// Whether few repos use a word at all.
     fn is_rare(&self, word: &str) -> bool {
-        self.corpus.postings(&terms::stem(word)).len() <= (self.repos.len() / 8).max(3)
+        self.corpus.postings(&TERMS.stem(word)).len() <= (self.repos.len() / 8).max(3)
     }
 
     fn push(&self, clues: &mut Clues, item: Item, term: &str, feature: Feature, value: f32) {

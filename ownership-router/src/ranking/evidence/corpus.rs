@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use orienteer_search::Bm25;
 
 use super::table::{Column, Table};
-use super::terms::{self, MENTION};
+use super::terms::{self, MENTION, TERMS};
 use crate::ranking::declared::{self, Item};
 use crate::{EvidenceKind as Kind, Repo};
 
-/// BM25's `k1`: how many mentions give half of the most that a term can give. It is higher than is usual in
-/// search, because a repo that keeps returning to a word is far likelier to own it.
-const K1: f32 = 5.0;
-/// BM25's `b`: how far a long profile is discounted, from 0 to 1.
-const B: f32 = 0.6;
+/// `k1` is higher than is usual in search, because a repo that keeps returning to a word is far likelier
+/// to own it.
+const BM25: Bm25 = Bm25 { k1: 5.0, b: 0.6 };
 
 /// The mentions that a word of each declared value counts for.
 const DECLARED: [(Kind, u32); 14] = [
@@ -91,7 +90,7 @@ impl Corpus {
                     } else {
                         value
                     };
-                    terms::each_word(value, |word, _, _| {
+                    TERMS.each_word(value, |word, _, _| {
                         sizes[id as usize] += mentions as f32;
                         match by_word.get_mut(word) {
                             Some(items) => items.push((item, mentions * MENTION)),
@@ -106,7 +105,7 @@ impl Corpus {
         let together: Vec<f32> = sizes.iter().zip(&ticket_sizes).map(|(a, b)| a + b).collect();
         let norms = [&sizes, &together].map(|sizes| {
             let mean = (sizes.iter().sum::<f32>() / repos.len().max(1) as f32).max(1.0);
-            sizes.iter().map(|size| K1 * MENTION as f32 * (1.0 - B + B * size / mean)).collect()
+            sizes.iter().map(|size| MENTION as f32 * BM25.half(*size, mean)).collect()
         });
         let counts =
             ticket_sizes.iter().zip(&tickets).map(|(size, &n)| size / terms::ticket_weight(n));
@@ -150,7 +149,7 @@ impl Corpus {
     /// How much a repo is about a term, from 0 to 1.
     pub(super) fn saturation(&self, posting: &Posting, with_tickets: bool) -> f32 {
         let weight = posting.profile + if with_tickets { posting.tickets } else { 0.0 };
-        weight / (weight + self.norms[usize::from(with_tickets)][posting.repo as usize])
+        Bm25::saturate(weight, self.norms[usize::from(with_tickets)][posting.repo as usize])
     }
 
     /// In about how many of the repo's tickets the term is.
@@ -179,7 +178,7 @@ impl Corpus {
 fn by_term(by_word: HashMap<String, Vec<(Item, u32)>>) -> HashMap<String, Vec<(Item, u32)>> {
     let mut by_term: HashMap<String, Vec<(Item, u32)>> = HashMap::default();
     for (word, items) in by_word {
-        by_term.entry(terms::stem(&word).into_owned()).or_default().extend(items);
+        by_term.entry(TERMS.stem(&word).into_owned()).or_default().extend(items);
     }
     for items in by_term.values_mut() {
         items.sort_unstable_by_key(|&(item, weight)| {

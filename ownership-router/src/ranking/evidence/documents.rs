@@ -6,8 +6,7 @@
 
 use super::corpus::{Corpus, Posting};
 use super::features::{Clue, Clues, Column, Origin};
-use super::lexicon::Class;
-use super::query::Term;
+use super::query::{Class, Term};
 use super::weights::Feature;
 
 /// The number of terms at which the total is not scaled.

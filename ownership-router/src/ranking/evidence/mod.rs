@@ -18,7 +18,6 @@ mod documents;
 mod explain;
 mod features;
 pub(crate) mod fitting;
-mod lexicon;
 mod names;
 mod query;
 pub(crate) mod source;

@@ -3,11 +3,12 @@
 //! A name's words are weighed by their idf among names: `backend` says little about `rbac-backend`.
 
 use foldhash::{HashMap, HashSet};
+use orienteer_search::Bm25;
 use orienteer_search::words::{self, Kind};
 
 use super::features::{Clues, Column, Origin};
-use super::lexicon::{self, Class};
-use super::terms::stem;
+use super::query::Class;
+use super::terms::TERMS;
 use super::weights::Feature;
 use crate::ranking::bug_report::{BugReport, Place};
 use crate::ranking::declared::Mention;
@@ -68,10 +69,8 @@ impl Names {
             }
         }
         // Whole numbers, so that the sums do not depend on the order of the map.
-        let idf = |holders: usize| {
-            let odds = ((repos.len() - holders) as f32 + 0.5) / (holders as f32 + 0.5);
-            (odds.ln_1p() * 1024.0).ceil() as u32
-        };
+        let idf =
+            |holders: usize| (Bm25::idf(holders as f32, repos.len() as f32) * 1024.0).ceil() as u32;
         let mut totals = vec![0; repos.len()];
         for holders in names.words.values() {
             holders.iter().for_each(|&(repo, _)| totals[repo as usize] += idf(holders.len()));
@@ -79,7 +78,7 @@ impl Names {
         for (word, holders) in &mut names.words {
             let idf = idf(holders.len()) as f32;
             holders.iter_mut().for_each(|held| held.1 = idf / totals[held.0 as usize] as f32);
-            for end in ends(word).chain([&*stem(word)]) {
+            for end in ends(word).chain([&*TERMS.stem(word)]) {
                 names.wholes.entry(end.to_owned()).or_default().push(word.clone());
             }
         }
@@ -110,10 +109,8 @@ impl Names {
                     continue;
                 }
                 *total += new;
-                let of_word = || match stem(&words[word]) {
-                    stem if lexicon::class(&words[word], &stem) == Class::Topical => {
-                        commonness(&stem)
-                    }
+                let of_word = || match TERMS.stem(&words[word]) {
+                    stem if Class::of(&words[word], &stem) == Class::Topical => commonness(&stem),
                     _ => 1.0,
                 };
                 let first_time = || (of_word(), label(clues, &words[word]));
@@ -211,8 +208,8 @@ impl Names {
             if !seen.insert(first) {
                 continue;
             }
-            let stem = stem(first);
-            if !words::is_stop_word(first) && lexicon::class(first, &stem) == Class::Topical {
+            let stem = TERMS.stem(first);
+            if !words::is_stop_word(first) && Class::of(first, &stem) == Class::Topical {
                 let held = ends(first)
                     .chain([&*stem])
                     .filter_map(|end| Some(self.words.get_key_value(end)?.0));

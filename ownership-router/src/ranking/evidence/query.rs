@@ -1,20 +1,38 @@
 //! The distinct terms of a report, each with how much it counts.
 
 use foldhash::HashMap;
+use orienteer_search::everyday;
 use orienteer_search::words::{self, Kind};
 
-use super::lexicon::{self, Class};
-use super::terms;
+use super::terms::TERMS;
 use crate::ranking::bug_report::BugReport;
 use crate::ranking::question::Added;
 
-/// What the words of the lexicon count for.
+/// What the words that say little count for.
 const FRAMING: f32 = 0.25;
 const EVERYDAY: f32 = 0.6;
 /// What a term from the synonym tables counts for, if the workspace knows the word that added it.
 const SYNONYM: f32 = 0.15;
 /// The same, if it does not.
 const SYNONYM_OF_UNKNOWN: f32 = 0.6;
+
+/// How much a word says about who owns a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    Framing,
+    Everyday,
+    Topical,
+}
+
+impl Class {
+    pub(super) fn of(word: &str, stem: &str) -> Self {
+        match everyday::class(word, stem) {
+            everyday::Class::Framing => Self::Framing,
+            everyday::Class::Filler | everyday::Class::Everyday => Self::Everyday,
+            everyday::Class::Boilerplate | everyday::Class::Topical => Self::Topical,
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Term {
@@ -39,14 +57,14 @@ pub(super) fn terms(report: &BugReport, added: &[Added<'_>]) -> Vec<Term> {
         added.iter().map(|added| (added.term, Some(&added.by), title.contains(&added.by)));
     for (text, via, is_in_title) in own.into_iter().chain(synonyms) {
         let mut add = |word: &str, kind, written: &str| {
-            let stem = terms::stem(word);
+            let stem = TERMS.stem(word);
             if let Some(&place) = places.get(&*stem) {
                 all[place].count += u32::from(via.is_none());
                 return;
             }
             places.insert(stem.to_string(), all.len());
             let word = words::fold(written).into_owned();
-            let class = lexicon::class(&word, &stem);
+            let class = Class::of(&word, &stem);
             let weight = match class {
                 _ if via.is_some() => SYNONYM,
                 Class::Topical if kind != Kind::Character => 1.0,
@@ -56,9 +74,9 @@ pub(super) fn terms(report: &BugReport, added: &[Added<'_>]) -> Vec<Term> {
             let (stem, via) = (stem.into_owned(), via.cloned());
             all.push(Term { stem, word, via, kind, class, count: 1, is_in_title, weight });
         };
-        terms::each_code_word(text, |word, kind, range| add(word, kind, &text[range]));
+        TERMS.each_code_word(text, |word, kind, range| add(word, kind, &text[range]));
         // Profiles also hold dotted names whole, such as `order.created`.
-        terms::each_word(text, |word, kind, range| {
+        TERMS.each_word(text, |word, kind, range| {
             if text[range.clone()].contains(['.', '-']) {
                 add(word, kind, &text[range]);
             }

@@ -18,6 +18,7 @@ use plaintext::{Changes, Damage, FileError, Limits, Source, Text};
 use serde::{Deserialize, Serialize};
 
 use super::terms::Weights;
+use crate::registry::conflict;
 
 const VERSION: u32 = 1;
 
@@ -44,7 +45,7 @@ struct Header {
 }
 
 /// What a table holds about one repo.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub(crate) struct Counts {
     pub(crate) repo: String,
     pub(crate) weights: Weights,
@@ -52,11 +53,15 @@ pub(crate) struct Counts {
 }
 
 impl Table {
-    pub(crate) fn parse(file: Text) -> Result<Self, Damage> {
-        if let Err(FileError::Damaged { damage, .. }) = file.refuse_conflict_markers() {
-            return Err(damage);
-        }
-        let text = file.into_string();
+    /// Of a merge conflict it takes the side that knows more repos. That is only nearly right, since
+    /// the lines which merged cleanly are of both, but it serves until the table is written again.
+    pub(crate) fn parse(text: String) -> Result<Self, Damage> {
+        let Some(sides) = conflict::sides(&text) else { return Self::parse_side(text, false) };
+        let tables = sides.into_iter().rev().filter_map(|side| Self::parse_side(side, true).ok());
+        Ok(tables.max_by_key(|table| table.columns.len()).unwrap_or_default())
+    }
+
+    fn parse_side(text: String, is_merged: bool) -> Result<Self, Damage> {
         let mut start = 0;
         let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
         let mut lines: Vec<_> = ends
@@ -71,6 +76,7 @@ impl Table {
         let table = Self { columns: header.repos, text, lines, cells };
         let terms = table.lines.iter().map(|line| table.split(line).0);
         match table.lines.len() {
+            _ if is_merged && terms.clone().is_sorted() => Ok(table),
             count if count < header.terms => Err(Damage::CutShort),
             count if count > header.terms || !terms.is_sorted() => {
                 Err(syntax(1, "the terms below are not those that were written".into()))
@@ -91,6 +97,11 @@ impl Table {
             });
             cells.filter(|&(column, _): &Cell| (column as usize) < self.columns.len()).collect()
         })
+    }
+
+    #[cfg(feature = "scan")]
+    pub(crate) fn has(&self, repo: &str) -> bool {
+        self.columns.iter().any(|column| column.0 == repo)
     }
 
     /// What it holds about the repos that `keep` accepts.

@@ -4,8 +4,7 @@ use foldhash::HashSet;
 use orienteer_search::words::Kind;
 
 use super::corpus::{Corpus, Posting};
-use super::lexicon::Class;
-use super::query::Term;
+use super::query::{Class, Term};
 use super::terms::MENTION;
 
 /// The number of mentions at which a workspace counts as half documented.

@@ -36,6 +36,12 @@ const SUPPORTING: [&str; 30] = [
 /// The manifests that a scan does not read, in lower case.
 const OTHER_MANIFESTS: [&str; 5] =
     ["setup.py", "deno.json", "pubspec.yaml", "package.swift", "build.sbt"];
+/// The manifests of the workspace tools that take patterns.
+const MEMBER_FILES: [&str; 3] = ["package.json", "Cargo.toml", "pyproject.toml"];
+/// At the root, these build one product. In lower case.
+const BUILD_FILES: [&str; 3] = ["cmakelists.txt", "meson.build", "configure.ac"];
+/// Where one product keeps its code.
+const SOURCE_FOLDERS: [&str; 7] = ["src", "source", "lib", "include", "pkg", "internal", "cmd"];
 /// What marks a component besides a manifest.
 const OTHER_MARKS: [&str; 4] = ["project.json", "catalog-info.yaml", "dockerfile", "containerfile"];
 
@@ -82,7 +88,7 @@ impl Search<'_> {
             members.iter().filter_map(|pattern| pattern.strip_prefix('!')).collect();
         let is_named_outright = |dir: &String| members.contains(dir);
         found.retain(|dir| {
-            is_named_outright(dir) || !left_out.iter().any(|out| globs::covers(out, dir))
+            is_named_outright(dir) || !left_out.iter().any(|out| globs::matches_path(out, dir))
         });
         Some(found.into_iter().collect())
     }
@@ -91,7 +97,11 @@ impl Search<'_> {
     /// holds repos stands for those.
     pub(super) fn matched(&self, pattern: &str) -> Vec<String> {
         if pattern.ends_with("**") {
-            return self.members(pattern);
+            let is_ours = |dir: &str| !dir.split('/').any(|name| NOT_OURS.contains(&name));
+            let enters = |dir: &str| is_ours(dir) && !self.has_manifest(dir);
+            let mut found = globs::folders(self.source, pattern, &enters);
+            found.retain(|dir| !dir.is_empty() && is_ours(dir) && self.has_manifest(dir));
+            return found;
         }
         let has_readme = |dir: &str| {
             self.entries(dir)
@@ -108,35 +118,42 @@ impl Search<'_> {
         globs::folders(self.source, pattern, &|_| true).into_iter().flat_map(repos_in).collect()
     }
 
-    pub(super) fn is_root_a_package(&self) -> bool {
-        let is_manifest = |entry: &Entry| is_package_file(&entry.name.to_ascii_lowercase());
-        self.entries("").iter().any(|entry| entry.is_file() && is_manifest(entry))
-    }
-
-    /// Whether a folder at the top is a package or clone of its own.
-    pub(super) fn stands_alone(&self, dir: &str) -> bool {
-        !is_aside(dir) && (self.is_component(dir) || self.is_root_a_bare_module())
-    }
-
-    /// Whether the root is a Go module with no source of its own. Its packages are its folders.
-    fn is_root_a_bare_module(&self) -> bool {
-        let entries = self.entries("");
-        entries.iter().any(|entry| entry.name == "go.mod")
-            && !entries.iter().any(|entry| entry.name.ends_with(".go"))
+    /// Whether the project is one product, if `top` are its folders and it has no components.
+    ///
+    /// A manifest at the root makes it so, unless that is the tooling around several packages. So
+    /// does keeping all its code in folders such as `src`.
+    pub(super) fn is_one_product(&self, top: &[String]) -> bool {
+        let products = || top.iter().filter(|dir| !is_aside(dir));
+        let has_root_manifest = self.entries("").iter().any(|entry| {
+            let name = entry.name.to_ascii_lowercase();
+            entry.is_file() && (is_package_file(&name) || BUILD_FILES.contains(&&*name))
+        });
+        let is_source = |dir: &String| is_named(dir, &SOURCE_FOLDERS) && !self.has_manifest(dir);
+        let is_package = |dir: &&String| {
+            self.is_component(dir) || self.entries(dir).iter().any(|entry| entry.name == "main.go")
+        };
+        match has_root_manifest {
+            true => products().filter(is_package).count() < 2,
+            false => products().next().is_some() && products().all(is_source),
+        }
     }
 
     pub(super) fn is_clone(&self, dir: &str) -> bool {
         self.entries(dir).iter().any(|entry| entry.name == ".git")
     }
 
+    /// The folders that the workspace's own tool would list for `pattern`, whatever they are called.
     fn members(&self, pattern: &str) -> Vec<String> {
-        let is_ours = |dir: &str| !dir.split('/').any(|name| NOT_OURS.contains(&name));
-        let enters = |dir: &str| is_ours(dir) && !self.has_manifest(dir);
-        let mut found = globs::folders(self.source, pattern, &enters);
+        let mut found = globs::folders(self.source, pattern, &|_| true);
+        // At any depth, a Dockerfile or a list of requirements is more likely a member's part.
+        let is_member = |dir: &str| match pattern.contains("**") {
+            true => self.entries(dir).iter().any(|entry| MEMBER_FILES.contains(&&*entry.name)),
+            false => self.has_manifest(dir),
+        };
         // A Gradle project needs no file of its own, so a member that is named only has to exist.
         found.retain(|dir| match globs::is_pattern(pattern) {
-            true => !dir.is_empty() && is_ours(dir) && self.has_manifest(dir),
-            false => is_ours(dir) && ((self.is_known)(dir) || !self.entries(dir).is_empty()),
+            true => !dir.is_empty() && is_member(dir),
+            false => (self.is_known)(dir) || !self.entries(dir).is_empty(),
         });
         found
     }

@@ -13,8 +13,8 @@ use serde::Deserialize;
 
 use self::components::Search;
 pub(crate) use self::config::{Config, Mode};
-use super::globs;
 use super::layout::{CONFIG, STATE};
+use super::{conflict, globs};
 use crate::{Options, Repo, Result};
 
 /// Build tools leave one of these in the folders that they generate.
@@ -38,18 +38,20 @@ pub(crate) struct Discovery<'a> {
 
 /// The folders that a scan would find and that hold none of `repos`.
 ///
-/// It reads no manifest: the last scan recorded the patterns of the workspace's members.
+/// `members` gives the patterns of the workspace's members, if the last scan did not record them.
 pub(crate) fn unregistered(
     source: &dyn Source,
     repos: &[Repo],
+    members: impl FnOnce() -> Vec<String>,
     options: &Options,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Folder>> {
     let mut discovery = Discovery::new(source, repos, options, warnings)?;
     discovery.known = discovery.registered.clone();
     let is_new = repos.is_empty() || discovery.config.mode == Mode::Components;
-    let members = discovery.config.is_open().then(|| recorded_members(source, options));
-    let mut folders = match members.and_then(|members| members.or(is_new.then(Vec::new))) {
+    let recorded = discovery.config.is_open().then(|| recorded_members(source, options));
+    let mut folders = match recorded.and_then(|recorded| recorded.or_else(|| is_new.then(members)))
+    {
         Some(members) => discovery.components(&members, warnings)?,
         None => None,
     }
@@ -67,6 +69,17 @@ pub(crate) fn slug(folder_name: &str) -> String {
     let folded = words::fold(folder_name);
     let parts = folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join("-")
+}
+
+impl Folder {
+    /// The whole project as one repo.
+    pub(crate) fn root(source: &dyn Source) -> Self {
+        let name = source.location().and_then(|root| root.file_name()).unwrap_or_default();
+        let mut root = [Self { name: slug(&name.to_string_lossy()), path: String::new() }];
+        make_names_unique(&mut root);
+        let [root] = root;
+        root
+    }
 }
 
 impl<'a> Discovery<'a> {
@@ -138,18 +151,12 @@ impl<'a> Discovery<'a> {
         Ok(Some(self.named(paths)))
     }
 
-    /// The root, if it has a manifest and is not just the tooling around several packages.
+    /// The root, if the project is one product.
+    #[cfg_attr(not(feature = "scan"), expect(unused_mut))]
     fn single_package(&self, mut top: Vec<String>) -> Option<Folder> {
-        if !self.search(|search| search.is_root_a_package()) {
-            return None;
-        }
-        top.retain(|dir| self.search(|search| search.stands_alone(dir)));
         #[cfg(feature = "scan")]
         self.keep_in_scope(&mut top, true);
-        let name = self.source.location().and_then(|root| root.file_name()).unwrap_or_default();
-        let mut root = [Folder { name: slug(&name.to_string_lossy()), path: String::new() }];
-        make_names_unique(&mut root);
-        root.into_iter().find(|_| top.len() < 2)
+        self.search(|search| search.is_one_product(&top)).then(|| Folder::root(self.source))
     }
 
     fn search<T>(&self, run: impl FnOnce(&Search<'_>) -> T) -> T {
@@ -192,7 +199,7 @@ impl<'a> Discovery<'a> {
                 _ => continue,
             };
             if !self.config.excludes(&path) {
-                warnings.push(Warning::new("skipped", path, format!("skipped: {reason}")));
+                warnings.push(Warning::skip("skipped", path, reason));
             }
         }
         Ok(paths)
@@ -209,24 +216,38 @@ impl<'a> Discovery<'a> {
         paths.filter_map(|(_, path)| path::normalize(path.trim().trim_matches('"')).ok()).collect()
     }
 
-    /// Drops the folders that `exclude` matches, and those that git ignores: a teammate lacks them.
+    /// Drops the worktrees, the folders that `exclude` matches, and those that git ignores: a
+    /// teammate lacks them.
     ///
-    /// A workspace often ignores the very repos that it holds, so a clone stays. Unless the folders
-    /// `are_components`, so does one that is registered, or whose root is ignored as a whole.
+    /// A workspace of clones often ignores the very repos that it holds, so there a clone stays.
+    /// Unless the folders `are_components`, so does a plain folder that is registered, or whose root
+    /// is ignored as a whole.
     #[cfg(feature = "scan")]
     fn keep_in_scope(&self, paths: &mut Vec<String>, are_components: bool) {
-        let whole = plaintext::walk::Scope::new(self.source, &self.options.read);
-        let mut git = plaintext::walk::Scope::git_only(self.source, &self.options.read);
+        use plaintext::walk::{Reason, Scope};
+
+        let whole = Scope::new(self.source, &self.options.read);
+        let git = Scope::git_only(self.source, &self.options.read);
         let is_clone = |dir: &str| self.search(|search| search.is_clone(dir));
         let is_checkout = is_clone("");
+        let is_left_out = |dir: &str| match git.why_left_out(dir) {
+            Some(Reason::Ignored) if is_clone(dir) => !git.is_workspace(),
+            Some(Reason::Ignored) => {
+                let is_asked_for = self.registered.contains(dir)
+                    || !is_checkout
+                    || git.why_left_out(path::parent(dir)).is_some();
+                are_components || !is_asked_for
+            }
+            reason => reason == Some(Reason::Worktree),
+        };
+        let only_holds_others = |dir: &str| {
+            let entries = self.source.list(dir).unwrap_or_default();
+            let mut children = entries.iter().map(|entry| path::join(dir, &entry.name));
+            !entries.is_empty() && children.all(|child| is_clone(&child) && is_left_out(&child))
+        };
         paths.retain(|dir| {
-            let is_registered = self.registered.contains(dir);
             !whole.is_excluded_at_or_above(dir)
-                && (self.known.contains(dir)
-                    || (!are_components && (is_registered || !is_checkout))
-                    || git.contains_folder(dir)
-                    || is_clone(dir)
-                    || (!are_components && !git.contains_folder(path::parent(dir))))
+                && (self.known.contains(dir) || !(is_left_out(dir) || only_holds_others(dir)))
         });
     }
 
@@ -265,7 +286,8 @@ fn recorded_members(source: &dyn Source, options: &Options) -> Option<Vec<String
         members: Option<Vec<String>>,
     }
     let file = Text::read(source, STATE, options.limits().data_bytes, &mut Vec::new()).ok()??;
-    serde_json::from_str::<Record>(file.as_str()).ok()?.members
+    let ours = conflict::sides(file.as_str()).map(|[ours, _]| ours);
+    serde_json::from_str::<Record>(ours.as_deref().unwrap_or(file.as_str())).ok()?.members
 }
 
 /// A folder whose name is already valid keeps it, whatever sorts before it.

@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use foldhash::HashSet;
-use plaintext::{Warning, one_line, path};
+use orienteer_search::everyday::{self, Class};
+use plaintext::{Warning, credentials, one_line, path};
 use serde::Serialize;
 
 use super::knowledge::{self, Knowledge, Line};
-use crate::ranking::evidence::terms;
+use crate::ranking::evidence::terms::TERMS;
 use crate::ranking::question::Question;
+use crate::registry::current::Standing;
 use crate::registry::layout;
 use crate::remedy::SCAN;
 use crate::{Finding, Repo, Router};
@@ -50,6 +52,8 @@ pub enum HandoffSource {
     Agent,
     /// Its skill file, with the conventions and pitfalls that its team wrote down.
     Skill,
+    /// Its README, if it is not registered and so has none of the other files.
+    Readme,
 }
 
 /// A quoted line.
@@ -76,12 +80,16 @@ impl Router {
         let summary_file = layout::summary_file(&repo.name);
         let context = knowledge::context(source, &repo.context_file, limits, warnings);
         let summary = knowledge::summary(source, &summary_file, limits, warnings);
-        if summary.is_none() {
+        let about = self.about(&repo.name);
+        let unregistered = about.filter(|about| about.standing == Standing::Unregistered);
+        let readme = unregistered
+            .and_then(|about| knowledge::prose(source, about.readme.as_ref()?, limits, warnings));
+        if summary.is_none() && unregistered.is_none() {
             let message = format!("`{}` has no summary that can be read", repo.name);
             notices.push(Finding::with_action("missing-summary", summary_file, message, SCAN));
         }
         let sought = sought_terms(repo, question);
-        let skill = knowledge::skill(source, &layout::skill_file(&repo.name), limits, warnings);
+        let skill = knowledge::prose(source, &layout::skill_file(&repo.name), limits, warnings);
         let agent_file = path::normalize(&repo.agent_file.replace('\\', "/"));
         let has_agent = agent_file.and_then(|file| source.exists(&file)).unwrap_or(false);
         // Cheapest first: a later file must cover more of the question to be chosen.
@@ -90,6 +98,7 @@ impl Router {
             (HandoffSource::Context, &context),
             (HandoffSource::Summary, &summary),
             (HandoffSource::Skill, &skill),
+            (HandoffSource::Readme, &readme),
         ] {
             let (covered, lines) =
                 file.as_ref().map(|file| cite(file, &sought)).unwrap_or_default();
@@ -97,9 +106,13 @@ impl Router {
                 (most, source, citations) = (covered, kind, lines);
             }
         }
+        let found = about.map(|about| about.purpose.clone());
+        let mut purposes = [summary, context].into_iter().map(|file| file?.purpose).chain([found]);
         Handoff {
             repo: repo.name.clone(),
-            role: [summary, context].into_iter().find_map(|file| Some(shortened(&file?.purpose?))),
+            role: purposes
+                .find_map(|purpose| purpose.filter(|text| !text.is_empty()))
+                .map(|text| shortened(&text)),
             source: if question.is_deep() { HandoffSource::Agent } else { source },
             citations,
             agent: repo.agent_type.clone(),
@@ -111,9 +124,9 @@ impl Router {
 
 /// The question's terms less the repo's own name, which all its files hold, unless nothing else is left.
 fn sought_terms(repo: &Repo, question: &Question<'_>) -> HashSet<String> {
-    let name = terms::of(&repo.name);
-    let mut sought = terms::of(question.text);
-    sought.retain(|term| !terms::is_framing(term));
+    let name = TERMS.terms(&repo.name);
+    let mut sought = TERMS.terms(question.text);
+    sought.retain(|term| everyday::class(term, term) != Class::Framing);
     if sought.iter().any(|term| !name.contains(term)) {
         sought.retain(|term| !name.contains(term));
     }
@@ -123,7 +136,7 @@ fn sought_terms(repo: &Repo, question: &Question<'_>) -> HashSet<String> {
 /// How many of the terms the best few lines hold together, and those lines.
 fn cite(file: &Knowledge, sought: &HashSet<String>) -> (usize, Vec<Citation>) {
     let found = |line: &Line| {
-        terms::of(&line.text).into_iter().filter_map(|term| sought.get(&term)).collect()
+        TERMS.terms(&line.text).into_iter().filter_map(|term| sought.get(&term)).collect()
     };
     let mut lines: Vec<(&Line, Vec<&String>)> =
         file.lines.iter().map(|line| (line, found(line))).collect();
@@ -151,6 +164,8 @@ fn cite(file: &Knowledge, sought: &HashSet<String>) -> (usize, Vec<Citation>) {
 }
 
 fn shortened(text: &str) -> String {
+    // A credential that is cut is no longer recognised.
+    let text = &*credentials::redact(text);
     match text.char_indices().nth(LONGEST_QUOTE) {
         Some((end, _)) => format!("{}…", text[..end].trim_end()),
         None => text.to_owned(),
@@ -159,8 +174,8 @@ fn shortened(text: &str) -> String {
 
 impl fmt::Display for Handoff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let role = self.role.as_deref().unwrap_or("its purpose is not written down.");
-        writeln!(f, "{}: {}", one_line(&self.repo), one_line(role))?;
+        let role = self.role.iter().map(|role| format!(" {}", one_line(role)));
+        writeln!(f, "{}:{}", one_line(&self.repo), String::from_iter(role))?;
         self.citations.iter().try_for_each(|citation| writeln!(f, "  {citation}"))?;
         let (agent, folder) = (one_line(&self.agent), one_line(&self.folder));
         match (self.source == HandoffSource::Agent, self.has_agent) {

@@ -32,7 +32,7 @@ pub(super) fn context(
 ) -> Option<Knowledge> {
     // The registry chooses this path, so allow only Markdown, or it could have `.env` quoted.
     if !path::is_note(file) {
-        warnings.push(Warning::new("bad-field", file, "skipped: a `contextFile` must be Markdown"));
+        warnings.push(Warning::skip("bad-field", file, "a `contextFile` must be Markdown"));
         return None;
     }
     let file = read(source, file, limits, warnings)?;
@@ -60,8 +60,8 @@ pub(super) fn context(
     Some(with_prose(&file, lines))
 }
 
-/// A skill's frontmatter only says when to load it, so its prose alone is cited.
-pub(super) fn skill(
+/// A skill file or a README, whose frontmatter says nothing about the repo.
+pub(super) fn prose(
     source: &dyn Source,
     file: &str,
     limits: &Limits,

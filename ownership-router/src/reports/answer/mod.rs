@@ -8,7 +8,7 @@ use std::fmt;
 use foldhash::HashSet;
 use jiff::Timestamp;
 use orienteer_search::words;
-use plaintext::{Warning, path};
+use plaintext::{Warning, one_line, path};
 use serde::Serialize;
 
 pub use self::handoff::{Citation, Handoff, HandoffSource};
@@ -20,8 +20,8 @@ use crate::registry::discovery;
 use crate::registry::tokens::Tokens;
 use crate::reports::finding;
 use crate::{
-    Candidate, Contract, ContractKind, Finding, QuestionKind, Result, Router, Routing, Scoring,
-    Verdict,
+    Basis, Candidate, Contract, ContractKind, Finding, QuestionKind, Result, Router, Routing,
+    Scoring, Verdict,
 };
 
 /// A question's owner, with what the owner's own files say about it.
@@ -38,6 +38,11 @@ pub struct Answer {
     pub contracts: Vec<Contract>,
     /// What makes this answer less sure: stale entries, empty `owns`, unregistered folders, missing summaries.
     pub notices: Vec<Finding>,
+    /// Whether there was no owner to choose, so that only the files are worth telling.
+    #[serde(skip)]
+    is_one_product: bool,
+    #[serde(skip)]
+    has_registry: bool,
     #[serde(skip)]
     warnings: Vec<Warning>,
 }
@@ -89,12 +94,13 @@ impl Router {
             if repo.owns.is_empty() {
                 notices.push(finding::empty_owns(repo, "looks relevant but "));
             }
-            notices.extend(self.staleness(repo, now, &mut warnings));
+            notices.extend(self.staleness(repo, now));
             handoffs.push(self.hand_off(repo, question, &mut notices, &mut warnings));
         }
-        warnings.extend(self.remember_files());
         notices.extend(self.unregistered_mentions(question, &mut warnings));
-        Answer { routing, handoffs, contracts, notices, warnings }
+        let is_one_product = self.is_one_product() && routing.basis == Basis::Source;
+        let has_registry = self.has_registry();
+        Answer { routing, handoffs, contracts, notices, is_one_product, has_registry, warnings }
     }
 
     /// The events, data and claims that the question names. A plain word may be one only by chance,
@@ -168,8 +174,7 @@ impl Router {
         question: &Question<'_>,
         warnings: &mut Vec<Warning>,
     ) -> Vec<Finding> {
-        let found = discovery::unregistered(self.source(), self.repos(), self.options(), warnings);
-        let folders = found.unwrap_or_else(|error| {
+        let folders = self.unregistered(warnings).unwrap_or_else(|error| {
             warnings.push(Warning::new("unreadable", "", error.to_string()));
             Vec::new()
         });
@@ -189,10 +194,27 @@ impl Answer {
         &self.warnings
     }
 
+    fn write_files(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.routing.files.is_empty() {
+            writeln!(f, "Files:")?;
+        }
+        self.routing.files.iter().try_for_each(|file| {
+            let mut named = self.routing.candidates.iter().filter(|_| !self.is_one_product);
+            let is_said = named.any(|one| one.name == file.repo && one.owners == file.owners);
+            match is_said || file.owners.is_empty() {
+                true => writeln!(f, "  {file}"),
+                false => writeln!(f, "  {file} ({})", one_line(&file.owners.join(", "))),
+            }
+        })
+    }
+
     fn write_candidates(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Routing { scoring, kind, verdict, candidates, files, basis, .. } = &self.routing;
+        let Routing { scoring, kind, verdict, candidates, basis, .. } = &self.routing;
         let mut listed = &candidates[..];
         match (verdict, listed) {
+            (_, []) if !self.has_registry => {
+                writeln!(f, "No repo claims this; it may be unowned.")?
+            }
             (_, []) => writeln!(
                 f,
                 "No registered repo claims this; it may be unowned, or `owns` keywords are missing \
@@ -215,10 +237,7 @@ impl Answer {
             _ => writeln!(f, "Ownership is ambiguous. Which of these do you mean?")?,
         }
         listed.iter().try_for_each(|candidate| writeln!(f, "  {candidate}"))?;
-        if !files.is_empty() {
-            writeln!(f, "Files:")?;
-        }
-        files.iter().try_for_each(|file| writeln!(f, "  {file}"))?;
+        self.write_files(f)?;
         match scoring {
             Scoring::Points => writeln!(f, "({kind} question, scored by {scoring})"),
             Scoring::Evidence => writeln!(f, "({kind} question, scored by {scoring} from {basis})"),
@@ -229,6 +248,12 @@ impl Answer {
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_CONTRACTS: usize = 20;
+        if self.is_one_product {
+            return match self.routing.files.is_empty() {
+                true => writeln!(f, "No file matches this."),
+                false => self.write_files(f),
+            };
+        }
         self.write_candidates(f)?;
         if !self.contracts.is_empty() {
             writeln!(f, "\nContracts:")?;

@@ -4,11 +4,11 @@
 use super::file::{File, RouterId};
 use super::routers::Routers;
 use super::verbs;
-use crate::registry::sources::Language;
 use crate::scan::endpoint::{self, ANY};
 use crate::scan::facts::{Facts, Link};
 use crate::scan::frameworks::{self, Role};
 use crate::scan::parse::tokens::{Span, Tokens};
+use orienteer_search::kinds::Language;
 
 struct Annotation<'a> {
     name: &'a str,

@@ -2,10 +2,10 @@
 
 use super::file::{File, RouterId};
 use super::routers::Routers;
-use crate::registry::sources::Language;
 use crate::scan::endpoint::{self, ANY};
 use crate::scan::frameworks::{self, Role};
 use crate::scan::parse::tokens::Span;
+use orienteer_search::kinds::Language;
 
 #[derive(Clone, Copy)]
 struct Block {

@@ -8,10 +8,10 @@ use super::routers::{Mount, Routers};
 use super::scopes::{self, Function, Scopes};
 use super::symbols::Target;
 use super::verbs;
-use crate::registry::sources::Language;
 use crate::scan::endpoint::{self, ANY};
 use crate::scan::frameworks::Verb;
 use crate::scan::parse::tokens::{Span, Tokens};
+use orienteer_search::kinds::Language;
 
 struct Walk<'w, 'a> {
     file: &'w File<'a>,

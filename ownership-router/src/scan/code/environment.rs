@@ -1,9 +1,9 @@
 //! What code expects around it: environment variables, hosts and Go packages.
 
 use super::file::File;
-use crate::registry::sources::Language;
 use crate::scan::facts::{Facts, Link, is_variable};
 use crate::scan::hosts;
+use orienteer_search::kinds::Language;
 
 pub(super) fn read(file: &File<'_>, facts: &mut Facts) {
     let tokens = &file.tokens;

@@ -2,9 +2,9 @@
 
 use super::file::File;
 use super::values::Constants;
-use crate::registry::sources::Language;
 use crate::scan::facts::{Declared, Facts};
 use crate::scan::parse::tokens::Span;
+use orienteer_search::kinds::Language;
 
 /// Keys whose value is the name, the most telling first.
 #[rustfmt::skip]

@@ -19,11 +19,11 @@ mod verbs;
 
 use plaintext::{Text, path};
 
-use super::facts::Facts;
+use super::facts::{ENTRY_POINT, Facts};
 use super::parse::tokens::Tokens;
-use crate::registry::sources::Language;
 use events::Event;
 use file::File;
+use orienteer_search::kinds::Language;
 use routers::Routers;
 use values::Constants;
 
@@ -54,7 +54,7 @@ impl Program {
         *facts.languages.entry(language.name().into()).or_default() += 1;
         let is_main = matches!(path::stem(path), "main" | "Program" | "server" | "app" | "manage");
         if is_main || path::stem(path).ends_with("Application") {
-            facts.key_files.insert(path.to_owned(), "entry point".into());
+            facts.key_files.insert(path.to_owned(), ENTRY_POINT.into());
         }
         let tokens = Tokens::new(text, language);
         let file = File { index: self.paths.len(), path, relative, text, language, tokens };

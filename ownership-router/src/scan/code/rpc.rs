@@ -1,8 +1,8 @@
 //! The gRPC services that code implements and calls, by the names that the generators give them.
 
 use super::file::File;
-use crate::registry::sources::Language;
 use crate::scan::facts::{Facts, Link};
+use orienteer_search::kinds::Language;
 
 pub(super) fn read(file: &File<'_>, facts: &mut Facts) {
     let mentions = |marks: &[&str]| marks.iter().any(|mark| file.text.contains(mark));

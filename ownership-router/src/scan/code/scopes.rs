@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use super::file::{File, RouterId};
-use crate::registry::sources::Language;
 use crate::scan::frameworks::{self, Role};
 use crate::scan::parse::tokens::{Span, Tokens};
+use orienteer_search::kinds::Language;
 
 /// Positions are visited in order, so what has ended is dropped when it is next looked at.
 pub(super) struct Scopes<'a> {

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use plaintext::path;
 
 use super::file::{File, RouterId};
-use crate::registry::sources::Language;
 use crate::scan::parse::tokens::Tokens;
+use orienteer_search::kinds::Language;
 
 /// A name with more definitions than this is not told apart by its surroundings.
 const MOST_NAMESAKES: usize = 256;

@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use crate::scan::facts::is_variable;
 use crate::scan::parse::tokens::{Span, Tokens};
 
 const LONGEST_VALUE: usize = 512;
@@ -93,12 +94,16 @@ impl<'a> Tokens<'a> {
         if !matches!(self.code(sign), "=" | ":=") {
             return None;
         }
-        let in_type = |code: &str| {
-            matches!(code, "&" | "." | "<" | ">") || code.starts_with(char::is_alphabetic)
-        };
-        let type_start = (1..8).find(|&steps| {
-            !in_type(self.before(sign, steps))
-                || self.line(sign.wrapping_sub(steps)) != self.line(sign)
+        // A type may have arguments, as in `Final[str]` and `Annotated[str, Doc("…")]`.
+        let mut depth = 0;
+        let type_start = (1..LONGEST_EXPRESSION).find(|&steps| {
+            let code = self.before(sign, steps);
+            depth += i32::from(code == "]");
+            let in_type = depth > 0
+                || matches!(code, "&" | "." | "<" | ">" | "|")
+                || code.starts_with(char::is_alphabetic);
+            depth -= i32::from(code == "[");
+            !in_type || self.line(sign.wrapping_sub(steps)) != self.line(sign)
         });
         match type_start.filter(|&steps| steps > 1 && self.before(sign, steps) == ":") {
             Some(colon) => self.word(sign.checked_sub(colon + 1)?),
@@ -131,7 +136,11 @@ impl Constants {
     pub(super) fn collect(&mut self, tokens: &Tokens<'_>, file: usize) {
         for at in tokens.all() {
             let is_sum = tokens.is(at + 1, "+") && tokens.string(at + 2).is_some();
-            if tokens.string(at).is_none() && !is_sum {
+            // `API = ROOT` names another constant.
+            let is_alias = tokens.before(at, 1) == "="
+                && tokens.word(at).is_some_and(is_variable)
+                && tokens.line(at + 1) != tokens.line(at);
+            if tokens.string(at).is_none() && !is_sum && !is_alias {
                 continue;
             }
             let member = Some(tokens.before(at, 2))

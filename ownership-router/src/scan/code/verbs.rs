@@ -4,9 +4,9 @@ use super::chain::Call;
 use super::file::{File, RouterId};
 use super::routers::Routers;
 use super::scopes;
-use crate::registry::sources::Language;
 use crate::scan::endpoint::{self, ANY};
 use crate::scan::frameworks::{self, Role, Verb};
+use orienteer_search::kinds::Language;
 
 pub(super) fn may_declare_routes(file: &File<'_>) -> bool {
     use Language::*;

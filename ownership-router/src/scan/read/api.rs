@@ -6,18 +6,18 @@ use plaintext::{Text, Warning, json, path};
 use serde_json::Value;
 
 use super::reader::Reader;
-use crate::ranking::profile::DocumentKind;
-use crate::registry::sources;
 use crate::scan::endpoint;
 use crate::scan::facts::Declared;
 use crate::scan::keywords::{self, Weight};
+use crate::scan::listing;
 use crate::scan::parse::{self, entries, text};
+use crate::scan::profile::DocumentKind;
 
 /// A definition in one of these describes what the repo calls, not what it serves.
 const CONSUMED: [&str; 5] = ["client", "clients", "external", "upstream", "downstream"];
 
 pub(super) fn read(reader: &mut Reader<'_>, api: &Value, file: &str) {
-    let mut folders = path::parent(sources::inside(reader.folder, file)).split('/');
+    let mut folders = path::parent(listing::inside(reader.folder, file)).split('/');
     if folders.any(|folder| CONSUMED.contains(&folder)) {
         return;
     }

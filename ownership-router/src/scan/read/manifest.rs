@@ -127,13 +127,17 @@ fn package_json(file: &Text, limits: &Limits) -> Result<Package, FileError> {
 fn cargo_toml(file: &Text, _: &Limits) -> Result<Package, FileError> {
     let manifest = parse::toml(file)?;
     let mut package = Package::described_by(&manifest["package"]);
-    let targets = entries(&manifest["target"]).map(|(_, target)| target);
-    for holder in targets.chain([&manifest, &manifest["workspace"]]) {
-        for key in ["dependencies", "dev-dependencies", "build-dependencies"] {
-            package.add_dependencies(&holder[key]);
-        }
+    for table in cargo_dependencies(&manifest).chain([&manifest["workspace"]["dependencies"]]) {
+        package.add_dependencies(table);
     }
     Ok(package)
+}
+
+/// A Cargo package's tables of dependencies.
+pub(in crate::scan) fn cargo_dependencies(manifest: &Value) -> impl Iterator<Item = &Value> {
+    let holders = entries(&manifest["target"]).map(|(_, target)| target).chain([manifest]);
+    let keys = ["dependencies", "dev-dependencies", "build-dependencies"];
+    holders.flat_map(move |holder| keys.map(|key| &holder[key]))
 }
 
 fn pyproject_toml(file: &Text, _: &Limits) -> Result<Package, FileError> {

@@ -5,7 +5,7 @@ pub(super) mod catalog;
 mod config;
 pub(super) mod data;
 mod deployment;
-mod manifest;
+pub(super) mod manifest;
 mod proto;
 pub(super) mod reader;
 mod readme;
@@ -13,7 +13,7 @@ mod readme;
 use plaintext::{FileError, Text};
 
 use self::reader::Reader;
-use crate::registry::sources::FileKind;
+use crate::scan::listing::FileKind;
 
 pub(super) fn descriptor(
     reader: &mut Reader<'_>,
@@ -23,6 +23,7 @@ pub(super) fn descriptor(
     match kind {
         FileKind::Readme => readme::read(reader, file),
         FileKind::Doc => readme::read_other(reader, file),
+        FileKind::Draft => readme::read_draft(reader, file),
         FileKind::Manifest => manifest::read(reader, file)?,
         FileKind::Catalog => catalog::read(reader, file)?,
         FileKind::Proto => proto::read(reader, file)?,

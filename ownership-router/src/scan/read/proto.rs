@@ -3,11 +3,11 @@
 use plaintext::{Damage, FileError, Text};
 
 use super::reader::Reader;
-use crate::ranking::profile::DocumentKind;
-use crate::registry::sources::Language;
 use crate::scan::endpoint;
 use crate::scan::facts::Declared;
 use crate::scan::parse::tokens::{Span, Tokens};
+use crate::scan::profile::DocumentKind;
+use orienteer_search::kinds::Language;
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
     file.refuse_conflict_markers()?;

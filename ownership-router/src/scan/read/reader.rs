@@ -2,9 +2,9 @@
 
 use plaintext::{Limits, Source, Warning};
 
-use crate::ranking::profile::{Document, DocumentKind};
 use crate::scan::facts::Facts;
 use crate::scan::keywords::{self, Weight};
+use crate::scan::profile::{Document, DocumentKind};
 
 pub(in crate::scan) struct Reader<'a> {
     pub(super) source: &'a dyn Source,

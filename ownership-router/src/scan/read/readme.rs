@@ -5,8 +5,9 @@ use plaintext::markdown::{self, BlockKind};
 use plaintext::{Text, credentials};
 
 use super::reader::Reader;
-use crate::ranking::profile::DocumentKind;
+use crate::scan::facts::README;
 use crate::scan::keywords::{self, Weight};
+use crate::scan::profile::DocumentKind;
 
 /// A paragraph with fewer words is a row of badges or a label.
 const FEWEST_WORDS: usize = 3;
@@ -16,7 +17,7 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Text) {
     let facts = &mut reader.facts;
     // Redacted whole, because a block or a code span alone may lack the name that marks a secret.
     let body = facts.redact(&body, credentials::MARK);
-    facts.key_files.insert(file.path().to_owned(), "README".into());
+    facts.key_files.insert(file.path().to_owned(), README.into());
     let mut headings = 0;
     for block in markdown::blocks(&body) {
         if matches!(block.kind, BlockKind::Code | BlockKind::Html) {
@@ -54,6 +55,10 @@ pub(super) fn read_other(reader: &mut Reader<'_>, file: &Text) {
         keywords::weigh(&mut reader.facts, &title.text, Weight::Mention);
     }
     reader.document(DocumentKind::Doc, body);
+}
+
+pub(super) fn read_draft(reader: &mut Reader<'_>, file: &Text) {
+    reader.document(DocumentKind::Draft, body(reader, file));
 }
 
 /// The text, with the title and description of any frontmatter in place of that.

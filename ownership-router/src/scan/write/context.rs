@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::merge::{self, Fields, get};
 use super::secrets;
-use super::summary::key_modules;
+use super::summary::{is_role, key_modules};
 use crate::Repo;
 use crate::scan::findings::Finding;
 use crate::scan::parse::to_json;
@@ -119,7 +119,12 @@ impl Context {
 
     /// Whether every byte of it is a scan's.
     pub(super) fn is_as_written(&self, repo: &Repo) -> bool {
-        let written = frontmatter(repo, &merge::fields_of(repo));
+        self.is_laid_out_as(repo, &merge::fields_of(repo))
+    }
+
+    /// Whether its frontmatter is what a scan would write for these fields.
+    pub(super) fn is_laid_out_as(&self, repo: &Repo, fields: &Fields) -> bool {
+        let written = frontmatter(repo, fields);
         self.text.as_str()[..self.body_start].lines().eq(written.lines())
     }
 }
@@ -157,6 +162,19 @@ pub(super) fn prose(finding: &Finding) -> String {
     );
     section("Depends on", finding.dependencies.iter().map(|(repo, how)| item(repo, how)).collect());
     prose
+}
+
+/// Whether a line has the form of one that [`prose`] writes, the purpose aside.
+pub(super) fn looks_generated(line: &str, name: &str) -> bool {
+    const LINKS: [&str; 8] =
+        ["component", "API", "gRPC", "package", "path", "host", "event", "dependencyOf"];
+    let about = line.strip_prefix("- ").and_then(|item| item.split_once(": ")).map(|item| item.1);
+    let is_link = |about: &str| {
+        about.contains(" in ") && about.split(' ').next().is_some_and(|kind| LINKS.contains(&kind))
+    };
+    matches!(line, "" | "## Purpose" | "## Key modules" | "## Depends on")
+        || line.strip_prefix("# ") == Some(&*escape_inline(name))
+        || about.is_some_and(|about| is_role(about) || is_link(about))
 }
 
 fn field(key: &str, value: &Value) -> String {

@@ -9,8 +9,8 @@ use super::state::Record;
 use super::{secrets, summary};
 use crate::Repo;
 use crate::registry::layout;
-use crate::registry::sources::fingerprint::of_text;
 use crate::scan::findings::Finding;
+use crate::scan::fingerprint::{of_facts, of_text};
 
 /// An entry between the two steps of its update. They are apart because its `providesTo` follows
 /// from the merged `dependsOn` of all others.
@@ -50,7 +50,7 @@ impl<'a> Draft<'a> {
             let vouched = |(key, _): &(String, Value)| old.user_edited && fields.contains_key(key);
             let found = found.clone().into_iter().filter(vouched).collect();
             // An interrupted scan also leaves an entry without a record; its fingerprint matches.
-            let adopted = !is_discovered || old.fingerprint != finding.repo.fingerprint;
+            let adopted = !is_discovered || old.fingerprint != fingerprint(finding);
             Record { adopted, found, context: Some(Fields::new()), ..Record::default() }
         });
         if registered.is_none() {
@@ -68,11 +68,15 @@ impl<'a> Draft<'a> {
         Self { finding, has_context_edits: edited != fields, old, record, context, edited }
     }
 
+    pub(super) fn fingerprint(&self) -> String {
+        fingerprint(self.finding)
+    }
+
     pub(super) fn depends_on(&self) -> Value {
         get(&self.merged(&merge::fields_of(&self.finding.repo)), "dependsOn").clone()
     }
 
-    /// Updates `entry` but for its date, plans the other files, and gives the new entry and record.
+    /// Updates `entry` but for its date and fingerprint, plans the other files, and gives the new entry and record.
     pub(super) fn finish(
         mut self,
         entry: &mut Fields,
@@ -83,7 +87,6 @@ impl<'a> Draft<'a> {
         let (found, old) = (merge::fields_of(&scanned), merge::fields_of(&self.old));
         let merged = self.merged(&found);
         merge::update(entry, &old, &merged);
-        entry.insert("fingerprint".into(), scanned.fingerprint.clone().into());
         if self.old.folder() != scanned.folder() {
             entry.insert("path".into(), scanned.path.clone().into());
         }
@@ -99,10 +102,12 @@ impl<'a> Draft<'a> {
 
         let before = self.record.context.take();
         let before = before.unwrap_or(std::mem::replace(&mut self.record.found, found.clone()));
-        let mut seen = self.plan_context(&repo, &old, files)?.unwrap_or(before);
+        let is_settled = is_safe_name(&repo.name) && self.is_settled(&repo, files);
+        let mut seen = self.plan_context(&repo, &old, is_settled, files)?.unwrap_or(before);
         seen.retain(|_, value| !value.is_null() && !secrets::is_typed_in(value, &Value::Null));
         self.record.context = Some(seen).filter(|seen| *seen != found);
-        if is_safe_name(&repo.name) {
+        self.record.profile.clone_from(&self.finding.profile);
+        if is_safe_name(&repo.name) && !is_settled {
             self.plan_summary(&repo, files)?;
         }
         Ok((repo, self.record))
@@ -120,7 +125,7 @@ impl<'a> Draft<'a> {
                         && !json::list(get(found, "owns")).contains(word)
                         && secrets::is_withheld(
                             word.as_str().unwrap_or_default(),
-                            &self.finding.withheld,
+                            &self.finding.withheld.terms,
                         )
                 };
                 let kept = json::list(chosen).iter().filter(|word| !is_leaked(word));
@@ -131,11 +136,21 @@ impl<'a> Draft<'a> {
         merged
     }
 
+    /// Whether the summary that the last scan wrote still has every fact right. Then it and the
+    /// prose are left alone, though lines have moved or another file would now be the example.
+    fn is_settled(&self, repo: &Repo, files: &Files<'_>) -> bool {
+        let (file, limit) = (layout::summary_file(&repo.name), files.limits.note_bytes);
+        let old = Text::read(files.source, &file, limit, &mut Vec::new()).ok().flatten();
+        let old = old.filter(|old| Some(of_text(old.as_str())) == self.record.summary);
+        old.is_some_and(|old| summary::still_holds(old.as_str(), self.finding, repo, files.source))
+    }
+
     /// Gives the fields that the file will state, if they can be known.
     fn plan_context(
         &mut self,
         repo: &Repo,
         old: &Fields,
+        is_settled: bool,
         files: &mut Files<'_>,
     ) -> Result<Option<Fields>, FileError> {
         let prose = context::prose(self.finding);
@@ -152,7 +167,7 @@ impl<'a> Draft<'a> {
         };
         let mut edits = Vec::new();
         let written = Some(of_text(context.prose()));
-        if written == self.record.prose || written == hash {
+        if (written == self.record.prose && !is_settled) || written == hash {
             edits.push((context.prose_range(), prose));
             self.record.prose = hash;
         }
@@ -277,6 +292,10 @@ impl Files<'_> {
         let text = Text::read(self.source, file, self.limits.note_bytes, self.warnings);
         text.map_err(|error| self.warnings.push(Warning::skipped(file, &error))).ok()
     }
+}
+
+fn fingerprint(finding: &Finding) -> String {
+    of_facts(&Value::from(merge::fields_of(&finding.repo)).to_string())
 }
 
 /// Whether `name` can be the name of a file of ours.

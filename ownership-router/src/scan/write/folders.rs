@@ -18,25 +18,43 @@ impl Registry<'_> {
     pub(in crate::scan) fn folders_to_scan(
         &mut self,
         source: &dyn Source,
+        fallback: Option<Folder>,
         options: &Options,
         warnings: &mut Vec<Warning>,
     ) -> Result<Vec<Folder>> {
-        let discovered = self.discover(source, options, warnings)?;
+        self.absent = self.find_absent(source, options);
+        if self.absent.lacks_registry && fallback.is_none() {
+            let reason = "is not checked out; run `git sparse-checkout add .repo-orchestrator`";
+            return Err(Error::invalid(REGISTRY, reason));
+        }
+        let mut discovered = self.discover(source, options, warnings)?;
+        // What is left of a project may look like another layout.
+        let is_partial = !self.absent.sparse.is_empty();
+        let absent = self.absent_folders();
+        discovered.retain(|folder| !absent.iter().any(|dir| path::is_within(dir, &folder.path)));
         let paths: HashSet<&str> = discovered.iter().map(|folder| &*folder.path).collect();
         let mut folders = Vec::new();
         for repo in &self.repos {
             let Some(path) = repo.folder() else { continue };
+            if self.absent.has(&repo.name) {
+                continue;
+            }
             let record = self.state.repos.get(&repo.name);
             let is_chosen = repo.user_edited || record.is_none_or(|record| record.adopted);
             let exists = || source.list(&path).is_ok_and(|entries| !entries.is_empty());
             if !paths.contains(&*path) && is_chosen && exists() {
                 self.elsewhere.insert(repo.name.clone());
             }
-            if paths.contains(&*path) || self.elsewhere.contains(&repo.name) {
+            if paths.contains(&*path)
+                || self.elsewhere.contains(&repo.name)
+                || (is_partial && exists())
+            {
                 folders.push(Folder { name: repo.name.clone(), path });
             }
         }
-        let names: HashSet<_> = folders.iter().map(|f| words::fold(&f.name).into_owned()).collect();
+        let absent = self.repos.iter().map(|repo| &repo.name).filter(|name| self.absent.has(name));
+        let names = folders.iter().map(|folder| &folder.name).chain(absent);
+        let names: HashSet<_> = names.map(|name| words::fold(name).into_owned()).collect();
         let holders = |path: &'_ str| {
             let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
             ends.map(|end| path[..end].to_owned()).collect::<Vec<_>>()
@@ -56,11 +74,9 @@ impl Registry<'_> {
                 folder.name = numbered.find(is_free).unwrap_or_default();
             }
             if names.contains(&folder.name) {
-                let message = format!(
-                    "skipped: another folder is registered as `{}`; rename one",
-                    folder.name
-                );
-                warnings.push(Warning::new("duplicate-repo", folder.path, message));
+                let message =
+                    format!("another folder is registered as `{}`; rename one", folder.name);
+                warnings.push(Warning::skip("duplicate-repo", folder.path, message));
             } else {
                 // An entry whose folder has moved follows it.
                 let name = spelling.get(&*folder.name).map_or(folder.name, |name| (*name).clone());
@@ -68,7 +84,7 @@ impl Registry<'_> {
             }
         }
         if folders.is_empty() && self.repos.is_empty() {
-            return Err(Error::NoRepos);
+            folders.push(fallback.ok_or(Error::NoRepos)?);
         }
         Ok(folders)
     }
@@ -84,7 +100,9 @@ impl Registry<'_> {
         if !discovery.config.is_open() {
             return discovery.folders(warnings);
         }
-        let members = members::read(source, self.limits, warnings);
+        // Some members are named in other members' manifests.
+        let recorded = self.state.members.clone().filter(|_| !self.absent.sparse.is_empty());
+        let members = recorded.unwrap_or_else(|| members::read(source, self.limits, warnings));
         let Some(components) = discovery.components(&members, warnings)? else {
             return discovery.folders(warnings);
         };

@@ -5,20 +5,20 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use plaintext::{Changes, Limits, Source, Text, Warning, credentials, path};
 use serde_json::Value;
 
 use super::merge::Fields;
-use crate::ranking::evidence::terms;
+use crate::ranking::evidence::table::Table;
+use crate::ranking::evidence::terms::TERMS;
 use crate::registry::layout::{self, PROFILES, REGISTRY, STATE};
-use crate::registry::sources::fingerprint::of_text;
 use crate::scan::findings::Finding;
+use crate::scan::fingerprint::of_text;
+use crate::scan::profile::Profile;
 use crate::scan::report::ScannedRepo;
 
-pub(in crate::scan) const REMOVED: &str = "credential-removed";
-/// Shorter terms of a credential, such as the `live` of a prefix, are everyday words too.
-const SHORTEST_TELLING_TERM: usize = 5;
+const REMOVED: &str = "credential-removed";
 
 pub(super) fn redacted(fields: &Fields) -> Fields {
     fields.iter().map(|(key, value)| (key.clone(), redacted_value(value))).collect()
@@ -47,7 +47,7 @@ pub(super) fn is_typed_in(value: &Value, found: &Value) -> bool {
 
 /// Whether `keyword` is a word of one of the repo's credentials.
 pub(super) fn is_withheld(keyword: &str, withheld: &BTreeSet<String>) -> bool {
-    terms::of(keyword).iter().any(|term| withheld.contains(&of_text(term)))
+    TERMS.terms(keyword).iter().any(|term| withheld.contains(&of_text(term)))
 }
 
 /// A warning for each file that loses a credential by `changes`, and for each that keeps one.
@@ -55,7 +55,8 @@ pub(in crate::scan) fn review(
     source: &dyn Source,
     limits: &Limits,
     repos: &[ScannedRepo],
-    findings: &[Finding],
+    findings: &[(Finding, Profile)],
+    stored: &Table,
     changes: &Changes,
 ) -> Vec<Warning> {
     let planned: HashMap<_, _> = changes.iter().map(|one| (one.path(), one.bytes())).collect();
@@ -86,23 +87,22 @@ pub(in crate::scan) fn review(
         }
         warnings.extend(credentials::report(&file, new.as_ref().unwrap_or(&old)));
     }
-    if after(PROFILES).is_some_and(|new| loses_a_secret_term(&before(PROFILES), &new, findings)) {
+    let copied = |found| has_copied(stored, found);
+    if planned.contains_key(PROFILES) && findings.iter().any(copied) {
         warnings.push(removed(PROFILES));
     }
     warnings
 }
 
-/// A term has lost its case and its context, so it is known by its hash or by what is left of its shape.
-fn loses_a_secret_term(old: &str, new: &str, findings: &[Finding]) -> bool {
-    fn terms_of(table: &str) -> impl Iterator<Item = &str> {
-        table.lines().skip(1).filter_map(|line| line.split(' ').next())
-    }
-    if old.is_empty() {
+/// Whether a repo's stored profile has a term that only its credentials give. A term has lost its
+/// case and its context, so its shape alone would also take a video's id for a key.
+fn has_copied(stored: &Table, (finding, profile): &(Finding, Profile)) -> bool {
+    if finding.withheld.longest.is_empty() {
         return false;
     }
-    let kept: HashSet<_> = terms_of(new).collect();
-    let withheld: HashSet<_> = findings.iter().flat_map(|finding| &finding.withheld).collect();
-    terms_of(old)
-        .filter(|term| term.len() >= SHORTEST_TELLING_TERM && !kept.contains(term))
-        .any(|term| credentials::is_folded_key(term) || withheld.contains(&of_text(term)))
+    let name = &finding.repo.name;
+    let (old, fresh) = (stored.counts(|repo| repo == name), profile.whole(name).weights);
+    old.iter()
+        .flat_map(|counts| counts.weights.keys())
+        .any(|term| !fresh.contains_key(term) && finding.withheld.longest.contains(&of_text(term)))
 }

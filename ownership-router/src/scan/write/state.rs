@@ -1,7 +1,9 @@
 //! `scanned.json`: what the last scan found and wrote, which is how a person's edits are told apart.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use plaintext::{Changes, Limits, Source, Text, Warning, json};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +36,9 @@ pub(super) struct Record {
     /// A hash of the summary, if a scan wrote it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) summary: Option<String>,
+    /// For a clone, a hash of the documents that its stored profile was made from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) profile: Option<String>,
 }
 
 impl State {
@@ -57,6 +62,22 @@ impl State {
         let members = value.get("members").filter(|members| members.is_array());
         let members = members.map(|list| json::strings(list).map(String::from).collect());
         Ok(Self { text: Some(text), members, repos })
+    }
+
+    /// The items of one list that the last scan found in `repo`.
+    pub(super) fn found(
+        &self,
+        repo: &str,
+        key: &str,
+    ) -> impl Iterator<Item = Cow<'_, str>> + use<'_> {
+        let list = self.repos.get(repo).and_then(|record| record.found.get(key));
+        list.into_iter().flat_map(json::strings)
+    }
+
+    pub(super) fn profile_hashes(&self) -> HashMap<String, String> {
+        let hash =
+            |(name, record): (&String, &Record)| Some((name.clone(), record.profile.clone()?));
+        self.repos.iter().filter_map(hash).collect()
     }
 
     pub(super) fn exists(&self) -> bool {

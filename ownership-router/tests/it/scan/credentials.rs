@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use ownership_router::Memory;
+use ownership_router::{Cache, Memory, Options, ReadOptions, Scan, SourceEvidence};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{files, repo, scan, text, warned};
-use crate::support::REGISTRY;
+use crate::support::{REGISTRY, now};
 
 const CONTEXT: &str = ".repo-orchestrator/context/pay.md";
 const SUMMARY: &str = ".repo-orchestrator/graphs/pay/summary.json";
@@ -43,7 +43,7 @@ fn edit_json(files: &Memory, path: &str, edit: impl FnOnce(&mut Value)) {
 
 /// A workspace as a scan that knew no credentials left it.
 fn leaked() -> Memory {
-    let files = files(&[("till/.keep", "")]);
+    let files = files(&[("till/.keep", ""), ("pay/.git/HEAD", "")]);
     let write = |name: &str, route: &str| {
         files.insert("pay/README.md", format!("# Pay\n\nTakes cards with {name}={CORE} set."));
         files.insert("pay/app.js", format!("app.post('/hook/{route}', h)"));
@@ -78,6 +78,7 @@ fn no_credential_is_copied_from_any_kind_of_file() {
     let catalog =
         format!("kind: Component\nmetadata: {{tags: [{key}]}}\nspec: {{dependsOn: [{key}]}}");
     let files = files(&[
+        ("pay/.git/HEAD", ""),
         ("pay/README.md", &readme),
         ("pay/docs/setup.md", &format!("# Use {key}\n\n    password: {CORE}\n")),
         ("pay/app.js", &code),
@@ -86,6 +87,17 @@ fn no_credential_is_copied_from_any_kind_of_file() {
         ("pay/openapi.yaml", &api),
         ("pay/catalog-info.yaml", &catalog),
     ]);
+    let cache = tempfile::tempdir().unwrap();
+    let options = Options::new().read(ReadOptions::new().cache(Cache::new(cache.path())));
+    Scan::run(&files, &options.source(SourceEvidence::Off), now()).unwrap();
+    let project = std::fs::read_dir(cache.path().join("projects")).unwrap().next().unwrap();
+    for file in std::fs::read_dir(project.unwrap().path()).unwrap().map(|file| file.unwrap().path())
+    {
+        // A file's name is the only way to the file.
+        let kept = String::from_utf8_lossy(&std::fs::read(&file).unwrap())
+            .replace(&format!("{key}.js"), "");
+        assert!(!kept.to_lowercase().contains(CORE), "{file:?}: {kept}");
+    }
     let scan = scan(&files);
     assert_eq!((leaks(&files), warned(&scan)), (vec![], vec![]));
     let pots = format!("GET /pots/{uuid}");
@@ -133,12 +145,24 @@ fn a_credential_that_a_person_typed_is_reported_and_neither_removed_nor_copied()
         (REGISTRY, "\"emits\": []", format!("\"emits\": [\"{}\"]", key())),
     ];
     for (path, old, new) in edits {
-        let files = files(&[("pay/README.md", "# Pay\n\nIt is kind. Takes cards.")]);
+        let files =
+            files(&[("pay/README.md", "# Pay\n\nIt is kind. Takes cards."), ("pay/.git/HEAD", "")]);
         scan(&files);
         files.insert(path, text(&files, path).replace(old, &new));
         files.insert("pay/app.js", "bus.publish('card.taken')");
         let scan = scan(&files);
         assert_eq!((leaks(&files), warned(&scan)), (vec![path], vec![("credential", path)]));
         assert!(scan.warnings()[0].line.is_some() && !scan.warnings()[0].message.contains(CORE));
+    }
+}
+
+#[test]
+fn a_word_that_leaves_a_profile_is_no_credential() {
+    let page = ("pay/old/a.md", "See the talk a1b2c3d4e5f6g7h8i9j0klmnopqr and secret-handling.");
+    let readme = format!("Set TOKEN=my-secret-{CORE}42 first.");
+    let files = files(&[("pay/.git/HEAD", ""), ("pay/README.md", &readme), page]);
+    for excluded in [&[][..], &["old/"], &[]] {
+        let scan = Scan::run(&files, &Options::new().exclude(excluded.iter().copied()), now());
+        assert_eq!(warned(&scan.unwrap()), []);
     }
 }

@@ -121,7 +121,7 @@ fn the_children_of_a_container_with_a_manifest_or_dockerfile_are_components() {
     );
     check(&files, "gateway packages/@shop/ui src/ad src/cart");
     // One program with a stray Dockerfile, and a clone, are not containers.
-    check(&tree("src/a/a.py src/b/b.py src/c/Dockerfile docs/a.md"), "docs src");
+    check(&tree("src/a/a.py src/b/b.py src/c/Dockerfile docs/a.md"), "");
     check(&tree("apps/.git/HEAD apps/a/go.mod apps/b/go.mod till/a.js"), "apps till");
 }
 
@@ -131,6 +131,9 @@ fn a_single_package_is_one_repo_at_the_root() {
         "go.mod main.go",
         "package.json src/a.js test/a.js docs/a.md docs/package.json",
         "setup.py kiln/a.py web/package.json",
+        "go.mod api/a.go cmd/shop/main.go internal/a.go pkg/a.go",
+        "CMakeLists.txt kiln/a.c till/a.c",
+        "src/a.c include/a.h tests/a.c",
     ] {
         let files = tree(paths).with("CODEOWNERS", "* @potters");
         files.insert("app.js", "app.get('/firings', h)");
@@ -147,7 +150,7 @@ fn a_single_package_is_one_repo_at_the_root() {
     }
     // A manifest beside several packages is their tooling.
     check(&tree("package.json kiln/go.mod till/.git/HEAD"), "kiln till");
-    check(&tree("go.mod kiln/a.go till/a.go"), "kiln till");
+    check(&tree("go.mod kiln/main.go till/main.go"), "kiln till");
 }
 
 #[test]
@@ -268,4 +271,48 @@ fn a_member_inside_another_keeps_its_files_to_itself() {
         .with("sdk/metric/a.js", "app.get('/a', h)");
     let scan = check(&files, "sdk sdk/metric");
     assert_eq!(["sdk", "metric"].map(|name| repo(&scan, name).endpoints.len()), [0, 1]);
+}
+
+/// The expected folders are those of `npm pkg get name --workspaces`.
+#[test]
+fn npms_patterns_list_what_npm_does() {
+    let packages = "x/a x/vendor x/target web/legacy web/legacy/x web/new web/new/y \
+        y/p y/p/sub y/p/node_modules/q";
+    for (patterns, expected) in [
+        ("x/*", "x/a x/target x/vendor"),
+        ("x/[a-u]*", "x/a x/target"),
+        ("web/!(legacy)", "web/new"),
+        ("web/@(new|old)", "web/new"),
+        ("y/**", "y/p y/p/sub"),
+        ("web/*/* !web/legacy", "web/legacy/x web/new/y"),
+        ("web/* !web/legacy web/legacy", "web/legacy web/new"),
+        ("web/** !web/legacy/**", "web/new web/new/y"),
+    ] {
+        let root = serde_json::json!({"workspaces": Vec::from_iter(patterns.split(' '))});
+        let files = tree(
+            &(packages.replace(' ', "/package.json ") + "/package.json y/p/docker/Dockerfile"),
+        );
+        check(&files.with("package.json", root.to_string()), expected);
+    }
+}
+
+#[test]
+fn cargo_also_lists_the_path_dependencies_of_its_members() {
+    let root = "[workspace]\nmembers = ['x/svc-[ab]', 'x/v?']\nexclude = ['y/old']\n\
+        [workspace.dependencies]\nmoney = {path = 'y/money'}\nunused = {path = 'y/unused'}";
+    let folders = "x/svc-a x/svc-b x/svc-c x/v1 x/v10 y/money y/unused y/old/tax y/clay y/glaze ";
+    let files = tree(&folders.replace(' ', "/Cargo.toml ")).with("Cargo.toml", root);
+    let needs = "[dependencies]\nmoney.workspace = true\ntax = {path = '../../y/old/tax'}\n\
+        [target.'cfg(unix)'.dev-dependencies]\nclay = {path = '../../y/clay'}";
+    files.insert("x/v1/Cargo.toml", needs);
+    files.insert("y/clay/Cargo.toml", "[dependencies]\nglaze = {path = '../glaze'}");
+    check(&files, "x/svc-a x/svc-b x/v1 y/clay y/glaze y/money");
+}
+
+#[test]
+fn maven_4_lists_or_finds_its_subprojects() {
+    let root = "<project><subprojects><subproject>x</subproject></subprojects></project>";
+    let parent = "<project><modelVersion>4.1.0</modelVersion><packaging>pom</packaging></project>";
+    let files = tree("x/a/pom.xml x/b/pom.xml x/notes/a.md");
+    check(&files.with("pom.xml", root).with("x/pom.xml", parent), "x/a x/b");
 }

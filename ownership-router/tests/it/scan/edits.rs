@@ -278,7 +278,8 @@ fn a_slip_in_a_context_file_costs_no_field() {
 #[test]
 fn a_repo_that_is_kept_without_its_folder_keeps_its_profile() {
     const PROFILES: &str = ".repo-orchestrator/profiles.terms";
-    let files = scanned();
+    let files = scanned().with("kiln/.git/HEAD", "");
+    scan(&files);
     let before = text(&files, PROFILES);
     files.insert(".repo-orchestrator/config.json", r#"{"discovery": {"root": "typo"}}"#);
     assert!(

@@ -49,6 +49,8 @@ fn by_package_name_or_path() {
     ]);
     check(&[
         ("go.mod", "module example.org/shop"),
+        ("kiln/main.go", ""),
+        ("till/main.go", ""),
         ("till/a.go", "import (\n\"example.org/shop/kiln/api\"\n)"),
     ]);
 }

@@ -1,9 +1,11 @@
 //! Building the registry from repos.
 
 mod credentials;
+mod current;
 mod descriptors;
 mod discovery;
 mod edits;
+mod git;
 mod links;
 mod reuse;
 mod routes;

@@ -65,16 +65,14 @@ fn a_rescan_reads_only_the_repos_that_changed() {
 }
 
 #[test]
-fn a_drift_check_reads_only_the_files_that_changed() {
+fn a_router_reads_only_the_repos_that_changed() {
     let (shop, dir) = (Watched::shop(), tempfile::tempdir().unwrap());
     Scan::run(&shop.0, &Options::new(), now()).unwrap();
     let check = || (stale(&Router::load(shop.clone(), &cached(&dir)).unwrap()), shop.reads());
     assert_eq!(check(), (0, "kiln/a.js kiln/b.js till/a.js".into()));
     assert_eq!(check(), (0, String::new()));
-    shop.0.insert("kiln/b.js", "app.get('/a', h)\r\n");
-    assert_eq!([check(), check()], [(0, "kiln/b.js".into()), (0, String::new())]);
-    shop.0.insert("kiln/b.js", "app.get('/b', h)");
-    assert_eq!(check(), (1, "kiln/b.js".into()));
+    shop.0.insert("till/a.js", "app.get('/b', h)");
+    assert_eq!([check(), check()], [(1, "till/a.js".into()), (1, String::new())]);
 }
 
 #[test]
@@ -120,7 +118,8 @@ proptest! {
                 _ => {}
             }
             let [plain, with_cache] = [Options::new(), cached(&dir)].map(|options| {
-                let stale = stale(&Router::load(files.clone(), &options).unwrap());
+                let router = Router::load(files.clone(), &options).unwrap();
+                let stale = (stale(&router), json!([router.repos()]));
                 let scan = Scan::plan(&files, &options, now()).unwrap();
                 (stale, json!(scan), scan.changes().clone(), scan.warnings().to_vec())
             });

@@ -286,3 +286,21 @@ fn routers_that_mount_each_other_end() {
     let source = "const a = Router(), b = Router(); a.use('/b', b); b.use('/a', a); a.get('/x', h)";
     check(&[("a.js", source)], "GET /b/a/x");
 }
+
+#[test]
+fn a_prefix_may_be_a_constant_with_any_type() {
+    for root in [
+        r#"ROOT: Final[str] = "/v2""#,
+        r#"ROOT: typing.Annotated[str, Doc("a, b")] = "/v2""#,
+        r#"ROOT: str | None = "/v2""#,
+        "BASE: Final = '/v2'\nROOT = BASE",
+    ] {
+        let fastapi =
+            "router = APIRouter(prefix=f\"{ROOT}/rooms\")\n@router.get('/{id}')\ndef a(): ...";
+        let flask =
+            "bp = Blueprint('a', __name__, url_prefix=ROOT)\n@bp.get('/rooms/<id>')\ndef a(): ...";
+        for code in [fastapi, flask] {
+            check(&[("a.py", &format!("{root}\n{code}"))], "GET /v2/rooms/{id}");
+        }
+    }
+}

@@ -22,6 +22,8 @@ fn what_git_ignores_on_one_machine_changes_no_committed_file() {
     write("shop/.git/info/exclude", "scratch.md\n/notes/\n/kiln/");
     write("shop/kiln/.git/info/exclude", "mine.md");
     write("shop/kiln/README.md", "Fires the pots.");
+    write("shop/pay/.git/HEAD", "");
+    write("shop/pay/.git/info/exclude", "scratch.md");
     write("shop/pay/README.md", "Takes the cards.");
     write("home/.config/git/ignore", "*.private.md");
     let home = dir.path().join("home").into_os_string();
@@ -68,6 +70,7 @@ fn an_ignored_package_is_no_component() {
 fn exclude_leaves_out_repos_and_files_and_include_narrows_the_documents() {
     let files = files(&[
         ("kiln/README.md", "Fires stoneware."),
+        ("kiln/.git/HEAD", ""),
         ("kiln/notes.md", "Mentions porcelain."),
         ("kiln/app.js", "app.get('/new', h)"),
         ("kiln/legacy/app.js", "app.get('/old', h)"),

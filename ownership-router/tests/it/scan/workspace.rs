@@ -135,22 +135,26 @@ fn limits_progress_and_threads() {
 }
 
 #[test]
-fn drift_is_a_change_to_a_file_that_the_scan_reads() {
+fn an_entry_is_stale_when_a_fact_has_changed() {
     let files = files(&[("kiln/src/app.js", "app.get('/a', h)\n")]);
     scan(&files);
     let is_stale =
         |router: Router| router.check(now()).unwrap().to_string().contains("has changed");
-    files.insert("kiln/logo.png", "");
-    files.insert("kiln/src/app.js", "app.get('/a', h)\r\n");
+    files.insert("kiln/src/app.js", "// Serves.\napp.get('/a', other)\r\n");
     assert!(!is_stale(load(&files)));
     files.insert("kiln/src/app.js", "app.get('/b', h)\n");
     assert!(is_stale(load(&files)));
     assert!(!is_stale(Router::load(files.clone(), &Options::new().detect_drift(false)).unwrap()));
+}
 
-    let mut registry: Value = serde_json::from_str(&text(&files, REGISTRY)).unwrap();
-    registry["repos"][0]["fingerprint"] = format!("sha256:{}", "0".repeat(64)).into();
-    files.insert(REGISTRY, registry.to_string());
-    assert!(!is_stale(load(&files)), "another tool's fingerprint cannot be compared");
+#[test]
+fn the_record_of_a_clone_is_still_understood() {
+    let frozen = include_str!("../../fixtures/v3/scanned.json");
+    let registry = r#"{"repos": [{"name": "kiln", "owns": ["kiln"]}]}"#;
+    let files =
+        files(&[(".git/HEAD", ""), ("till/.keep", ""), (REGISTRY, registry), (STATE, frozen)]);
+    assert_eq!(repo(&scan(&files), "kiln").owns, ["kiln"]);
+    assert!(text(&files, STATE).contains("\"profile\": \"44136fa355b3678a\""));
 }
 
 #[cfg(unix)]
@@ -179,8 +183,7 @@ fn no_field_or_link_leads_a_scan_outside_the_workspace() {
     let endpoints: Vec<_> =
         scan.repos().iter().flat_map(|scanned| &scanned.repo.endpoints).collect();
     assert_eq!(endpoints, ["GET /inside"]);
-    let written: Vec<_> =
-        scan.changes().paths().filter(|path| !path.contains("profiles")).collect();
+    let written: Vec<_> = scan.changes().paths().collect();
     assert_eq!(written, [".repo-orchestrator/graphs/kiln/summary.json", REGISTRY, STATE]);
 }
 

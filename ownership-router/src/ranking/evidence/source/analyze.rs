@@ -35,12 +35,12 @@ pub(super) fn file(
 ) {
     use plaintext::{FileError, Text};
 
-    use crate::ranking::evidence::terms;
+    use crate::ranking::evidence::terms::TERMS;
     use crate::ranking::file_kind::{self, FileKind};
 
     let add_words = |document: &mut orienteer_search::index::Document<'_>, field, text: &str| {
-        terms::each_code_word(text, |word, _, _| {
-            document.add_word(field, word, |word| Some(terms::stem(word)));
+        TERMS.each_code_word(text, |word, _, _| {
+            document.add_word(field, word, |word| Some(TERMS.stem(word)));
         });
     };
     let inner = &file[prefix..];

@@ -8,7 +8,7 @@ use super::SourceIndex;
 use super::analyze::{self, DEFINED, NAME, PHRASES, TEXT};
 use super::found::Exact;
 use crate::ranking::bug_report::{BugReport, Place};
-use crate::ranking::evidence::terms;
+use crate::ranking::evidence::terms::TERMS;
 use crate::ranking::evidence::weights::FileFeature as Feature;
 
 /// What more files than this share does not point at any of them.
@@ -118,7 +118,7 @@ impl Matches {
         };
         let files = look_up(index, NAME, &keys)?;
         let definers = look_up(index, DEFINED, &of_compounds(str::to_owned))?;
-        let users = look_up(index, TEXT, &of_compounds(|key| terms::stem(key).into_owned()))?;
+        let users = look_up(index, TEXT, &of_compounds(|key| TERMS.stem(key).into_owned()))?;
         // What a report mentions first is likelier to be what it is about.
         let (mut files_seen, mut definers_seen) = (0, 0);
         let decay = |earlier: usize| 1.0 / (1.0 + 0.3 * earlier as f32);

@@ -135,7 +135,14 @@ impl Found {
                 words => (FileReason::Words, format!("has `{}`", words.join("`, `")), None),
             },
         };
-        Some(SourceFile { path: path.to_owned(), repo: repo.to_owned(), line, why, reason })
+        Some(SourceFile {
+            path: path.to_owned(),
+            repo: repo.to_owned(),
+            line,
+            why,
+            reason,
+            owners: Vec::new(),
+        })
     }
 
     /// The three words of the report that best set a file apart.

@@ -12,30 +12,8 @@ pub(crate) const FILES: [f32; FileFeature::COUNT] = files::WEIGHTS.to_array();
 pub(crate) const WITH_SOURCE: [f32; Feature::COUNT] = source::WEIGHTS.to_array();
 pub(crate) const WITHOUT_SOURCE: [f32; Feature::COUNT] = profiles::WEIGHTS.to_array();
 
-/// Defines an enum of features, and a struct with a weight for each.
-macro_rules! features {
-    ($feature:ident, $weights:ident { $($(#[$doc:meta])* $variant:ident: $field:ident,)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum $feature { $($(#[$doc])* $variant,)* }
-
-        struct $weights { $($field: f32,)* }
-
-        impl $feature {
-            pub(crate) const NAMES: &[&str] = &[$(stringify!($field),)*];
-            pub(crate) const COUNT: usize = Self::NAMES.len();
-        }
-
-        impl $weights {
-            const fn to_array(&self) -> [f32; $feature::COUNT] {
-                [$(self.$field,)*]
-            }
-        }
-    };
-}
-
-features!(
-    FileFeature,
-    FileWeights {
+orienteer_search::features!(
+    pub(crate) enum FileFeature, struct FileWeights {
         /// BM25 of the whole report on the file's text, relative to the best file's.
         Text: text,
         /// The same for the title.
@@ -66,9 +44,8 @@ features!(
     }
 );
 
-features!(
-    Feature,
-    Weights {
+orienteer_search::features!(
+    pub(crate) enum Feature, struct Weights {
         /// The share of the repo's name that the title says, in words that other repos do not use.
         NameInTitle: name_in_title,
         /// The same in everyday words, or those that other repos use too.

@@ -5,19 +5,13 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use plaintext::{Source, path};
 
-use super::Ticket;
+use super::ticket::Ticket;
 use crate::Repo;
+use crate::registry::layout::upward;
 
 /// The newest commits that are read for each repo. Older ones describe code that is gone.
 const COMMITS_PER_REPO: usize = 1000;
 const MOST_COMMITS: usize = 50_000;
-
-/// A commit of a git repository that holds several repos.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Commit {
-    subject: String,
-    files: Vec<String>,
-}
 
 /// One `git log` to run for a workspace. The library runs no program: you do, and hand back the output.
 ///
@@ -45,21 +39,6 @@ struct Homes<'a> {
     moved_files: HashMap<String, Option<&'a str>>,
 }
 
-impl Commit {
-    /// A commit with the files that it changed, relative to the workspace.
-    pub fn new(
-        subject: impl Into<String>,
-        files: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        Self { subject: subject.into(), files: files.into_iter().map(Into::into).collect() }
-    }
-
-    pub(crate) fn tickets(repos: &[Repo], commits: impl IntoIterator<Item = Self>) -> Vec<Ticket> {
-        let homes = Homes::new(repos);
-        commits.into_iter().filter_map(|commit| homes.ticket(&commit)).collect()
-    }
-}
-
 impl<'a> GitLog<'a> {
     pub(crate) fn each(
         source: &'a dyn Source,
@@ -69,7 +48,7 @@ impl<'a> GitLog<'a> {
         let mut clones: BTreeMap<String, Vec<&Repo>> = BTreeMap::new();
         for repo in repos {
             let Some(folder) = repo.folder() else { continue };
-            let clone = ancestors(&folder).find(|above| is_clone(above)).unwrap_or_default();
+            let clone = upward(&folder).find(|above| is_clone(above)).unwrap_or_default();
             clones.entry(clone.to_owned()).or_default().push(repo);
         }
         clones.into_iter().map(|(folder, repos)| Self { source, folder, repos }).collect()
@@ -106,9 +85,9 @@ impl<'a> GitLog<'a> {
         let (mut homes, mut tickets) = (Homes::new(self.repos.iter().copied()), Vec::new());
         for record in String::from_utf8_lossy(output).split('\u{1}').skip(1) {
             let mut fields = record.split('\0').map(|field| field.trim_start_matches('\n'));
-            let mut commit = Commit::new(fields.next().unwrap_or_default(), [""; 0]);
+            let (subject, mut files) = (fields.next().unwrap_or_default(), Vec::new());
             if let Some(repo) = self.only_repo() {
-                tickets.extend(Ticket::from_subject(&commit.subject, &repo.name));
+                tickets.extend(Ticket::from_subject(subject, &repo.name));
                 continue;
             }
             let mut renames = Vec::new();
@@ -116,10 +95,10 @@ impl<'a> GitLog<'a> {
                 let file = path::join(&self.folder, file);
                 match status.starts_with('R').then(|| fields.next()).flatten() {
                     Some(new) => renames.push((file, path::join(&self.folder, new))),
-                    None => commit.files.push(file),
+                    None => files.push(file),
                 }
             }
-            tickets.extend(homes.ticket(&commit));
+            tickets.extend(homes.ticket(subject, &files));
             homes.undo(renames, |folder| self.source.list(folder).is_ok_and(|all| all.is_empty()));
         }
         tickets
@@ -141,18 +120,18 @@ impl<'a> Homes<'a> {
 
     /// The innermost known folder that holds `file`, and its repo.
     fn folder_of<'f>(&self, file: &'f str) -> Option<(&'f str, &'a str)> {
-        ancestors(path::parent(file)).find_map(|folder| Some((folder, *self.folders.get(folder)?)))
+        upward(path::parent(file)).find_map(|folder| Some((folder, *self.folders.get(folder)?)))
     }
 
     fn repo_of(&self, file: &str) -> Option<&'a str> {
         self.moved_files.get(file).copied().unwrap_or_else(|| Some(self.folder_of(file)?.1))
     }
 
-    fn ticket(&self, commit: &Commit) -> Option<Ticket> {
-        let owners: Vec<&str> = commit.files.iter().filter_map(|file| self.repo_of(file)).collect();
-        let is_one = owners.iter().all(|owner| *owner == owners[0])
-            && 2 * owners.len() >= commit.files.len();
-        Ticket::from_subject(&commit.subject, *owners.first().filter(|_| is_one)?)
+    fn ticket(&self, subject: &str, files: &[String]) -> Option<Ticket> {
+        let owners: Vec<&str> = files.iter().filter_map(|file| self.repo_of(file)).collect();
+        let is_one =
+            owners.iter().all(|owner| *owner == owners[0]) && 2 * owners.len() >= files.len();
+        Ticket::from_subject(subject, *owners.first().filter(|_| is_one)?)
     }
 
     /// Notes where one commit's renamed files were before it.
@@ -171,9 +150,4 @@ impl<'a> Homes<'a> {
         }
         self.moved_files.extend(moved);
     }
-}
-
-/// `folder`, then each folder above it.
-fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |dir| (!dir.is_empty()).then(|| path::parent(dir)))
 }

@@ -1,19 +1,17 @@
 //! Which files of a repo a scan reads, and as what.
 
-pub(crate) mod drift;
-pub(crate) mod fingerprint;
-mod language;
-pub(crate) mod shelf;
+use orienteer_search::kinds::{self, Language, Role};
+use plaintext::walk::{self, Audience};
+use plaintext::{FileError, ReadOptions, Source, Version, path};
 
-use plaintext::{FileError, ReadOptions, Source, Version, path, walk};
-
-pub(crate) use self::language::Language;
-use super::layout::{CATALOG_FILES, is_manifest, is_team_note};
+use crate::registry::layout::{CATALOG_FILES, is_manifest, is_team_note};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
     Readme,
     Doc,
+    /// A page that git does not track. Its words must reach no file that is committed.
+    Draft,
     Manifest,
     Catalog,
     Proto,
@@ -24,19 +22,9 @@ pub(crate) enum FileKind {
     Code(Language),
 }
 
-/// Folders of other people's work, and of build output.
-#[rustfmt::skip]
-const FOREIGN: [&str; 15] = [
-    "vendor", "vendored", "third_party", "third-party", "thirdparty", "bower_components", "dist",
-    "target", "obj", "venv", "site-packages", "__pycache__", "deps", "_build", "coverage",
-];
-/// Folders whose routes and manifests are not the repo's own.
-#[rustfmt::skip]
-const NOT_PRODUCTION: [&str; 17] = [
-    "test", "tests", "__tests__", "testdata", "testing", "e2e", "cypress", "fixtures",
-    "__fixtures__", "mock", "mocks", "__mocks__", "example", "examples", "sample", "samples",
-    "benches",
-];
+/// Folders of other people's work and of build output that a walk enters, since they may hold pages.
+const FOREIGN: [&str; 8] =
+    ["vendor", "vendored", "thirdparty", "dist", "target", "obj", "deps", "coverage"];
 #[rustfmt::skip]
 const BOILERPLATE: [&str; 12] = [
     "changelog", "changes", "history", "license", "licence", "notice", "copying", "contributing",
@@ -71,6 +59,17 @@ impl Listing {
         let paths = scope.list(folder, |path| kind(path).is_some() && is_own(path))?.files;
         let mut files: Vec<_> =
             paths.into_iter().filter_map(|path| kind(&path).map(|kind| (path, kind))).collect();
+        // A component that is wholly new is about to be committed, with its README.
+        let is_shared = |path: &str| scope.audience(path) == Audience::Shared;
+        let is_new = !files.iter().any(|(path, _)| is_shared(path));
+        for (path, kind) in &mut files {
+            let is_draft = match kind {
+                FileKind::Readme if is_new => scope.audience(path) == Audience::Private,
+                FileKind::Readme | FileKind::Doc => !is_shared(path),
+                _ => false,
+            };
+            *kind = if is_draft { FileKind::Draft } else { *kind };
+        }
         files.sort_by_cached_key(|(path, _)| path.matches('/').count());
         Ok(Self::with_versions(source, files, options))
     }
@@ -88,8 +87,9 @@ impl Listing {
     /// A value that differs whenever a file is added, removed or changed.
     pub(crate) fn digest(&self) -> [u8; 16] {
         let mut all = Vec::new();
-        for ((path, _), version) in self.files.iter().zip(&self.versions) {
-            all.extend(path.bytes().chain([0]).chain(version.map_or([0; 16], Version::to_bytes)));
+        for ((path, kind), version) in self.files.iter().zip(&self.versions) {
+            let end = u8::from(*kind == FileKind::Draft);
+            all.extend(path.bytes().chain([end]).chain(version.map_or([0; 16], Version::to_bytes)));
         }
         Version::of(all).to_bytes()
     }
@@ -98,6 +98,11 @@ impl Listing {
 /// `path` relative to `folder`, if that holds it.
 pub(crate) fn inside<'a>(folder: &str, path: &'a str) -> &'a str {
     path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path)
+}
+
+/// Whether a scan would read the file at this path inside a repo.
+pub(crate) fn is_read(path: &str) -> bool {
+    kind(path).is_some()
 }
 
 fn kind(path: &str) -> Option<FileKind> {
@@ -111,7 +116,7 @@ fn kind(path: &str) -> Option<FileKind> {
         .find_map(|root| path.split_once(root))
         .map_or(path::parent(path), |(above, _)| above);
     let folders = || layout.split('/');
-    if folders().any(|folder| FOREIGN.contains(&folder)) {
+    if folders().any(|folder| folder.starts_with('.') || FOREIGN.contains(&folder)) {
         return None;
     }
     let is_prose = path::is_note(&name) || matches!(extension, "mdx" | "rst" | "adoc");
@@ -122,7 +127,9 @@ fn kind(path: &str) -> Option<FileKind> {
         let is_nested_topic = path.contains('/') && matches!(stem, "security" | "history");
         return (is_nested_topic || !BOILERPLATE.contains(&stem)).then_some(FileKind::Doc);
     }
-    if folders().any(|folder| NOT_PRODUCTION.contains(&folder) || folder.ends_with("Tests")) {
+    if folders().any(|folder| !matches!(Role::of_folder(folder), Role::Product | Role::Docs))
+        && !is_specification(layout, extension)
+    {
         return None;
     }
     Some(match extension {
@@ -131,7 +138,7 @@ fn kind(path: &str) -> Option<FileKind> {
         "proto" => FileKind::Proto,
         _ if is_config(&name, extension) => FileKind::Config,
         "yaml" | "yml" | "json" if !stem.ends_with("lock") => FileKind::Data,
-        _ if is_test_or_generated(path::stem(written)) => return None,
+        _ if is_test_or_generated(written) => return None,
         _ => FileKind::Code(Language::of_extension(extension)?),
     })
 }
@@ -150,12 +157,12 @@ fn is_config(name: &str, extension: &str) -> bool {
     }
 }
 
-#[rustfmt::skip]
-fn is_test_or_generated(stem: &str) -> bool {
-    const ENDINGS: [&str; 17] = [
-        "_test", ".test", "_spec", ".spec", "-spec", "Test", "Tests", ".stories", ".min", ".d",
-        ".pb", "_pb", "_pb2", "_pb2_grpc", ".pb.gw", "Grpc", ".bundle",
-    ];
-    stem.starts_with("test_") || stem == "conftest" || stem == "tests"
-        || ENDINGS.iter().any(|ending| stem.ends_with(ending))
+/// A folder called `spec` holds Ruby's tests, and other people's API definitions.
+fn is_specification(dir: &str, extension: &str) -> bool {
+    path::file_name(dir) == "spec" && matches!(extension, "yaml" | "yml" | "json" | "proto")
+}
+
+fn is_test_or_generated(name: &str) -> bool {
+    let is_stub = [".d", "Grpc"].iter().any(|ending| path::stem(name).ends_with(ending));
+    is_stub || Role::of(name) != Role::Product || kinds::is_generated(name)
 }

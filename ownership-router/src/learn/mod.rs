@@ -12,20 +12,20 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use foldhash::{HashMap, HashSet};
-use plaintext::{Changes, Damage, Disk, FileError, Source, Store, Text, Warning};
+use plaintext::{Changes, Damage, Disk, FileError, Source, Store, Text, Warning, credentials};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 pub use self::export::{Export, ExportFormat};
-pub use self::git::{Commit, GitLog};
+pub use self::git::GitLog;
 use self::owners::OwnerNames;
 pub use self::ticket::Ticket;
 use crate::ranking::bug_report::BugReport;
 use crate::ranking::evidence::table::{self, Counts};
-use crate::ranking::evidence::terms;
+use crate::ranking::evidence::terms::{self, TERMS};
 use crate::registry;
 use crate::registry::layout::{HISTORY, TICKETS};
-use crate::{Error, Options, Result};
+use crate::{Error, Options, Repo, Result};
 
 /// A long ticket's terms weigh less each, as if it had this many.
 const FULL_TICKET: f32 = 20.0;
@@ -65,7 +65,7 @@ impl Learning {
     ///
     /// # Errors
     ///
-    /// If there is no registry, if the stored tickets are damaged, or if they cannot be written.
+    /// If the stored tickets are damaged, or cannot be written.
     pub fn run(store: &impl Store, tickets: &[Ticket], options: &Options) -> Result<Self> {
         let Some(shared) = &options.shared_tickets else {
             return Self::run_in(store, || Self::plan(store, tickets, options));
@@ -83,7 +83,7 @@ impl Learning {
     ///
     /// # Errors
     ///
-    /// If there is no registry, or the stored tickets are damaged.
+    /// If the stored tickets are damaged.
     pub fn plan(source: &impl Source, tickets: &[Ticket], options: &Options) -> Result<Self> {
         Self::plan_in(source, options.shared_tickets.as_ref(), tickets, options)
     }
@@ -104,11 +104,14 @@ impl Learning {
         options: &Options,
     ) -> Result<Self> {
         let (limits, mut warnings) = (options.limits(), Vec::new());
-        let repos =
-            registry::read(workspace, limits, &mut warnings)?.ok_or(Error::NoRegistry)?.repos;
+        let repos = repos(workspace, options, &mut warnings)?;
         let mut read = |source: &dyn Source| {
             let file = Text::read(source, TICKETS, limits.data_bytes, &mut warnings)?;
-            let stored = file.as_ref().map(read_stored).transpose()?.unwrap_or_default();
+            let mut stored = file.as_ref().map(read_stored).transpose()?.unwrap_or_default();
+            // Earlier releases stored tickets as they were given.
+            stored
+                .iter_mut()
+                .for_each(|ticket| ticket.text = credentials::redact(&ticket.text).into());
             Ok::<_, FileError>((file, stored))
         };
         let source = shared.map_or(workspace, |shared| shared as &dyn Source);
@@ -118,7 +121,8 @@ impl Learning {
         let mut seen: HashSet<Ticket> = stored.iter().cloned().chain(own).collect();
         let (mut known, mut unusable, mut strangers) = (0, 0, BTreeMap::<&str, usize>::new());
         for Ticket { text, owner } in tickets {
-            match owners.repo(owner).map(|repo| Ticket::new(text.trim(), repo)) {
+            match owners.repo(owner).map(|repo| Ticket::new(credentials::redact(text.trim()), repo))
+            {
                 _ if text.trim().is_empty() || limits.check_query(text).is_err() => unusable += 1,
                 Some(ticket) if seen.insert(ticket.clone()) => stored.push(ticket),
                 Some(_) => known += 1,
@@ -139,8 +143,12 @@ impl Learning {
             warnings.push(Warning::new("bad-ticket", "", message));
         }
         let (learned, mut changes) = (stored.len() - before, Changes::new());
-        if learned > 0 {
-            changes.write(TICKETS, file.as_ref().map(Text::bytes), render_stored(&stored));
+        let text = render_stored(&stored);
+        let redactions = |text: &str| text.matches(credentials::MARK).count();
+        if learned > 0
+            || file.as_ref().is_some_and(|old| redactions(old.as_str()) < redactions(&text))
+        {
+            changes.write(TICKETS, file.as_ref().map(Text::bytes), text);
         }
         if !stored.is_empty() {
             changes.extend(table::plan_write(
@@ -165,6 +173,22 @@ impl Learning {
     }
 }
 
+/// The repos that a router would have.
+fn repos(
+    workspace: &dyn Source,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Repo>> {
+    let stored = registry::read(workspace, options.limits(), warnings)?.map(|file| file.repos);
+    #[cfg(feature = "scan")]
+    if let Some(current) =
+        crate::scan::current::Current::of(workspace, stored.is_some(), options, None, warnings)?
+    {
+        return Ok(current.repos.clone());
+    }
+    stored.ok_or(Error::NoRegistry)
+}
+
 fn count(tickets: &[Ticket], options: &Options) -> Result<Vec<Counts>> {
     let mut by_repo: HashMap<&str, Vec<&str>> = HashMap::default();
     tickets.iter().for_each(|ticket| by_repo.entry(&ticket.owner).or_default().push(&ticket.text));
@@ -185,9 +209,12 @@ fn count(tickets: &[Ticket], options: &Options) -> Result<Vec<Counts>> {
 /// The distinct terms of a ticket, read as a report that is routed is.
 fn terms_of(text: &str) -> HashSet<String> {
     let mut all = HashSet::default();
-    terms::each_code_word(&BugReport::read(text).text, |word, _, _| {
-        all.insert(terms::stem(word).into_owned());
-    });
+    TERMS.each_code_word(
+        &BugReport::read(&text.replace(credentials::MARK, "")).text,
+        |word, _, _| {
+            all.insert(TERMS.stem(word).into_owned());
+        },
+    );
     all
 }
 
@@ -223,10 +250,7 @@ fn render_stored(tickets: &[Ticket]) -> String {
 impl fmt::Display for Learning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { learned, known, skipped, total, .. } = self;
-        let plural = if *learned == 1 { "" } else { "s" };
-        writeln!(
-            f,
-            "Learned {learned} ticket{plural} ({known} already known, {skipped} skipped); {total} stored."
-        )
+        let learned = plaintext::count(*learned, "ticket");
+        writeln!(f, "Learned {learned} ({known} already known, {skipped} skipped); {total} stored.")
     }
 }

@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use orienteer_search::words;
-use plaintext::{Limits, Text, Warning, json};
+use plaintext::{Text, Warning, json};
 use serde_json::Value;
 
-use super::Ticket;
 use super::owners::OwnerNames;
+use super::ticket::{Ticket, json_items};
 use crate::{Error, Repo, Result};
 
 const TITLES: [&str; 3] = ["text", "summary", "title"];
 const BODIES: [&str; 2] = ["description", "body"];
-/// The first of these that a file has is used.
+/// The first of these that an issue has is used.
 const OWNERS: [&str; 6] = ["owner", "component/s", "components", "component", "repo", "labels"];
 
 /// One issue's values, each with its column's folded name. A column may come several times.
@@ -78,7 +78,7 @@ impl ExportFormat {
         let file = Text::decode(name, bytes, &mut export.warnings)?;
         file.refuse_conflict_markers()?;
         let Some(rows) = self.rows(&file, &mut export)? else {
-            let (mut tickets, faults) = Ticket::parse_lines(name, file.as_str())?;
+            let (mut tickets, faults) = Ticket::parse_lines(&file)?;
             for Ticket { owner, .. } in &mut tickets {
                 *owner = self.labels.get(&*words::fold(owner)).unwrap_or(owner).clone();
             }
@@ -89,14 +89,15 @@ impl ExportFormat {
         if rows.is_empty() {
             return Ok(export);
         }
-        let (text_columns, owner_column) = self.columns(name, &rows)?;
+        let (text_columns, owner_columns) = self.columns(name, &rows)?;
+        let owner_column = owner_columns.join("` or `");
         let (mut unowned, mut contested, mut unknown) = (0, 0, BTreeMap::<&str, usize>::new());
         for row in &rows {
-            let labels: Vec<&str> = values(row, owner_column).collect();
+            let mut each = owner_columns.iter().map(|column| Vec::from_iter(values(row, column)));
+            let labels = each.find(|labels| !labels.is_empty()).unwrap_or_default();
             let repo = |label: &str| {
-                let unprefixed = || label.split_once([':', '/', '-']).map(|(_, rest)| rest.trim());
                 let mapped = self.labels.get(&*words::fold(label)).map_or(label, String::as_str);
-                names.repo(mapped).or_else(|| names.repo(unprefixed()?))
+                names.repo(mapped).or_else(|| names.repo(unprefixed(label)?))
             };
             // Some trackers put all of an issue's labels in one cell.
             let of_cell = |cell: &str| match repo(cell) {
@@ -152,24 +153,17 @@ impl ExportFormat {
                 .then_some(rows)
                 .filter(|_| text.contains([',', ';', '\t'])));
         }
-        let items = match json::parse(file, &Limits::default()) {
-            Ok(Value::Array(items)) => Ok(items),
-            Ok(item) => Ok(vec![item]),
-            Err(error) => serde_json::Deserializer::from_str(text)
-                .into_iter()
-                .collect::<Result<_, _>>()
-                .map_err(|_| error),
-        };
+        let items = json_items(file);
         let is_ours = |row: &Row| values(row, "text").next().is_some();
         match items.map(|items| items.iter().map(json_row).collect::<Vec<_>>()) {
             Ok(rows) => Ok((!is_default || !rows.iter().any(is_ours)).then_some(rows)),
             Err(_) if is_default && text.starts_with('{') => Ok(None),
-            Err(error) => Err(error.into()),
+            Err(error) => Err(error),
         }
     }
 
     /// The columns of the text and of the owner.
-    fn columns<'a>(&'a self, name: &str, rows: &[Row]) -> Result<(Vec<&'a str>, &'a str)> {
+    fn columns<'a>(&'a self, name: &str, rows: &[Row]) -> Result<(Vec<&'a str>, Vec<&'a str>)> {
         let present: BTreeSet<&str> = rows.iter().flatten().map(|(column, _)| &**column).collect();
         let missing = |what: &str| {
             let listed = present.iter().copied().take(20).collect::<Vec<_>>().join("`, `");
@@ -194,9 +188,34 @@ impl ExportFormat {
             text.extend(first_of(&BODIES));
         }
         let is_filled = |column: &&str| rows.iter().any(|row| values(row, column).next().is_some());
-        let owner = self.owner_column.as_deref().or_else(|| OWNERS.into_iter().find(is_filled));
-        Ok((text, owner.or_else(|| first_of(&OWNERS)).ok_or_else(|| missing("for the owner"))?))
+        let owners: Vec<&str> = match self.owner_column.as_deref() {
+            Some(named) => vec![named],
+            None => OWNERS.into_iter().filter(is_filled).collect(),
+        };
+        if owners.is_empty() {
+            return Ok((text, vec![first_of(&OWNERS).ok_or_else(|| missing("for the owner"))?]));
+        }
+        Ok((text, owners))
     }
+}
+
+/// A label less its prefix, as in `area/mailer`, unless that says the issue belongs elsewhere.
+#[rustfmt::skip]
+fn unprefixed(label: &str) -> Option<&str> {
+    const PLACES: [&str; 14] = [
+        "a", "app", "area", "c", "comp", "component", "crate", "module", "package", "pkg", "repo",
+        "service", "svc", "team",
+    ];
+    const ELSEWHERE: [&str; 11] = [
+        "affects", "blocked", "blocks", "depends", "needs", "no", "non", "not", "related", "skip",
+        "waiting",
+    ];
+    // A hyphen also joins the words of any other label, so it counts only after a word for a place.
+    let (prefix, rest) = label.split_once([':', '/']).or_else(|| {
+        label.split_once('-').filter(|(prefix, _)| PLACES.contains(&&*words::fold(prefix)))
+    })?;
+    let first = prefix.trim().split(['-', '_', ' ']).next()?;
+    (!ELSEWHERE.contains(&&*words::fold(first))).then(|| rest.trim())
 }
 
 fn values<'a>(row: &'a Row, column: &'a str) -> impl Iterator<Item = &'a str> {
@@ -235,10 +254,9 @@ fn csv_rows(file: &Text, title: Option<&str>, export: &mut Export) -> Vec<Row> {
             };
             rows.push(header.iter().zip(&record).map(cell).collect());
         } else {
-            let message =
-                format!("skipped: it has {} cells, and the header {}", record.len(), header.len());
+            let message = format!("it has {} cells, and the header {}", record.len(), header.len());
             let line = record.position().map_or(1, |position| above + position.line() as usize);
-            export.warnings.push(Warning::new("bad-ticket", file.path(), message).at_line(line));
+            export.warnings.push(Warning::skip("bad-ticket", file.path(), message).at_line(line));
             export.skipped += 1;
         }
     }

@@ -22,17 +22,13 @@ impl Ticket {
         Self { text: text.into(), owner: owner.into() }
     }
 
-    /// Reads JSON Lines that have `text` and `owner`, or one JSON list of such objects. `name` is the
-    /// file's, for messages.
+    /// Reads JSON Lines that have `text` and `owner`, or JSON lists of such objects.
     ///
     /// A bad line gives a warning. A file that has only bad lines is an error.
-    pub fn parse_lines(name: &str, bytes: impl Into<Vec<u8>>) -> Result<(Vec<Self>, Vec<Warning>)> {
-        let (mut tickets, mut warnings) = (Vec::new(), Vec::new());
-        let file = Text::decode(name, bytes.into(), &mut warnings)?;
-        file.refuse_conflict_markers()?;
-        let mut faults = Vec::new();
-        if let Ok(Value::Array(items)) = json::parse(&file, &Limits::default()) {
-            for (item, number) in items.iter().zip(1..) {
+    pub(super) fn parse_lines(file: &Text) -> Result<(Vec<Self>, Vec<Warning>)> {
+        let (name, mut tickets, mut faults) = (file.path(), Vec::new(), Vec::new());
+        if file.as_str().trim_start().starts_with('[') {
+            for (item, number) in json_items(file)?.iter().zip(1..) {
                 let fault =
                     |problem| Warning::new("bad-ticket", name, format!("item {number} {problem}"));
                 tickets.extend(Self::read(item).map_err(|problem| faults.push(fault(problem))));
@@ -45,8 +41,7 @@ impl Ticket {
                 let read =
                     value.map_err(|error| format!("is not JSON (column {})", error.column()));
                 let fault = |problem| {
-                    Warning::new("bad-ticket", name, format!("skipped: it {problem}"))
-                        .at_line(number)
+                    Warning::skip("bad-ticket", name, format!("it {problem}")).at_line(number)
                 };
                 tickets.extend(
                     read.and_then(|value| Self::read(&value))
@@ -60,14 +55,13 @@ impl Ticket {
             );
             return Err(Error::invalid(name, reason));
         }
-        warnings.extend(faults);
-        Ok((tickets, warnings))
+        Ok((tickets, faults))
     }
 
     /// The ticket that a commit's subject stands for, less its `fix:` prefix and pull request number.
     ///
     /// Merges, releases and dependency bumps say nothing about what a repo is for, and give none.
-    pub fn from_subject(subject: &str, owner: impl Into<String>) -> Option<Self> {
+    pub(super) fn from_subject(subject: &str, owner: impl Into<String>) -> Option<Self> {
         const TYPES: [&str; 12] = [
             "build", "bugfix", "chore", "ci", "docs", "feat", "feature", "fix", "perf", "refactor",
             "style", "test",
@@ -118,5 +112,36 @@ impl Ticket {
             text.filter(|text| !text.is_empty()).ok_or_else(|| format!("has no `{key}`"))
         };
         Ok(Self { text: field("text")?, owner: field("owner")? })
+    }
+}
+
+/// The items of the JSON values in `file`. Pages of an export that were appended are several lists.
+pub(super) fn json_items(file: &Text) -> Result<Vec<Value>> {
+    let values =
+        json::parse(file, &Limits::default()).map(|value| vec![value]).or_else(|error| {
+            let values = serde_json::Deserializer::from_str(file.as_str()).into_iter();
+            values.collect::<Result<_, _>>().map_err(|_| error)
+        })?;
+    let items = |value| match value {
+        Value::Array(items) => items,
+        item => vec![item],
+    };
+    Ok(values.into_iter().flat_map(items).collect())
+}
+
+#[test]
+fn a_subject_loses_its_prefix_and_chores_are_dropped() {
+    for (subject, text) in [
+        ("fix(damper)!: close it fully (#12)", Some("damper close it fully")),
+        ("Feat: log the heat", Some("log the heat")),
+        ("Note: release the door", Some("Note: release the door")),
+        ("Release valve sticks", Some("Release valve sticks")),
+        ("chore(deps): update clay", None),
+        ("Bump clay from 1 to 2", None),
+        ("Merge branch 'main'", None),
+        ("v1.2.0", None),
+        ("Release v1.2.0", None),
+    ] {
+        assert_eq!(Ticket::from_subject(subject, "a").map(|ticket| ticket.text).as_deref(), text);
     }
 }

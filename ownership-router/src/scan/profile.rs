@@ -1,15 +1,13 @@
 //! What a scan keeps of a repo's documents for the `evidence` model.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use foldhash::HashSet;
 use plaintext::markdown::{self, BlockKind};
-use plaintext::{Changes, Limits, Source, Text};
 
-use crate::Result;
-use crate::ranking::evidence::table::{self, Counts, Table};
-use crate::ranking::evidence::terms::{Counter, MENTION};
-use crate::registry::layout;
+use super::fingerprint::of_text;
+use crate::ranking::evidence::table::Counts;
+use crate::ranking::evidence::terms::{Counter, MENTION, Weights};
 
 /// What a word weighs in code, in a generated reference or in a file's name.
 const PASSING: u32 = 2;
@@ -32,6 +30,8 @@ pub(crate) enum DocumentKind {
     Readme,
     /// Any other Markdown.
     Doc,
+    /// A page that git does not track.
+    Draft,
     /// What manifests and the catalog say that the repo is.
     Description,
     /// The words of its API definitions.
@@ -41,52 +41,64 @@ pub(crate) enum DocumentKind {
 }
 
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Profile(Counts);
+pub(crate) struct Profile {
+    documents: Weights,
+    file_names: Weights,
+    drafts: Weights,
+}
 
 impl Profile {
-    pub(crate) fn build(name: &str, documents: &[Document]) -> Self {
-        let mut counter = Counter::default();
+    pub(crate) fn build(documents: &[Document]) -> Self {
+        let [mut shared, mut file_names, mut drafts] = [(); 3].map(|()| Counter::default());
         for Document { kind, text } in documents {
             match kind {
-                DocumentKind::Readme => add_markdown(&mut counter, text, PURPOSE_WORDS),
-                DocumentKind::Doc => add_markdown(&mut counter, text, 0),
+                DocumentKind::Readme => add_markdown(&mut shared, text, PURPOSE_WORDS),
+                DocumentKind::Doc => add_markdown(&mut shared, text, 0),
+                DocumentKind::Draft => add_markdown(&mut drafts, text, 0),
                 DocumentKind::Description => {
-                    add_words(&mut counter, text, MENTION, &mut { PURPOSE_WORDS });
+                    add_words(&mut shared, text, MENTION, &mut { PURPOSE_WORDS });
                 }
-                DocumentKind::Api => add_words(&mut counter, text, PASSING, &mut 0),
-                DocumentKind::FileNames => add_paths(&mut counter, text),
+                DocumentKind::Api => add_words(&mut shared, text, PASSING, &mut 0),
+                DocumentKind::FileNames => add_paths(&mut file_names, text),
             }
         }
-        let mut weights = counter.finish();
-        if weights.len() > MOST_TERMS {
-            let mut terms: Vec<_> = weights.into_iter().map(|(t, w)| (Reverse(w), t)).collect();
-            terms.select_nth_unstable(MOST_TERMS);
-            weights = terms.into_iter().take(MOST_TERMS).map(|(w, t)| (t, w.0)).collect();
-        }
-        Self(Counts { repo: name.to_owned(), weights, tickets: 0 })
+        let [documents, file_names, drafts] =
+            [shared, file_names, drafts].map(|counter| weightiest(counter.finish()));
+        Self { documents, file_names, drafts }
+    }
+
+    /// All of it, for routing on this machine.
+    pub(crate) fn whole(&self, repo: &str) -> Counts {
+        sum(repo, &[&self.documents, &self.file_names, &self.drafts])
+    }
+
+    /// What may be committed.
+    pub(crate) fn shared(&self, repo: &str) -> Counts {
+        sum(repo, &[&self.documents, &self.file_names])
+    }
+
+    /// Changes with the words of its documents, and not with the names of its source files.
+    pub(crate) fn hash(&self) -> String {
+        of_text(&serde_json::json!(BTreeMap::from_iter(&self.documents)).to_string())
     }
 }
 
-/// Plans the writing of every repo's profile. The `absent` repos keep those that are stored.
-pub(crate) fn store(
-    source: &dyn Source,
-    fresh: Vec<Profile>,
-    absent: &HashSet<&str>,
-    limits: &Limits,
-) -> Result<Changes> {
-    let mut all: Vec<_> = fresh.into_iter().map(|profile| profile.0).collect();
-    if !absent.is_empty()
-        && let Ok(Some(file)) =
-            Text::read(source, layout::PROFILES, limits.data_bytes, &mut Vec::new())
-        && let Ok(stored) = Table::parse(file)
-    {
-        for mut counts in stored.counts(|repo| absent.contains(repo)) {
-            counts.weights.retain(|term, _| !plaintext::credentials::is_folded_key(term));
-            all.push(counts);
-        }
+fn sum(repo: &str, parts: &[&Weights]) -> Counts {
+    let mut weights = Weights::default();
+    for (term, weight) in parts.iter().copied().flatten() {
+        let total = weights.entry(term.clone()).or_default();
+        *total = total.saturating_add(*weight);
     }
-    let table = table::render(all);
-    Ok(table::plan_write(source, layout::PROFILES, table, limits)?)
+    Counts { repo: repo.to_owned(), weights: weightiest(weights), tickets: 0 }
+}
+
+fn weightiest(weights: Weights) -> Weights {
+    if weights.len() <= MOST_TERMS {
+        return weights;
+    }
+    let mut terms: Vec<_> = weights.into_iter().map(|(term, n)| (Reverse(n), term)).collect();
+    terms.select_nth_unstable(MOST_TERMS);
+    terms.into_iter().take(MOST_TERMS).map(|(n, term)| (term, n.0)).collect()
 }
 
 fn add_markdown(counter: &mut Counter, text: &str, mut purpose_words: usize) {

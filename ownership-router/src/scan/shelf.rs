@@ -8,7 +8,7 @@ use plaintext::ProjectCache;
 pub(crate) type Shelf = BTreeMap<String, Vec<u8>>;
 
 /// Marks what this release keeps. Raise the number whenever a scan would read a file differently.
-pub(crate) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+pub(crate) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 
 /// It is empty if the blob is missing, damaged or from another release.
 pub(crate) fn load(cache: Option<&ProjectCache>, name: &str) -> Shelf {
