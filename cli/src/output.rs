@@ -93,14 +93,8 @@ impl Output {
         otherwise: &str,
     ) -> Result<Outcome> {
         let paths: Vec<_> = changes.paths().collect();
-        let here = std::env::current_dir().and_then(|here| here.canonicalize()).ok();
-        // A path outside the current folder is given in full, so that it surprises nobody.
-        let line = |path: &&str| {
-            let full = root.join(path);
-            let inside = here.as_ref().and_then(|here| full.strip_prefix(here).ok());
-            format!("Wrote {}\n", inside.unwrap_or(&full).display())
-        };
-        let text: String = paths.iter().map(line).collect();
+        let text: String =
+            paths.iter().map(|path| format!("Wrote {}\n", place(root, path))).collect();
         let text = if paths.is_empty() { otherwise } else { &text };
         self.show_as(&serde_json::json!({ "written": paths }), text, &[])?;
         Ok(Outcome::Done)
@@ -186,6 +180,14 @@ impl Output {
 }
 
 /// Each warning once, with its remedy as a command.
+/// The file `path` of `root`, from the current folder. One outside that is given in full, so that it
+/// surprises nobody.
+pub(crate) fn place(root: &Path, path: &str) -> String {
+    let (here, full) =
+        (std::env::current_dir().and_then(|here| here.canonicalize()), root.join(path));
+    here.ok().and_then(|here| full.strip_prefix(here).ok()).unwrap_or(&full).display().to_string()
+}
+
 fn worded(warnings: &[Warning]) -> Vec<Warning> {
     let mut seen = HashSet::new();
     warnings.iter().filter(|it| seen.insert(*it)).map(|it| it.clone().worded(wording)).collect()

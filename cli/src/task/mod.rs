@@ -5,8 +5,12 @@ mod feedback;
 mod merge;
 mod resume;
 
+use std::path::Path;
+
 use anyhow::{Result, anyhow};
 use jiff::{Timestamp, ZonedDateTime};
+use orienteer::tools::holds_home;
+use plaintext::git::GitDirs;
 use serde_json::json;
 use task_context::{
     Disk, Error, Event, FileError, Finding, NewBlocker, NewTask, Options, Repository, Template,
@@ -17,7 +21,7 @@ use args::Command;
 pub(crate) use args::TaskArgs as Args;
 pub(crate) use feedback::aid_feedback_folder;
 
-use crate::output::{Outcome, Output};
+use crate::output::{self, Outcome, Output};
 use crate::project::{self, Project};
 
 pub(crate) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
@@ -32,14 +36,30 @@ pub(crate) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     if let Some(key) = args.task.or_else(default) {
         tracker = tracker.task(key);
     }
-    let session = Session { tracker, options: options(&now), now: now.timestamp(), out };
+    let session = Session {
+        root: project.disk.root(),
+        tracker,
+        options: options(&now),
+        now: now.timestamp(),
+        out,
+    };
     session.run(args.command).map_err(|error| session.with_remedy(error))
 }
 
 /// The tracker of the project on `disk`, which knows the other worktrees of its repository.
 pub(crate) fn tracker(disk: Disk, now: &ZonedDateTime) -> Tracker {
-    let repository = Repository::discover(disk.root());
-    repository.into_iter().fold(Tracker::new(disk, &options(now)), Tracker::repository)
+    let (repository, tracker) = (repository(disk.root()), Tracker::new(disk, &options(now)));
+    match repository {
+        Some(repository) => tracker.repository(repository),
+        None => tracker,
+    }
+}
+
+/// The repository of the project at `root`. One in the home folder holds dotfiles, not the project.
+pub(crate) fn repository(root: &Path) -> Option<Repository> {
+    let top = GitDirs::around(root)?.top;
+    Repository::discover(root)
+        .filter(|_| top == root || !holds_home(&top, project::home().as_deref()))
 }
 
 /// `ORIENTEER_TASK`.
@@ -52,6 +72,7 @@ fn options(now: &ZonedDateTime) -> Options {
 }
 
 struct Session<'a> {
+    root: &'a Path,
     tracker: Tracker,
     options: Options,
     now: Timestamp,
@@ -131,7 +152,9 @@ impl Session<'_> {
     fn record(&self, event: &Event) -> Result<()> {
         let mut update = self.tracker.record(event, self.now)?;
         let prompt = update.feedback.take_if(|_| self.out.is_interactive());
-        self.out.show(&update, update.warnings())?;
+        let mut shown = update.clone();
+        shown.written.iter_mut().for_each(|path| *path = output::place(self.root, path));
+        self.out.show_as(&update, shown, update.warnings())?;
         prompt.map_or(Ok(()), |prompt| self.ask_for_feedback(prompt.task.phase))
     }
 

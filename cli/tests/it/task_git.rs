@@ -18,7 +18,7 @@ fn status(sandbox: &Sandbox) -> String {
 
 fn hook(sandbox: &Sandbox, event: &str) -> String {
     let event = json!({"hook_event_name": event, "session_id": "s", "source": "startup"});
-    sandbox.run_with_input(&["hook"], event.to_string()).ok()
+    sandbox.run_with_input(&["hook", "--no-cache"], event.to_string()).ok()
 }
 
 #[test]
@@ -33,6 +33,21 @@ fn tasks_are_personal_and_the_folders_other_files_are_not() {
     task(&sandbox, "start|K-1|Kiln log").ok();
     task(&sandbox, "start|K-2|Glaze|--parallel").ok();
     assert_eq!(status(&sandbox), "?? .aid/state.json\n");
+}
+
+#[test]
+fn a_committed_context_stays_shared_and_a_session_leaves_it_clean() {
+    let sandbox = repository();
+    task(&sandbox, "start|K-1|Kiln log").ok();
+    sandbox.git(&["add", "--force", ".aid/context.json"]);
+    sandbox.git(&["commit", "-m", "share"]);
+    assert!(hook(&sandbox, "SessionStart").contains("K-1"));
+    assert!(task(&sandbox, "resume").ok().contains("K-1"));
+    hook(&sandbox, "SessionEnd");
+    assert_eq!(status(&sandbox), "");
+
+    task(&sandbox, "start|K-2|Glaze|--parallel").ok();
+    assert!(status(&sandbox).contains("?? .aid/tasks/k-2"), "{}", status(&sandbox));
 }
 
 #[test]
@@ -71,4 +86,13 @@ fn a_task_outlives_its_worktree() {
         assert!(shown.contains("Done: a\nStep: b (0%)\nBLOCKER-001 (medium): No clay"), "{shown}");
         assert_eq!(status(&sandbox), "");
     }
+}
+
+#[test]
+fn a_repository_of_dotfiles_gets_no_copy() {
+    let sandbox = Sandbox::empty();
+    sandbox.git(&["init", "../home"]);
+    sandbox.write("../home/code/new/README.md", "");
+    task(&sandbox, "--root|../home/code/new|start|K-1|Kiln log").ok();
+    assert!(!sandbox.home().join(".git/.orienteer").exists());
 }

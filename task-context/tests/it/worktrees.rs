@@ -150,6 +150,11 @@ fn the_frozen_claims_and_history_open() {
     repo.shared
         .insert(".orienteer/task-history/worktrees/0123456789abcdef/a.json", fixture("task.json"));
     assert_eq!(main.on("K-2").log(), ["archived", "Completed task: K-2"]);
+
+    let copy = ".orienteer/task-history/worktrees/0123456789abcdef/context.json";
+    repo.shared.insert(copy, fixture("context.json"));
+    let (back, was) = (main.record(switch("K-1")).context, other.context());
+    assert_eq!((steps(&back), back.current_task), (steps(&was), was.current_task));
 }
 
 /// A task with a step done, a blocker, and notes enough for an archive.

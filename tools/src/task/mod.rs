@@ -71,9 +71,14 @@ impl Call<'_> {
             .wording(self.toolbox.wording);
         let find = self.toolbox.tasks.find_repository.as_ref();
         let repository = find.and_then(|find| find(&self.store().place("")));
-        let tracker =
-            repository.into_iter().fold(Tracker::new(self.store(), &options), Tracker::repository);
-        task.into_iter().fold(tracker, |tracker, key| tracker.task(key))
+        let mut tracker = Tracker::new(self.store(), &options);
+        if let Some(repository) = repository {
+            tracker = tracker.repository(repository);
+        }
+        match task {
+            Some(key) => tracker.task(key),
+            None => tracker,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod blocker;
 mod id;
 mod older;
 mod read;
+mod reader;
 mod record;
 mod redact;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::read::{Reader, is_nothing};
+use super::reader::{Reader, is_nothing};
 use super::{Context, Kept, Record, Step, Task};
 use crate::{Phase, Result};
 

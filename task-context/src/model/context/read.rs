@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use plaintext::{Damage, FileError, Warning, json};
 use serde_json::Value;
 
+use super::reader::Reader;
 use super::record::percent;
-use super::{
-    Blocker, Context, Kept, Ledger, Note, Record, Step, Steps, blocker_id, older, session_log,
-};
+use super::{Blocker, Context, Kept, Ledger, Note, blocker_id, older, session_log};
+use crate::Result;
 use crate::model::format;
-use crate::{Error, Result};
 
 /// Our keys, in the order in which a new file has them.
 pub(super) const KEYS: [&str; 9] = [
@@ -112,57 +111,6 @@ pub(crate) fn read_notes(value: &Value, path: &str) -> Result<Vec<Note>> {
     Reader { path, doubts: Vec::new() }.many(&value["session_notes"], "`session_notes`")
 }
 
-pub(super) struct Reader<'a> {
-    path: &'a str,
-    doubts: Vec<String>,
-}
-
-impl Reader<'_> {
-    pub(super) fn one<T: Record>(
-        &mut self,
-        value: &Value,
-        field: &'static str,
-    ) -> Result<Option<T>> {
-        match value {
-            _ if is_nothing(value) => Ok(None),
-            Value::Array(_) | Value::Bool(_) => Err(self.misshapen(field, "an object or null")),
-            _ => Ok(Some(T::parse(value, &mut self.doubts)).filter(|record| !record.is_blank())),
-        }
-    }
-
-    pub(super) fn many<T: Record>(&mut self, value: &Value, field: &'static str) -> Result<Vec<T>> {
-        let items = json::list(value).iter().filter(|item| !is_nothing(item));
-        let read = |item: &Value| match item {
-            Value::Array(_) | Value::Bool(_) => Err(self.misshapen(field, "a list of objects")),
-            _ => Ok(T::parse(item, &mut self.doubts)),
-        };
-        items.map(read).collect()
-    }
-
-    fn steps(&mut self, value: &Value) -> Result<Steps> {
-        let misshapen =
-            self.misshapen("`progress`", "an object with `steps_completed` and `steps_pending`");
-        if !value.is_object() {
-            let has_no_lists = is_nothing(value) || percent(value).is_some();
-            return if has_no_lists { Ok(Steps::default()) } else { Err(misshapen) };
-        }
-        let mut names = |key, field| {
-            let steps = self.many::<Step>(&value[key], field)?;
-            let named = steps.into_iter().map(|step| Some(step.name).filter(|n| !n.is_empty()));
-            named.collect::<Option<_>>().ok_or_else(|| self.misshapen(field, "a list of names"))
-        };
-        Ok(Steps {
-            steps_completed: names("steps_completed", "`steps_completed`")?,
-            steps_pending: names("steps_pending", "`steps_pending`")?,
-            kept: Kept::of(value, &["steps_completed", "steps_pending"]),
-        })
-    }
-
-    fn misshapen(&self, field: &'static str, expected: &'static str) -> Error {
-        Error::Shape { path: self.path.to_owned(), field, expected }
-    }
-}
-
 /// The file's keys in order, without a second copy of the lists that are written from our own.
 fn top_level(value: &Value) -> Kept {
     let members = value.as_object().into_iter().flatten();
@@ -171,17 +119,6 @@ fn top_level(value: &Value) -> Kept {
         _ => (key.clone(), value.clone()),
     });
     Kept::of(&light.collect(), &KEYS)
-}
-
-/// The ways in which tools write "none".
-pub(super) fn is_nothing(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::String(text) => text.trim().is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(members) => members.values().all(is_nothing),
-        Value::Bool(_) | Value::Number(_) => false,
-    }
 }
 
 fn is_newer(value: &Value) -> bool {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use plaintext::json;
 use serde_json::Value;
 
-use super::read::Reader;
+use super::reader::Reader;
 use super::{Context, Note};
 use crate::model::{format, notes};
 use crate::{Options, Result};
