@@ -13,12 +13,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-        with:
-          # The API is compared with an earlier commit.
-          fetch-depth: 0
+      - uses: actions/checkout@v7
       # The minimum supported version.
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
+      # The agent clients run in a network namespace, and Codex's sandbox needs one too.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   # On Linux, the job above runs these tests.
@@ -33,8 +32,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95

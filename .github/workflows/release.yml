@@ -26,9 +26,9 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # The oldest version that the package supports.
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.10"
       # On Linux this builds in a container with an old C library, so that the result runs widely.
@@ -57,7 +57,7 @@ jobs:
           cp README.md LICENSE-* "$NAME"
           tar -czf "dist/$NAME.tar.gz" "$NAME"
           cp wheels/*.whl dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -70,7 +70,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - env:
