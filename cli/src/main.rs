@@ -77,11 +77,10 @@ enum Command {
     Model(model::Command),
     /// Serve the tools to an MCP client on standard input and output
     Mcp(agent::mcp::Args),
-    /// Answer one Claude Code hook event from standard input
+    /// Answer one hook event of an agent client, from standard input
     Hook,
-    /// Connect an agent runtime to this project
-    #[command(subcommand)]
-    Setup(agent::setup::Command),
+    /// Connect an agent client to this project, or list those that are here
+    Setup(agent::setup::Args),
     /// Print a completion script
     Completions {
         /// The shell to complete for
@@ -202,7 +201,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
             agent::hook::run(cli.root.as_deref(), out);
             Ok(Outcome::Done)
         }
-        Command::Setup(command) => agent::setup::run(command, &project()?, out),
+        Command::Setup(args) => agent::setup::run(&args, cli.root.as_deref(), &project()?, out),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "orienteer", &mut script);

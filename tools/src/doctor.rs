@@ -106,6 +106,11 @@ fn in_pages(call: &Call<'_>, pages: &[String]) -> Result<Vec<Finding>> {
 }
 
 impl Checkup {
+    /// Adds the result of a check of the host's own.
+    pub fn add(&mut self, name: &'static str, findings: Vec<Finding>) {
+        self.checks.push(Checked { name, findings });
+    }
+
     /// Whether no check found anything.
     pub fn is_healthy(&self) -> bool {
         self.checks.iter().all(|check| check.findings.is_empty())

@@ -1,9 +1,10 @@
 //! What joins the four engines: the brief, the doctor, and the ways in for an agent.
 
+mod clients;
 pub(crate) mod hook;
 pub(crate) mod mcp;
-mod seen;
 pub(crate) mod setup;
+mod worktree;
 
 use std::path::Path;
 
@@ -30,7 +31,11 @@ pub(crate) fn brief(args: &BriefArgs, project: &Project, out: &Output) -> Result
 }
 
 pub(crate) fn doctor(root: &Path, out: &Output) -> Result<Outcome> {
-    let checkup = toolbox(root)?.read(out.with_progress(project::all_cores(), "Checking")).check();
+    let read = out.with_progress(project::all_cores(), "Checking");
+    let mut checkup = toolbox(root)?.read(read).check();
+    if let Some(findings) = setup::check(&project::open_disk(root)?) {
+        checkup.add("clients", findings);
+    }
     out.show(&checkup, &[])?;
     Ok(Outcome::done_if(checkup.is_healthy()))
 }
@@ -49,7 +54,7 @@ pub(crate) fn toolbox_without_model(disk: &plaintext::Disk) -> Result<Toolbox> {
         .share_tickets()
         .read(project::all_cores())
         .wording(crate::remedies::wording);
-    toolbox = toolbox.share_tasks(|root| task_context::Repository::discover(root));
+    toolbox = toolbox.share_tasks(crate::task::repository);
     toolbox = crate::task::default_task().into_iter().fold(toolbox, Toolbox::task);
     toolbox =
         crate::task::aid_feedback_folder().into_iter().fold(toolbox, Toolbox::feedback_folder);

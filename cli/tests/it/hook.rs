@@ -15,10 +15,10 @@ fn input(sandbox: &Sandbox, event: &str, mut fields: Value) -> String {
 /// The context that the hook adds, if any.
 fn hook(sandbox: &Sandbox, event: &str, fields: Value) -> Option<String> {
     // The project comes from the event, not from where the process starts.
-    let run = Run::of(
-        sandbox.command(&["hook"]).current_dir(sandbox.home()),
-        input(sandbox, event, fields),
-    );
+    let mut command = sandbox.command(&["hook"]);
+    // Else a session's start leaves a process that outlives the test.
+    command.args((event == "SessionStart").then_some("--no-cache"));
+    let run = Run::of(command.current_dir(sandbox.home()), input(sandbox, event, fields));
     assert_eq!((run.code, &*run.stderr), (0, ""));
     assert!(run.stdout.len() < 10_000);
     (!run.stdout.is_empty()).then(|| {
@@ -62,7 +62,7 @@ fn a_stale_or_broken_context_is_reported_and_left_alone() {
         let before = sandbox.write(".aid/context.json", context).files();
         assert!(
             sandbox
-                .run_with_input(&["hook"], input(&sandbox, "SessionStart", json!({})))
+                .run_with_input(&["hook", "--no-cache"], input(&sandbox, "SessionStart", json!({})))
                 .ok()
                 .contains(said)
         );

@@ -4,6 +4,7 @@ mod cache;
 mod general;
 mod home;
 mod hook;
+mod hook_clients;
 mod manual;
 mod mcp;
 #[cfg(feature = "embeddings")]
@@ -15,6 +16,7 @@ mod repos_scan;
 mod sandbox;
 mod scope;
 mod setup;
+mod setup_lifecycle;
 mod task;
 mod task_git;
 mod task_hook;

@@ -34,7 +34,7 @@ fn result(sandbox: &Sandbox, flags: &[&str], lines: &[String], id: u32) -> Value
     response(sandbox, flags, lines, id)["result"].take()
 }
 
-fn call(sandbox: &Sandbox, name: &str, arguments: Value) -> Value {
+pub(crate) fn call(sandbox: &Sandbox, name: &str, arguments: Value) -> Value {
     result(
         sandbox,
         &[],
@@ -70,6 +70,10 @@ fn it_survives_malformed_lines_and_an_early_discover() {
             assert!(tool["annotations"][hint].is_boolean(), "{tool}");
         }
     }
+    let loaded =
+        tools.as_array().unwrap().iter().filter(|it| it["_meta"]["anthropic/alwaysLoad"] == true);
+    let loaded = Vec::from_iter(loaded.map(|tool| &tool["name"]));
+    assert!(loaded.len() <= 2 && loaded[0] == "brief", "{loaded:?}");
     assert_eq!(sandbox.run(&["mcp"]).ok(), "");
 }
 
@@ -249,7 +253,7 @@ fn a_server_whose_root_was_removed_does_not_make_it_again() {
     for (name, arguments) in [("update_task", start), ("brief", json!({"text": "kiln"}))] {
         let call = request(2, "tools/call", json!({"name": name, "arguments": arguments}));
         let reply = server.send(&call)["result"].take();
-        assert!(reply["isError"] == true && reply.to_string().contains("removed"), "{reply}");
+        assert!(reply["isError"] == true && reply.to_string().contains("project"), "{reply}");
     }
     assert!(!sandbox.root().exists());
 }

@@ -2,6 +2,8 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
+const VARIABLES: &str = r#""ORIENTEER_TASK", "ORIENTEER_ROOT", "ORIENTEER_NOW", "ORIENTEER_CACHE_MIB", "AID_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL""#;
+
 #[test]
 fn setup_keeps_everything_else_and_changes_nothing_the_second_time() {
     let sandbox = Sandbox::empty();
@@ -33,10 +35,11 @@ fn local_settings_are_ignored_by_git_and_repeat_no_shared_hook() {
     sandbox.git(&["init", "-q"]);
     assert_eq!(
         sandbox.run(&["setup", "claude", "--local"]).ok(),
-        "Wrote .claude/.gitignore\nWrote .mcp.json\nWrote .claude/settings.local.json\n"
+        "Wrote .claude/.gitignore\nWrote .mcp.json\nWrote .claude/settings.local.json\n\
+         Wrote .claude/rules/orienteer.local.md\n"
     );
     let status = sandbox.git(&["status", "--porcelain", "--untracked-files=all"]);
-    assert!(status.contains(".mcp.json") && !status.contains("settings.local"), "{status}");
+    assert!(status.contains(".mcp.json") && !status.contains(".local"), "{status}");
     assert_eq!(sandbox.run(&["setup", "claude", "--local", "--json"]).json()["written"], json!([]));
 
     let shared = Sandbox::empty();
@@ -72,12 +75,13 @@ fn each_client_gets_its_own_shape_once() {
         assert!(sandbox.run(&["setup", client]).ok().ends_with(" is set up already.\n"));
         assert_eq!(sandbox.files(), before);
     }
-    assert_eq!(
-        sandbox.read(".codex/config.toml"),
-        "[mcp_servers.orienteer]\ncommand = \"orienteer\"\nargs = [\"mcp\"]\n"
-    );
+    let server = "[mcp_servers.orienteer]\ncommand = \"orienteer\"\nargs = [\"mcp\"]\n";
+    assert_eq!(sandbox.read(".codex/config.toml"), format!("{server}env_vars = [{VARIABLES}]\n"));
     for (file, pointer, expected) in [
         (".codex/hooks.json", "/hooks/UserPromptSubmit/0/hooks/0/command", json!("orienteer hook")),
+        (".cursor/hooks.json", "/version", json!(1)),
+        (".cursor/hooks.json", "/hooks/postToolUse/0/command", json!("orienteer hook")),
+        (".github/hooks/orienteer.json", "/hooks/SubagentStart/0/type", json!("command")),
         (".cursor/mcp.json", "/mcpServers/orienteer/args", json!(["mcp"])),
         (".gemini/settings.json", "/mcpServers/orienteer/command", json!("orienteer")),
         (".gemini/settings.json", "/hooks/BeforeAgent/0/hooks/0/timeout", json!(10_000)),
@@ -116,17 +120,26 @@ fn comments_and_trailing_commas_stay_where_they_are() {
 
 #[test]
 fn the_server_joins_toml_however_its_table_is_written() {
-    let table = "[mcp_servers.orienteer]\ncommand = \"orienteer\"\nargs = [\"mcp\"]\n";
+    let table =
+        "[mcp_servers.orienteer]\ncommand = \"orienteer\"\nargs = [\"mcp\"]\nenv_vars = [%]\n";
     for marked in [
         "# Mine\nmodel = 'x'\n\n[mcp_servers.docs] # theirs\ncommand = 'docs'«\n\n@»",
         "mcp_servers.docs.command = 'docs'\n«\n@»",
-        "mcp_servers = {« orienteer = { command = \"orienteer\", args = [\"mcp\"] },» a = {} } # all\n",
+        "mcp_servers = {« orienteer = { command = \"orienteer\", args = [\"mcp\"], env_vars = [%] },» a = {} } # all\n",
         "[mcp_servers.\"orienteer\"]\ncommand = '/opt/orienteer'\n",
+        "[mcp_servers.orienteer]\ncommand = 'orienteer'\nargs = ['mcp'] # ours«\nenv_vars = [%]»\n\n[a]\n",
+        "[mcp_servers]\norienteer.command = 'orienteer'«\norienteer.env_vars = [%]»\n",
+        "[mcp_servers]\norienteer = { command = 'orienteer'«, env_vars = [%]» }\n",
+        "[mcp_servers.orienteer]\ncommand = 'orienteer'\nenv_vars = [\n  'MINE'«, %», # why\n]\n",
     ] {
-        let (before, after) = around_insertions(&marked.replace('@', table));
+        let (before, after) =
+            around_insertions(&marked.replace('@', table).replace('%', VARIABLES));
         let sandbox = Sandbox::empty();
         sandbox.write(".codex/config.toml", before).run(&["setup", "codex"]).ok();
         assert_eq!(sandbox.read(".codex/config.toml"), after);
+        sandbox.run(&["setup", "codex", "--remove"]).ok();
+        let left = std::fs::read_to_string(sandbox.root().join(".codex/config.toml"));
+        assert!(!left.unwrap_or_default().contains("orienteer"), "{marked}");
     }
     let sandbox = Sandbox::empty();
     let before = sandbox.write(".codex/config.toml", "a = 1\nb =\n").files();

@@ -9,7 +9,7 @@ fn hook(sandbox: &Sandbox, session: &str, event: &str, mut fields: Value) -> Str
     fields["session_id"] = session.into();
     fields["hook_event_name"] = event.into();
     fields["cwd"] = json!(sandbox.root());
-    let run = sandbox.run_with_input(&["hook"], fields.to_string());
+    let run = sandbox.run_with_input(&["hook", "--no-cache"], fields.to_string());
     assert_eq!((run.code, &*run.stderr), (0, ""));
     run.stdout
 }

@@ -16,12 +16,16 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use tokio::sync::Mutex;
 
+use super::worktree;
 use crate::output::Outcome;
 use crate::project;
 use indexer::Indexer;
+
+/// Claude Code hides all other tools behind a search, which a model makes only for what it expects.
+const ALWAYS_LOADED: [&str; 2] = ["brief", "code"];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -120,7 +124,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let _running = self.running.read().await;
-        let (name, arguments) = (request.name, request.arguments.unwrap_or_default());
+        let (name, mut arguments) = (request.name, request.arguments.unwrap_or_default());
         let Some(tool) = self.definitions.iter().find(|tool| tool.name == name) else {
             let refusal = self.toolbox.call(&name, Value::Null).text;
             return Err(ErrorData::invalid_params(refusal, None));
@@ -129,14 +133,11 @@ impl ServerHandler for Server {
         let _writing = Some(self.writing.lock().await).filter(|_| tool.writes);
         let (toolbox, root, indexer) =
             (self.toolbox.clone(), self.root.clone(), self.indexer.clone());
-        if !self.root.is_dir() {
-            let gone = format!("the project's folder {} has been removed", self.root.display());
-            return Ok(CallToolResult::error(vec![ContentBlock::text(gone)]).into());
-        }
         let call = move || {
-            let named = arguments.get("root").and_then(Value::as_str).map(str::to_owned);
+            let named = root_of(&mut arguments, &root);
             // Worktrees come and go while the server runs.
-            let toolbox = toolbox.allow_roots(named.iter().flat_map(|_| worktrees(&root)));
+            let toolbox =
+                toolbox.allow_roots(named.iter().flat_map(|_| worktree::counterparts(&root)));
             let call = || toolbox.call(&name, arguments.into());
             let reply = cancel::watching(move || context.ct.is_cancelled(), call);
             let used = named.and_then(|named| toolbox.at(named).ok()).unwrap_or(toolbox);
@@ -158,6 +159,17 @@ impl ServerHandler for Server {
     }
 }
 
+/// The root that a call names, or else that of the worktree which the hook says the caller is in.
+fn root_of(arguments: &mut Map<String, Value>, own: &Path) -> Option<String> {
+    let cwd = arguments.remove(worktree::CWD);
+    let named =
+        arguments.get("root").and_then(Value::as_str).filter(|root| !root.trim().is_empty());
+    let followed = || worktree::follow(own, cwd?.as_str()?.as_ref())?.to_str().map(str::to_owned);
+    let root = named.map(str::to_owned).or_else(followed)?;
+    arguments.insert("root".to_owned(), root.clone().into());
+    Some(root)
+}
+
 fn tool(definition: &Definition) -> Tool {
     // Writes only add, or keep what they replace in the log.
     let annotations = ToolAnnotations::new()
@@ -166,23 +178,11 @@ fn tool(definition: &Definition) -> Tool {
         .idempotent(definition.idempotent)
         .open_world(false);
     let object = |schema: &Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
-    let tool = Tool::new(definition.name, definition.description, object(&definition.input_schema))
-        .with_annotations(annotations);
+    let mut tool =
+        Tool::new(definition.name, definition.description, object(&definition.input_schema))
+            .with_annotations(annotations);
+    if ALWAYS_LOADED.contains(&definition.name) {
+        tool.meta.get_or_insert_default().insert("anthropic/alwaysLoad".to_owned(), true.into());
+    }
     definition.output_schema.iter().map(object).fold(tool, Tool::with_raw_output_schema)
-}
-
-/// The counterpart of `root` in each worktree of its repository. None without git.
-fn worktrees(root: &Path) -> Vec<PathBuf> {
-    let git = |args: &[&str]| {
-        let output =
-            std::process::Command::new("git").args(args).current_dir(root).output().ok()?;
-        String::from_utf8(output.stdout).ok().filter(|_| output.status.success())
-    };
-    let (Some(list), Some(prefix)) =
-        (git(&["worktree", "list", "--porcelain"]), git(&["rev-parse", "--show-prefix"]))
-    else {
-        return Vec::new();
-    };
-    let tops = list.lines().filter_map(|line| line.strip_prefix("worktree "));
-    tops.map(|top| Path::new(top).join(prefix.trim_end_matches(['\r', '\n']))).collect()
 }

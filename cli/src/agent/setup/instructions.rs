@@ -1,0 +1,89 @@
+//! Our few lines in the instruction file that a client reads.
+
+use std::ops::Range;
+
+use anyhow::{Result, bail};
+use plaintext::{Changes, Disk, Limits, Text, line_of, path};
+
+const START: &str = "<!-- orienteer:start -->";
+const END: &str = "<!-- orienteer:end -->";
+const LINES: &str = r#"## Orienteer
+
+- Before you start a task or ticket, run `orienteer brief "TEXT"` with its whole text. It gives the code, tests, rules and notes that matter.
+- To find code when you know what it does and not its name, run `orienteer code search "TEXT"`.
+- Before you finish a change, run `orienteer code impact` for the callers and tests that it affects."#;
+
+/// Plans to add the lines at the end, or to bring those between our marks up to date.
+pub(super) fn add(disk: &Disk, file: &str, changes: &mut Changes) -> Result<()> {
+    let block = format!("{START}\n{LINES}\n{END}");
+    let Some(text) = read(disk, file)? else {
+        changes.write(file, None, block + "\n");
+        return Ok(());
+    };
+    let old = text.as_str();
+    let edit = match find(&text)? {
+        Some(range) if old[range.clone()].lines().eq(block.lines()) => return Ok(()),
+        Some(range) => (range, block),
+        None if old.is_empty() => (0..0, block + "\n"),
+        None if old.ends_with('\n') => (old.len()..old.len(), format!("\n{block}\n")),
+        None => (old.len()..old.len(), format!("\n\n{block}")),
+    };
+    Ok(changes.edit(&text, [edit])?)
+}
+
+/// Plans to undo [`add`], line breaks included.
+pub(super) fn remove(disk: &Disk, file: &str, changes: &mut Changes) -> Result<()> {
+    let Some(text) = read(disk, file)? else { return Ok(()) };
+    let Some(range) = find(&text)? else { return Ok(()) };
+    fn less_break(text: &str) -> &str {
+        text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(text)
+    }
+    let old = text.as_str();
+    let (before, after) = (&old[..range.start], &old[range.end..]);
+    let before = match less_break(before) {
+        shorter if after.is_empty() => less_break(shorter),
+        shorter if shorter.ends_with('\n') => shorter,
+        _ => before,
+    };
+    let end = range.end + after.find('\n').map_or(after.len(), |at| at + 1);
+    if before.is_empty() && end == old.len() && !disk.root().join(file).is_symlink() {
+        changes.remove(file, text.bytes());
+        return Ok(());
+    }
+    Ok(changes.edit(&text, [(before.len()..end, "")])?)
+}
+
+pub(super) fn are_in(disk: &Disk, file: &str) -> bool {
+    read(disk, file).is_ok_and(|text| text.is_some_and(|text| matches!(find(&text), Ok(Some(_)))))
+}
+
+/// The `AGENTS.md` that `file` imports, where other clients find the same lines.
+pub(super) fn imported_by(disk: &Disk, file: &str) -> Option<String> {
+    let text = read(disk, file).ok().flatten().filter(|_| !are_in(disk, file))?;
+    let mut imports = text.as_str().lines().filter_map(|line| line.trim().strip_prefix('@'));
+    let import = imports.find(|import| path::file_name(import) == "AGENTS.md")?;
+    path::normalize(&path::join(path::parent(file), import)).ok()
+}
+
+fn read(disk: &Disk, file: &str) -> Result<Option<Text>> {
+    Ok(Text::read(disk, file, Limits::default().note_bytes, &mut Vec::new())?)
+}
+
+/// From our first mark to the end of our second. Each is a line of its own.
+fn find(text: &Text) -> Result<Option<Range<usize>>> {
+    text.refuse_conflict_markers()?;
+    let all = text.as_str();
+    let lines = all.split_inclusive('\n').scan(0, |at, line| {
+        *at += line.len();
+        Some((*at - line.len(), line.trim_end()))
+    });
+    match Vec::from_iter(lines.filter(|(_, line)| [START, END].contains(line)))[..] {
+        [] => Ok(None),
+        [(start, START), (end, END)] => Ok(Some(start..end + END.len())),
+        [(at, _), ..] => bail!(
+            "{}:{}: it must have one {START} and then one {END}; mend or delete the marks",
+            text.path(),
+            line_of(all, at)
+        ),
+    }
+}
