@@ -8,7 +8,8 @@ import { json } from "node:stream/consumers";
  * @typedef {object} Turn What the model answers: a tool call, or else a text.
  * @property {string} [tool]
  * @property {string} [namespace] The group of the tool, in OpenAI's API.
- * @property {object | string} [input]
+ * @property {object | string | ((news: string) => object)} [input]
+ * @property {RegExp} [after] What the news must match, where two agents run at once.
  * @property {string} [text]
  * @property {number} [tokens] How long the conversation is said to be. A client compacts a long one.
  *
@@ -106,10 +107,17 @@ export async function startModel(t, turns, { isCompaction, summary = "Some work 
     const body = await json(request);
     const messages = api.messages(body);
     const news = JSON.stringify(messages.slice(messages.findLastIndex(api.isModels) + 1));
-    const next = !isCompaction.test(news) && body.tools?.length ? script.shift() : undefined;
-    if (next) before[next[0]] = { all: JSON.stringify(body), news, tools: body.tools };
+    const isTurn = !isCompaction.test(news) && body.tools?.length;
+    const next = isTurn ? script.findIndex(([, turn]) => turn.after?.test(news) ?? true) : -1;
+    /** @type {Turn} */
+    let turn = { text: summary };
+    if (next >= 0) {
+      const [[name, scripted]] = script.splice(next, 1);
+      before[name] = { all: JSON.stringify(body), news, tools: body.tools };
+      turn = { ...scripted, input: typeof scripted.input === "function" ? scripted.input(news) : scripted.input };
+    }
 
-    const events = api.events(next?.[1] ?? { text: summary }, `scripted${++count}`);
+    const events = api.events(turn, `scripted${++count}`);
     if (path.includes(":generateContent")) {
       return response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(events[0]));
     }

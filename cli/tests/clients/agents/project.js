@@ -16,6 +16,9 @@ export const installed = join(target, "clients/node_modules");
 /** A prompt that the note "Cool the kiln slowly" fits. */
 export const PROMPT = "Why does the glaze crack when the kiln cools?";
 
+/** A word of the lines that `setup` adds to the instruction file. */
+export const INSTRUCTIONS = /orienteer code impact/;
+
 /**
  * A project that is set up for `client` and committed. Its current task is MAIN-1, and SUB-1 is open
  * beside it. It has a note about `src/damper.js`, one about `src/wheel.js` and one that fits `PROMPT`.
@@ -25,7 +28,7 @@ export const PROMPT = "Why does the glaze crack when the kiln cools?";
  */
 export async function makeProject(t, client) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "orienteer-")));
-  t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
+  t.after(() => rmSync(folder, { recursive: true, maxRetries: 10 }));
   const [root, home] = [join(folder, "project"), join(folder, "home")];
   const PATH = [join(target, "debug"), dirname(execPath), "/usr/bin", "/bin"].join(delimiter);
   /** All of a program's environment. @type {Record<string, string>} */
