@@ -1,9 +1,9 @@
-//! The matcher, `surface` and loading, at 2,000 and 100,000 notes.
+//! The matcher, typed and prepared, `surface` and loading, at 2,000 and 100,000 notes.
 
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion};
-use knowledge_index::{Index, Query};
+use knowledge_index::{Index, PreparedQuery, Query};
 use orienteer_benches::notes::{Corpus, Kind};
 
 fn main() {
@@ -18,9 +18,17 @@ fn main() {
         let index = corpus.index();
         for kind in Kind::TAGS.into_iter().chain(Kind::HINTS) {
             let texts = Vec::from_iter(corpus.queries(kind).iter().map(|terms| kind.text(terms)));
-            let mut texts = texts.iter().cycle();
+            let mut typed = texts.iter().cycle();
             group.bench_function(BenchmarkId::new(kind.name(), count), |bencher| {
-                bencher.iter(|| texts.next().map(|text| index.find(Query::new(text).limit(20))));
+                bencher.iter(|| typed.next().map(|text| index.find(Query::new(text).limit(20))));
+            });
+            let prepare = |text| index.prepare_query(Query::new(text).limit(20));
+            let prepared = texts.iter().map(prepare).collect::<Result<Vec<_>, _>>();
+            let prepared = prepared.expect("the corpus has only valid queries");
+            let mut prepared = prepared.iter().cycle();
+            let name = format!("{}, prepared", kind.name());
+            group.bench_function(BenchmarkId::new(name, count), |bencher| {
+                bencher.iter(|| prepared.next().map(PreparedQuery::run));
             });
         }
         let prompts = corpus.prompts();

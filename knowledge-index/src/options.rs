@@ -2,6 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use orienteer_search::Synonyms;
 use plaintext::{Limits, ReadOptions, Source, TokenCounter};
 use serde::Serialize;
 
@@ -17,6 +18,7 @@ pub struct Options {
     pub(crate) scope: Option<Scope>,
     pub(crate) inline_tags: bool,
     pub(crate) config: Option<Config>,
+    pub(crate) synonyms: Synonyms,
     pub(crate) tokens: TokenCounter,
     pub(crate) project: Option<Arc<dyn Source>>,
     pub(crate) grants: Vec<(String, Arc<dyn Source>)>,
@@ -115,6 +117,13 @@ impl Options {
     #[must_use]
     pub fn grant(mut self, folder: impl Into<String>, source: impl Source + 'static) -> Self {
         self.grants.push((folder.into(), Arc::new(source)));
+        self
+    }
+
+    /// Adds a group of words or phrases that mean the same, for searches of the notes' text.
+    #[must_use]
+    pub fn synonyms(mut self, group: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.synonyms.add(group);
         self
     }
 

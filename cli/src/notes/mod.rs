@@ -32,9 +32,6 @@ pub(crate) enum Command {
         /// Files or folders of the project; they need not exist
         #[arg(required = true)]
         paths: Vec<PathBuf>,
-        /// Changes nothing, as this command always reads the notes
-        #[arg(long, hide = true)]
-        live: bool,
         #[command(flatten)]
         folder: FolderArgs,
     },
@@ -92,7 +89,7 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
         }
         Command::Find(args) => find::run(args, project, out),
         Command::Add(args) => add::run(args, project, out),
-        Command::For { paths, folder, live: _ } => {
+        Command::For { paths, folder } => {
             let Folder { disk, options } = open_notes(&folder, project, out)?;
             let index = Index::load(disk, &options.origin(Origin::Live))?;
             let matches = index.find(Query::about(from_root(&paths, project)?))?;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use orienteer_search::rank::{TermCache, TermCounts};
 use plaintext::frontmatter::Frontmatter;
 use plaintext::{Parsed, Source, Text, Warning, reread_each, walk};
 
@@ -10,7 +11,7 @@ use super::scope::{has_promoted_folders, is_ours, is_promoted, is_stub, project_
 use super::{aliases, note_file, successors};
 use crate::catalog::{Builder, Catalog};
 use crate::format::{self, Kind, Outline};
-use crate::model::{Alias, Analyzer, TermCounts, Vocabulary, is_note, is_stamp};
+use crate::model::{Alias, Vocabulary, is_note, is_stamp};
 use crate::{Config, Note, Options, Result, Scope};
 
 /// Notes that share one thread's memory of stems.
@@ -115,7 +116,7 @@ impl Scan {
     ) -> Result<impl Iterator<Item = (&str, &TermCounts)> + use<'_>> {
         let unread = Vec::from_iter(self.files.iter().filter(|file| file.terms.get().is_none()));
         options.read.map(&Vec::from_iter(unread.chunks(TEXTS_AT_ONCE)), |files| {
-            let (mut analyzer, limits) = (Analyzer::default(), options.limits());
+            let (mut terms, limits) = (TermCache::default(), options.limits());
             for file in *files {
                 let (path, warnings) = (file.note.path(), &mut Vec::new());
                 let Ok(Some(text)) = Text::read(source, path, limits.note_bytes, warnings) else {
@@ -123,7 +124,7 @@ impl Scan {
                 };
                 let body = Frontmatter::parse(path, text.as_str(), limits, warnings).body();
                 let paths = file.note.paths().iter().map(String::as_str);
-                _ = file.terms.set(analyzer.count(paths.chain([body])));
+                _ = file.terms.set(terms.count(paths.chain([body])));
             }
         })?;
         Ok(self.files.iter().filter_map(|file| Some((file.note.path(), file.terms.get()?))))

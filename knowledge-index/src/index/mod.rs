@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub use builder::IndexBuilder;
 pub(crate) use hints::HintSearch;
 pub use loading::{Loaded, LoadedNote, Selection};
+use orienteer_search::rank::{self, Ranked};
 pub(crate) use phrases::{Phrases, Target};
 use plaintext::{Disk, Source, Text, Version, Warning};
 pub(crate) use tables::Tables;
@@ -22,7 +23,6 @@ pub(crate) use titles::Titles;
 
 use crate::folder::{Purpose, Scan};
 use crate::format::{self, Renderer};
-use crate::model::TermCounts;
 use crate::{Error, Note, Options, Origin, Result};
 
 /// Notes by tag, alias and hint, ready to be asked.
@@ -145,18 +145,18 @@ impl Index {
         &self.0.tables
     }
 
-    /// For each note, the terms of its text. Only a live index has them.
-    pub(crate) fn texts(&self) -> Result<Vec<Option<&TermCounts>>> {
-        let catalog = &self.tables().catalog;
-        let mut texts = vec![None; catalog.len()];
+    /// Every note that shares a word with `query`, best first. Only a live index has their text.
+    pub(crate) fn score(&self, query: &str) -> Result<Vec<Ranked>> {
+        let tables = self.tables();
+        let mut texts = Vec::from_iter(tables.labels().iter().map(|label| (label, None)));
         if let (Some(scan), Some(source)) = (&self.0.scan, &self.0.source) {
             for (path, terms) in scan.texts(&**source, &self.0.options)? {
-                if let Some(note) = catalog.find(path) {
-                    texts[note as usize] = Some(terms);
+                if let Some(note) = tables.catalog.find(path) {
+                    texts[note as usize].1 = Some(terms);
                 }
             }
         }
-        Ok(texts)
+        Ok(rank::score(&texts, query, &self.0.options.synonyms))
     }
 
     /// The source of the note at `path`, and its path there. A team-shared note needs a grant.

@@ -2,13 +2,14 @@
 
 use std::sync::OnceLock;
 
+use orienteer_search::rank::{TermCache, TermCounts};
 use plaintext::{Source, Text, Warning};
 
 use super::{HintSearch, Phrases, Titles};
 use crate::catalog::Catalog;
 use crate::folder::Scan;
 use crate::format::{self, Outline, Wanted};
-use crate::model::{Analyzer, TermCounts, Vocabulary};
+use crate::model::Vocabulary;
 use crate::{Error, Options, Result};
 
 pub(crate) struct Tables {
@@ -72,7 +73,7 @@ impl Tables {
     /// For each note, the terms of its title, tags and their aliases, hints, aliases and summary.
     pub(crate) fn labels(&self) -> &[TermCounts] {
         self.labels.get_or_init(|| {
-            let (catalog, mut analyzer) = (&self.catalog, Analyzer::default());
+            let (catalog, mut terms) = (&self.catalog, TermCache::default());
             let aliases = foldhash::HashMap::from_iter(self.vocabulary.known_with_aliases());
             let count = |note| {
                 let details = catalog.details(note);
@@ -85,7 +86,7 @@ impl Tables {
                     catalog.hints_by_note.get(note).iter().map(|&id| catalog.hints.get(id)),
                 );
                 labels.extend(details.aliases.iter().chain(&details.summary).map(String::as_str));
-                analyzer.count(labels)
+                terms.count(labels)
             };
             catalog.paths.ids().map(count).collect()
         })

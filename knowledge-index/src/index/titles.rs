@@ -1,9 +1,9 @@
 //! The keywords of each note's title, aliases and summary.
 
 use foldhash::HashMap;
+use orienteer_search::rank::{Term, TermCache};
 
 use crate::catalog::{Catalog, Id, Lists};
-use crate::model::{Analyzer, Term};
 
 pub(crate) struct Titles {
     /// The number of each keyword.
@@ -16,11 +16,11 @@ pub(crate) struct Titles {
 
 impl Titles {
     pub(crate) fn new(catalog: &Catalog) -> Self {
-        let (mut analyzer, mut ids) = (Analyzer::default(), HashMap::default());
+        let (mut terms, mut ids) = (TermCache::default(), HashMap::default());
         let (mut in_titles, mut elsewhere) = (Vec::new(), Vec::new());
         for note in catalog.paths.ids() {
             let mut add = |text: &str, uses: &mut Vec<(Id, Id)>| {
-                analyzer.each_keyword(text, |term, _| {
+                terms.each_keyword(text, |term, _| {
                     let next = ids.len() as Id;
                     uses.push((note, *ids.entry(term).or_insert(next)));
                 });

@@ -60,12 +60,6 @@ impl Config {
         Ok((folder, config))
     }
 
-    /// Sets how many notes a tag needs to become a known one. The default is 3.
-    #[must_use]
-    pub fn promotion_threshold(self, notes: u16) -> Self {
-        Self { promotion_threshold: notes, ..self }
-    }
-
     /// Sets after how many months without an update a note is stale. The default is 6.
     #[must_use]
     pub fn staleness_months(self, months: u16) -> Self {

@@ -4,7 +4,6 @@ mod config;
 mod details;
 mod links;
 mod note;
-mod terms;
 mod vocabulary;
 
 pub use config::Config;
@@ -14,5 +13,4 @@ pub use links::Link;
 pub(crate) use links::{Pattern, normalized};
 pub use note::Note;
 pub(crate) use note::{is_note, shortened, write_note};
-pub(crate) use terms::{Analyzer, Term, TermCounts};
 pub(crate) use vocabulary::{Alias, Project, Vocabulary, is_stamp, without_hyphens};

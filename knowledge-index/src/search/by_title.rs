@@ -7,11 +7,11 @@
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
+use orienteer_search::rank::TermCache;
 
 use super::Mention;
 use crate::catalog::{Catalog, Id};
 use crate::index::Titles;
-use crate::model::Analyzer;
 
 /// How many keywords of the text a match may spread over.
 const WINDOW: usize = 10;
@@ -28,7 +28,7 @@ struct Uses {
 /// The best first.
 pub(super) fn mentions(catalog: &Catalog, titles: &Titles, text: &str) -> Vec<Mention> {
     let (mut uses, mut position) = (HashMap::<Id, Uses>::default(), 0);
-    Analyzer::default().each_keyword(text, |term, written| {
+    TermCache::default().each_keyword(text, |term, written| {
         position += 1;
         if let Some(&keyword) = titles.ids.get(&term) {
             let first = || Uses { positions: Vec::new(), written: written.to_owned() };

@@ -1,74 +1,20 @@
 //! The notes that fit a piece of work, by their text and by its files.
-//!
-//! The ranking is BM25F. For each distinct term `t` of the text, a note scores
-//!
-//! ```text
-//! tf    = label × (count in its title, tags, hints, aliases and summary)
-//!       + (count in its text and paths) / (1 − b + b × length / mean length)
-//! score = idf(t) / idf(a term of one note) × tf / (tf + k1)
-//! ```
-//!
-//! Dividing by the highest idf puts each term between 0 and 1 in a folder of any size, so that one
-//! threshold serves them all. A common word counts for less, and a synonym from `synonyms.txt` may
-//! stand in for a term. A note about one of the files gains a fixed amount. The threshold grows with
-//! the root of the text's length, as the score of chance matches does.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use foldhash::HashMap;
+use orienteer_search::rank::{self, Ranked};
 use serde::Serialize;
 
 use super::Mention;
-use crate::catalog::{Catalog, Id};
-use crate::model::{Analyzer, Link, Term, TermCounts, normalized};
+use crate::catalog::Id;
+use crate::model::normalized;
 use crate::{Index, Result};
 
-struct Weights {
-    k1: f32,
-    b: f32,
-    label: f32,
-    common_word: f32,
-    synonym: f32,
-    /// For a note whose `paths` match a file, and for one that mentions it.
-    declared_file: f32,
-    mentioned_file: f32,
-    /// The least score of the first note and of the others, for a text of `short_text` keywords.
-    first_threshold: f32,
-    threshold: f32,
-    short_text: f32,
-    /// The least share of the best score that another note needs.
-    share_of_best: f32,
-    /// A smaller folder is taken as this large, since a few notes do not show which words are rare.
-    least_notes: f32,
-}
-
-const WEIGHTS: Weights = Weights {
-    k1: 1.2,              // chosen
-    b: 0.75,              // chosen
-    label: 3.0,           // chosen
-    common_word: 0.25,    // chosen
-    synonym: 0.8,         // chosen
-    declared_file: 1.5,   // chosen
-    mentioned_file: 1.0,  // chosen
-    first_threshold: 0.4, // chosen
-    threshold: 0.55,      // chosen
-    short_text: 6.0,      // chosen
-    share_of_best: 0.5,   // chosen
-    least_notes: 20.0,    // chosen
-};
-
-/// For each term, the others on its lines of `synonyms.txt`.
-static SYNONYMS: LazyLock<HashMap<Term, Vec<Term>>> = LazyLock::new(|| {
-    let (mut analyzer, mut synonyms) = (Analyzer::default(), HashMap::<_, Vec<_>>::default());
-    for line in include_str!("synonyms.txt").lines() {
-        let group = Vec::from_iter(analyzer.count([line]).counts.into_iter().map(|(term, _)| term));
-        for &term in &group {
-            synonyms.entry(term).or_default().extend(group.iter().filter(|&&other| other != term));
-        }
-    }
-    synonyms
-});
+/// What a note gains, in rare words, if its `paths` match one of the files or its text mentions one.
+const DECLARED_FILE: f32 = 1.5;
+const MENTIONED_FILE: f32 = 1.0;
+const WORDS_SHOWN: usize = 5;
 
 /// The notes that fit a piece of work, best first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -78,22 +24,11 @@ pub struct Recalled {
     pub files: Vec<Mention>,
 }
 
-/// For each term, the notes that hold it and its weighted frequency in each.
-type Postings = HashMap<Term, Vec<(Id, f32)>>;
-
-#[derive(Default)]
-struct Evidence<'a> {
-    score: f32,
-    /// The words of the text, each with its part of the score.
-    words: Vec<(f32, &'a str)>,
-    link: Option<Link>,
-}
-
 impl Index {
     /// At most `limit` notes that fit some work: by its `text`, and by the `files` that it touches,
     /// given from the project's root.
     ///
-    /// Unlike [`surface`](Self::surface), it stems words, knows some synonyms, and offers a note on
+    /// Unlike [`surface`](Self::surface), it ranks by [`orienteer_search::rank`](mod@orienteer_search::rank), and offers a note on
     /// slight evidence, so use it where somebody has asked. A live index searches the notes' whole
     /// text, which it reads on the first call; another has only what the index file says.
     ///
@@ -119,110 +54,30 @@ impl Index {
     ) -> Result<Recalled> {
         self.0.options.limits().check_query(text)?;
         let catalog = &self.tables().catalog;
-        let mut words = indexmap::IndexMap::<Term, String>::new();
-        Analyzer::default().each(text, |term, word| {
-            words.entry(term).or_insert_with(|| word.text.to_owned());
-        });
-
-        let postings = postings(words.keys(), self.tables().labels(), &self.texts()?);
-        let mut notes = HashMap::<Id, Evidence<'_>>::default();
-        for (&term, word) in &words {
-            let synonyms = synonyms(term).iter().filter(|&synonym| !words.contains_key(synonym));
-            for (note, score) in term_scores(term, synonyms, &postings, catalog) {
-                let evidence = notes.entry(note).or_default();
-                evidence.score += score;
-                evidence.words.push((score, word));
-            }
-        }
-        let keywords = words.keys().filter(|term| !term.is_common()).count();
-        let scale = (keywords as f32 / WEIGHTS.short_text).max(1.0).sqrt();
-        notes.values_mut().for_each(|evidence| evidence.score /= scale);
-
         let mut files = Vec::from_iter(files.into_iter().map(|file| normalized(file.as_ref())));
         files.extend(crate::folder::mentions::find(text));
-        for (note, link) in catalog.about(&files) {
-            let evidence = notes.entry(note).or_default();
-            evidence.score +=
-                if link.declared { WEIGHTS.declared_file } else { WEIGHTS.mentioned_file };
-            evidence.link = Some(link);
+        let links = HashMap::from_iter(catalog.about(&files));
+
+        let mut ranked = HashMap::from_iter(self.score(text)?.into_iter().map(|it| (it.at, it)));
+        for (&note, link) in &links {
+            let found: &mut Ranked = ranked.entry(note as usize).or_default();
+            found.at = note as usize;
+            found.score += if link.declared { DECLARED_FILE } else { MENTIONED_FILE };
         }
-        Ok(Recalled { files: best(catalog, notes, limit) })
+        let mut ranked = Vec::from_iter(ranked.into_values());
+        rank::sort(&mut ranked);
+        let fitting = rank::fitting(&ranked);
+        let mentions = ranked.into_iter().enumerate().filter_map(|(place, mut found)| {
+            let (note, link) = (found.at as Id, links.get(&(found.at as Id)).cloned());
+            found.words.truncate(WORDS_SHOWN);
+            (place < fitting || link.is_some()).then(|| Mention {
+                words: found.words,
+                link,
+                ..Mention::of(catalog, note)
+            })
+        });
+        Ok(Recalled { files: Mention::best(mentions, limit) })
     }
-}
-
-fn synonyms(term: Term) -> &'static [Term] {
-    SYNONYMS.get(&term).map_or(&[], Vec::as_slice)
-}
-
-/// The postings of `terms` and their synonyms. `labels` and `texts` have an item for each note.
-fn postings<'a>(
-    terms: impl Iterator<Item = &'a Term>,
-    labels: &[TermCounts],
-    texts: &[Option<&TermCounts>],
-) -> Postings {
-    let wanted = terms.flat_map(|term| synonyms(*term).iter().chain([term]));
-    let mut postings = Postings::from_iter(wanted.map(|&term| (term, Vec::new())));
-    let lengths = || texts.iter().flatten().map(|text| text.total as f32);
-    let mean_length = (lengths().sum::<f32>() / lengths().count() as f32).max(1.0);
-    for ((labels, text), note) in labels.iter().zip(texts).zip(0..) {
-        let norm =
-            |text: &TermCounts| 1.0 - WEIGHTS.b + WEIGHTS.b * text.total as f32 / mean_length;
-        let text = text.map(|text| (text, 1.0 / norm(text)));
-        for (field, weight) in [(labels, WEIGHTS.label)].into_iter().chain(text) {
-            for (term, count) in &field.counts {
-                let Some(list) = postings.get_mut(term) else { continue };
-                match list.last_mut().filter(|(last, _)| *last == note) {
-                    Some((_, tf)) => *tf += weight * *count as f32,
-                    None => list.push((note, weight * *count as f32)),
-                }
-            }
-        }
-    }
-    postings
-}
-
-/// What each note scores for `term`, or for the best of its `synonyms`.
-fn term_scores<'a>(
-    term: Term,
-    synonyms: impl Iterator<Item = &'a Term>,
-    postings: &Postings,
-    catalog: &Catalog,
-) -> HashMap<Id, f32> {
-    let count = (catalog.len() as f32).max(WEIGHTS.least_notes);
-    let idf = |df: usize| (1.0 + (count - df as f32 + 0.5) / (df as f32 + 0.5)).ln();
-    let mut scores = HashMap::<Id, f32>::default();
-    for (form, weight) in synonyms.map(|&form| (form, WEIGHTS.synonym)).chain([(term, 1.0)]) {
-        // A rare synonym of a frequent word is no better evidence than the word.
-        let df = postings[&form].len().max(postings[&term].len());
-        let commonness =
-            if form.is_common() || term.is_common() { WEIGHTS.common_word } else { 1.0 };
-        let weight = weight * commonness * idf(df) / idf(1);
-        for &(note, tf) in &postings[&form] {
-            let score = scores.entry(note).or_default();
-            *score = score.max(weight * tf / (tf + WEIGHTS.k1));
-        }
-    }
-    scores
-}
-
-fn best(catalog: &Catalog, notes: HashMap<Id, Evidence<'_>>, limit: usize) -> Vec<Mention> {
-    const WORDS_SHOWN: usize = 5;
-    let mut ranked = Vec::from_iter(notes);
-    ranked.sort_by(|(a, first), (b, second)| second.score.total_cmp(&first.score).then(a.cmp(b)));
-    let top = ranked.first().map_or(0.0, |(_, evidence)| evidence.score);
-    let fits = |(rank, (_, evidence)): &(usize, (Id, Evidence<'_>))| {
-        let least = match rank {
-            0 => WEIGHTS.first_threshold,
-            _ => WEIGHTS.threshold.max(WEIGHTS.share_of_best * top),
-        };
-        evidence.link.is_some() || evidence.score >= least
-    };
-    let mentions = ranked.into_iter().enumerate().filter(fits).map(|(_, (note, mut evidence))| {
-        evidence.words.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let words = evidence.words.iter().take(WORDS_SHOWN).map(|(_, word)| (*word).to_owned());
-        Mention { words: words.collect(), link: evidence.link, ..Mention::of(catalog, note) }
-    });
-    Mention::best(mentions, limit)
 }
 
 impl fmt::Display for Recalled {
