@@ -41,9 +41,16 @@ pub fn class(word: &str, stem: &str) -> Class {
     CLASSES.get(stem).copied().filter(|_| !word.ends_with("ings")).unwrap_or(Class::Topical)
 }
 
+/// Whether any request may hold the term, whatever it is about.
+pub(crate) fn is_common(stem: &str) -> bool {
+    // These do not tell whose a ticket is, but people write notes about them.
+    let is_subject = matches!(stem, "default" | "error" | "handl" | "test" | "version");
+    matches!(class(stem, stem), Class::Framing | Class::Filler) && !is_subject
+}
+
 const FRAMING: &str = "\
     add allow avoid belong better broken bug change clean cleanup code correct default disable \
-    enable ensure error fail fix get handle implement improve instead issue live make missing \
+    enable ensure error fail feature fix get handle implement improve instead issue live make missing \
     more move new now own owner prevent problem properly refactor remove rename replace repo \
     repository responsible service set support team test update use version work wrong";
 
@@ -76,7 +83,7 @@ const BOILERPLATE: &str = "\
     client com command commit component config configuration configure contain core create \
     current custom data define delete demo dependency describe description detail dev developer \
     development directory dist doc docker document documentation empower endpoint enhance \
-    environment etc exist expected false feature file flexible folder found framework function \
+    environment etc exist expected false file flexible folder found framework function \
     functionality general getting github guide health healthz http https implementation include \
     index info information install installation internal introduction json lib library license \
     list liveness livez local locally manage metric microservice minimal module multiple node \

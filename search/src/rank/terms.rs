@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
 use crate::Analyzer;
-use crate::everyday::{self, Class};
+use crate::everyday;
 use crate::words::{self, Kind};
 
 /// The hash of a prose term, to be kept in memory only.
@@ -28,8 +28,7 @@ pub struct TermCounts {
 impl Term {
     pub(super) fn new(stem: &str) -> Self {
         // One letter, digit or ideograph says little on its own.
-        let is_common = stem.chars().nth(1).is_none()
-            || matches!(everyday::class(stem, stem), Class::Framing | Class::Filler);
+        let is_common = stem.chars().nth(1).is_none() || everyday::is_common(stem);
         Self(hash(stem) << 1 | u64::from(is_common))
     }
 
