@@ -194,6 +194,32 @@ fn hashes_identifiers_placeholders_and_prose_pass() {
 }
 
 #[test]
+fn the_id_of_a_record_or_document_passes_and_a_key_beside_it_does_not() {
+    let ids = (0..50).map(|seed| random(BASE62, 24, seed)).filter(|id| contains(id));
+    let ids = Vec::from_iter(ids);
+    assert!(ids.len() > 25);
+    for id in &ids {
+        let text = format!(
+            "price_{id} `cus_{id}` user\\_{id} https://pay.example/?price=price_{id}\n\
+             [plan](https://wiki.example/d/Plan-{id}) https://files.example/:w:/g/{id}{id}/view"
+        );
+        assert_eq!(redact(&text), text);
+        check(
+            id,
+            &[
+                "https://maps.example/tile?k=§",
+                "https://node.example/v2/§",
+                "https://ci.example/webhook/§",
+            ],
+        );
+        for key in [format!("token_{id}"), format!("acme_{id}{id}"), format!("zsk_{id}")] {
+            assert!(!redact(&key).contains(id), "{key}");
+        }
+        check(&format!("price_{id}"), &["PASSWORD=§"]);
+    }
+}
+
+#[test]
 fn nearly_every_random_key_is_found() {
     let found = (0..1000).filter(|&seed| contains(&random(BASE62, 40, seed))).count();
     assert!(found >= 950, "{found}");
