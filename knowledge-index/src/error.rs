@@ -87,12 +87,16 @@ pub enum Error {
     },
     /// A new note holds something shaped like a password, key or token.
     #[error(
-        "the note was not saved: there is a credential in its {part}; say where the secret is kept, not what it is"
+        "the note was not saved: there is a credential in its {part}, at line {line}, column {column}; say where the secret is kept, not what it is"
     )]
     #[non_exhaustive]
     Credential {
         /// `title`, `text`, `tags`, `paths` or `hints`.
         part: &'static str,
+        /// Its line in that part, from 1. Each tag, path or hint is a line.
+        line: usize,
+        /// The character of that line at which it starts, from 1.
+        column: usize,
     },
     /// A file could not be read or written.
     #[error(transparent)]

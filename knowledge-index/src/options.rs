@@ -3,7 +3,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use orienteer_search::Synonyms;
-use plaintext::{Limits, ReadOptions, Source, TokenCounter};
+use plaintext::{Damage, FileError, Limits, ReadOptions, Source, TokenCounter};
 use serde::Serialize;
 
 use crate::{Config, Error};
@@ -29,7 +29,7 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Origin {
-    /// The index file alone. No note is opened.
+    /// The index file. No note is opened, unless that file has a merge conflict.
     #[default]
     File,
     /// The notes themselves, so that it is never out of date.
@@ -135,6 +135,15 @@ impl Options {
 
     pub(crate) fn index_path(&self) -> &str {
         self.index_file.as_deref().unwrap_or(DEFAULT_INDEX_FILE)
+    }
+
+    /// Whether a query goes to the notes themselves, once the index file has given `error`.
+    pub(crate) fn reads_notes_after(&self, error: &Error) -> bool {
+        match error {
+            Error::NoIndex { .. } | Error::NotAnIndex { .. } => self.origin == Origin::FileOrLive,
+            Error::File(FileError::Damaged { damage: Damage::ConflictMarkers, .. }) => true,
+            _ => false,
+        }
     }
 
     pub(crate) fn limits(&self) -> &Limits {

@@ -2,11 +2,6 @@
 
 use plaintext::one_line;
 
-/// `1 file`, `2 files`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// The items on one line, with commas between them.
 pub(crate) fn listed(items: impl IntoIterator<Item: AsRef<str>>) -> String {
     let mut line = String::new();

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use knowledge_index::{Loaded, Matches, NewNote, Query};
+use knowledge_index::{Index, Loaded, Matches, NewNote, Query};
 use plaintext::Source;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use super::call::Call;
 use super::dispatch::sealed::Spec;
 use super::{Error, Remembered, Result, Tool};
 
-/// The `find_notes` tool: notes by tag, alias, hint or file.
+/// The `find_notes` tool: notes by tag, alias, hint or file, and failing those by title and text.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FindNotes {
@@ -89,7 +89,7 @@ impl LoadNotes {
 }
 
 impl Spec for FindNotes {
-    const DESCRIPTION: &str = "List the team's notes by tag, or about file paths.";
+    const DESCRIPTION: &str = "List the team's notes by tag or words, or about file paths.";
     const MORE: &str = "narrow the query or raise `tokens`";
 }
 
@@ -102,7 +102,11 @@ impl Tool for FindNotes {
             return Err(Error::Arguments("`query` is required, unless `paths` is given".into()));
         }
         let query = Query::new(self.query).paths(from_root(&self.paths, call));
-        Ok(call.notes()?.find(query.limit(self.limit.unwrap_or(20)))?)
+        let index = match call.notes() {
+            Err(Error::NoKnowledgeFolder) => Index::builder().build()?,
+            index => index?,
+        };
+        Ok(index.find(query.limit(self.limit.unwrap_or(20)))?.or_by_text()?)
     }
 
     fn text(matches: &Matches, call: &Call<'_>) -> String {

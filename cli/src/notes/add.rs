@@ -32,19 +32,13 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
-    let mut warnings = Vec::new();
-    let text = match args.text.as_str() {
-        "-" => project::read_input("-".as_ref(), &mut warnings)?.into_string(),
-        _ => args.text,
-    };
-    let note = NewNote::new(&args.title, &text)
+    let note = NewNote::new(&args.title, &args.text)
         .tags(&args.tag)
         .paths(super::from_root(&args.path, project)?)
         .hints(&args.hint)
         .supersedes(&args.supersedes.unwrap_or_default());
     let finder = args.folder.finder(project).read(project::all_cores());
     let remembered = finder.remember(&note, project::now()?.date()).map_err(naming_flags)?;
-    warnings.extend_from_slice(remembered.warnings());
-    out.show(&remembered, &warnings)?;
+    out.show(&remembered, remembered.warnings())?;
     Ok(Outcome::Done)
 }

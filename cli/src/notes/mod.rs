@@ -99,15 +99,9 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
         Command::Surface { text, index } => {
             let Folder { disk, options } = index.open(project, out)?;
             let index = Index::load(disk, &options)?;
-            let mut warnings = index.warnings().to_vec();
-            let text = match text.join(" ") {
-                dash if dash == "-" => {
-                    project::read_input(dash.as_ref(), &mut warnings)?.into_string()
-                }
-                text => text,
-            };
-            let surfaced = index.surface(&text)?;
-            out.show(&surfaced, &warnings)?;
+            let mut surfaced = index.surface(&text.join(" "))?;
+            surfaced.files = index.confirm(surfaced.files, |_| false);
+            out.show(&surfaced, index.warnings())?;
             Ok(Outcome::done_if(!surfaced.files.is_empty()))
         }
         Command::List(folder) => {

@@ -57,6 +57,10 @@ impl Catalog {
         std::iter::successors(next(path), move |path| next(path)).take(MOST_SUCCESSORS)
     }
 
+    pub(crate) fn all_successors(&self) -> impl Iterator<Item = &str> {
+        self.details.values().filter_map(Details::successor)
+    }
+
     /// The last of a note's successors, or else the note.
     pub(crate) fn current(&self, note: Id) -> Id {
         self.successors(self.paths.get(note))
@@ -91,12 +95,14 @@ impl Catalog {
     }
 
     pub(crate) fn notes(&self) -> impl ExactSizeIterator<Item = Note> {
-        self.paths.ids().map(|note| {
-            let hints = self.hints_by_note.get(note).iter().map(|&hint| self.hints.get(hint));
-            let plain = Note::new(self.paths.get(note), self.description(note));
-            let mut whole = plain.with_tags(self.tags_of(note)).with_hints(hints);
-            whole.details = self.details(note).clone();
-            whole
-        })
+        self.paths.ids().map(|note| self.note(note))
+    }
+
+    pub(crate) fn note(&self, note: Id) -> Note {
+        let hints = self.hints_by_note.get(note).iter().map(|&hint| self.hints.get(hint));
+        let plain = Note::new(self.paths.get(note), self.description(note));
+        let mut whole = plain.with_tags(self.tags_of(note)).with_hints(hints);
+        whole.details = self.details(note).clone();
+        whole
     }
 }

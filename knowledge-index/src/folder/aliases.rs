@@ -8,8 +8,9 @@ use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 use plaintext::frontmatter::Frontmatter;
 use plaintext::markdown::{self, BlockKind};
-use plaintext::{Limits, Source, Text, Warning};
+use plaintext::{Limits, Source, Text, Warning, credentials};
 
+use super::note_file::sound_lines;
 use crate::Result;
 use crate::model::Alias;
 
@@ -25,7 +26,7 @@ pub(super) fn read(
         return Ok(None);
     };
     file.refuse_conflict_markers()?;
-    let text = file.as_str();
+    let text = &*sound_lines(&file);
     let body = Frontmatter::parse(FILE, text, limits, warnings).body_start();
     let (mut aliases, mut counted, mut number) = (Vec::new(), 0, 1);
     for block in markdown::blocks(&text[body..]) {
@@ -38,10 +39,13 @@ pub(super) fn read(
         for (line, number) in text[start..body + block.range.end].lines().zip(number..) {
             let item = after_marker(line.trim());
             match item.and_then(|item| alias(item).ok()) {
+                Some(_) if credentials::contains(line) => {
+                    warnings.extend(credentials::report(FILE, line).map(|it| it.at_line(number)));
+                }
                 Some((_, (name, tag))) => aliases.push(Alias::new(name, tag)),
                 None if is_attempt(item.unwrap_or(line)) => {
-                    let message = "skipped: an alias is written - `alias` → `tag`, one a line";
-                    warnings.push(Warning::new("bad-alias", FILE, message).at_line(number));
+                    let message = "an alias is written - `alias` → `tag`, one a line";
+                    warnings.push(Warning::skip("bad-alias", FILE, message).at_line(number));
                 }
                 None => {}
             }

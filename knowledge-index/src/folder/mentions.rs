@@ -1,20 +1,12 @@
 //! Finding the paths of files in a note's text.
 
+use orienteer_search::kinds::{FileKind, Language};
 use plaintext::credentials;
 use plaintext::path::file_name;
 
 /// A pasted listing must not swell the index.
 const MOST: usize = 40;
 const LONGEST: usize = 200;
-
-#[rustfmt::skip]
-const EXTENSIONS: &[&str] = &[
-    "bzl", "c", "cc", "cfg", "cjs", "clj", "conf", "cpp", "cs", "csproj", "css", "dart", "erl", "ex",
-    "exs", "go", "gradle", "graphql", "h", "hpp", "hs", "html", "ini", "java", "js", "json", "jsx",
-    "kt", "kts", "lock", "lua", "md", "mdx", "mjs", "php", "prisma", "properties", "proto", "ps1",
-    "py", "rb", "rs", "rst", "scala", "scss", "sh", "sql", "svelte", "swift", "tf", "toml", "ts",
-    "tsx", "txt", "vue", "xml", "yaml", "yml", "zig",
-];
 
 /// The distinct paths in `text`, in order: names with a source file's extension, and folders that
 /// end in a slash or fill a code span. Web addresses and links to other notes are left out.
@@ -65,7 +57,11 @@ fn as_path<'a>(before: &str, word: &'a str, after: &str) -> Option<&'a str> {
         let is_product = extension == "js" && !is_code && path.starts_with(char::is_uppercase);
         let is_product = is_product && !path.contains('/');
         let is_page = is_link && matches!(extension, "md" | "mdx" | "html");
-        EXTENSIONS.contains(&extension) && !(stem.is_empty() || is_product || is_page)
+        // `e.g`, `point.y` and `this.props` name no file.
+        let is_doubtful = (extension.len() == 1 && Language::of_extension(extension).is_none())
+            || matches!(extension, "props" | "cmd");
+        let is_prose = is_product || (is_doubtful && !path.contains('/'));
+        FileKind::of_extension(extension).is_some() && !(stem.is_empty() || is_prose || is_page)
     });
     // With a slash at its start, it is more likely a route than a folder.
     let is_folder = path.contains('/') && !path.starts_with('/') && !is_link;

@@ -2,7 +2,7 @@
 
 mod aliases;
 pub(crate) mod mentions;
-mod note_file;
+pub(crate) mod note_file;
 mod scan;
 mod scope;
 mod successors;
@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub(crate) use note_file::inline_tags;
 use plaintext::{Disk, Source, Warning};
 pub(crate) use scan::{Purpose, Scan};
+pub(crate) use scope::{InScope, below, project_of};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 pub(crate) use successors::Finder;
 
@@ -81,7 +82,7 @@ impl Serialize for Notes {
 impl fmt::Display for Notes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.iter().try_for_each(|note| writeln!(f, "{note}"))?;
-        let notes = crate::wording::counted(self.iter().len(), "note");
+        let notes = plaintext::count(self.iter().len(), "note");
         write!(f, "{notes} in scope {}, {} outside it", self.scope(), self.outside_scope())
     }
 }

@@ -5,24 +5,37 @@ use std::borrow::Cow;
 use jiff::civil::Date;
 use memchr::memmem;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::{Text, Warning, credentials, dates, markdown, standing};
+use plaintext::{FileError, Source, Text, Warning, credentials, dates, markdown, standing};
 
 use super::mentions;
 use crate::model::{Retired, shortened};
 use crate::{Note, Options};
 
+/// The text of one note, unless there is no such file.
+pub(crate) fn read_text(
+    source: &dyn Source,
+    path: &str,
+    options: &Options,
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<Text>, FileError> {
+    let text = Text::read(source, path, options.limits().note_bytes, warnings)?;
+    text.as_ref().map(Text::refuse_other_encoding).transpose()?;
+    Ok(text)
+}
+
 /// The note, and the names in its `supersedes`. `project` is the tag that its folder implies.
-pub(super) fn read(
+pub(crate) fn read(
     file: &Text,
     project: Option<&str>,
     options: &Options,
     warnings: &mut Vec<Warning>,
 ) -> (Note, Vec<String>) {
     let (path, limits) = (file.path(), options.limits());
-    let mut fields = Frontmatter::parse(path, file.as_str(), limits, warnings);
+    let sound = &*sound_lines(file);
+    let mut fields = Frontmatter::parse(path, sound, limits, warnings);
     // What is taken from the note goes into the index file, which is committed.
-    let is_redacted = credentials::contains(&file.as_str()[..fields.body_start()]);
-    let redacted = is_redacted.then(|| credentials::redact(file.as_str()));
+    let is_redacted = credentials::contains(&sound[..fields.body_start()]);
+    let redacted = is_redacted.then(|| credentials::redact(sound));
     if let Some(text) = &redacted {
         fields = Frontmatter::parse(path, text, limits, &mut Vec::new());
     }
@@ -47,7 +60,7 @@ pub(super) fn read(
     let description = top_heading(&body).or_else(|| fields.string("title")).unwrap_or_default();
     let shown = credentials::redact(&description);
     if is_redacted || shown != description {
-        warnings.extend(credentials::report(path, file.as_str()));
+        warnings.extend(credentials::report(path, sound));
     }
     let mut note = Note::new(path, &shown)
         .with_tags(tags)
@@ -67,6 +80,16 @@ pub(super) fn read(
             .map(|name| shortened(&credentials::redact(&name)).into_owned()),
     });
     (note, standing::predecessors(&fields))
+}
+
+/// The text with each damaged line left empty, since that is not what its author wrote.
+pub(super) fn sound_lines(file: &Text) -> Cow<'_, str> {
+    let damaged = file.damaged_lines();
+    if damaged.is_empty() {
+        return file.as_str().into();
+    }
+    let lines = file.as_str().split_inclusive('\n').zip(1..);
+    lines.map(|(line, at)| if damaged.binary_search(&at).is_ok() { "\n" } else { line }).collect()
 }
 
 /// The items of `key`. One string is split on its commas, except those in a glob's braces.

@@ -17,7 +17,7 @@ use crate::{Config, Note, Options, Result, Scope};
 /// Notes that share one thread's memory of stems.
 const TEXTS_AT_ONCE: usize = 128;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Scan {
     pub(crate) config: Config,
     pub(crate) scope: Scope,
@@ -97,6 +97,27 @@ impl Scan {
         self.link_successors();
     }
 
+    /// What the index file may tell. If git would track that, nothing of a private file is in it.
+    pub(crate) fn for_index_file(&self, source: &dyn Source, options: &Options) -> Self {
+        let (scope, mut scan) = (walk::Scope::new(source, &options.read), self.clone());
+        if scope.audience(options.index_path()).is_private() {
+            return scan;
+        }
+        let mut is_shared = |path: &str| {
+            let is_private = scope.audience(path).is_private();
+            let message = "is left out of the index file, since git ignores it and not that file";
+            scan.warnings.extend(is_private.then(|| Warning::new("private", path, message)));
+            !is_private
+        };
+        scan.aliases = scan.aliases.filter(|_| is_shared(aliases::FILE));
+        scan.files.retain(|file| is_shared(file.note.path()));
+        if scan.files.len() < self.files.len() {
+            scan.outside += self.files.len() - scan.files.len();
+            scan.link_successors();
+        }
+        scan
+    }
+
     fn link_successors(&mut self) {
         let notes = Vec::from_iter(self.files.iter().map(|file| &file.note));
         let marks = successors::resolve(&notes, |at| &self.files[at].supersedes);
@@ -135,6 +156,11 @@ impl Scan {
             .iter()
             .enumerate()
             .map(|(at, file)| self.superseded.get(&at).unwrap_or(&file.note))
+    }
+
+    pub(crate) fn note(&self, path: &str) -> Option<&Note> {
+        let at = self.files.binary_search_by_key(&path, |file| file.note.path()).ok()?;
+        Some(&self.files[at].note)
     }
 
     /// Whether an index built from `other` would be the same.

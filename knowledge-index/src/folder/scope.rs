@@ -1,9 +1,10 @@
 //! Which of a folder's files are its notes.
 
+use plaintext::walk::{Reason, Scope};
 use plaintext::{Source, Text, path};
 
 use super::aliases;
-use crate::format::{self, Outline};
+use crate::format::IndexFile;
 use crate::options::DEFAULT_INDEX_FILE;
 use crate::{Config, Note, Options, Result};
 
@@ -13,6 +14,37 @@ const PROMOTED_FOLDERS: [&str; 6] =
 const STUB_LINES: usize = 5;
 const UNTAGGED_STUB_LINES: usize = 10;
 
+/// The project's scope, for paths that come from an index file or a caller and not from a walk.
+pub(crate) struct InScope<'a> {
+    own: Scope<'a>,
+    /// Each granted folder, as the index file writes it.
+    granted: Vec<(&'a str, Scope<'a>)>,
+}
+
+impl<'a> InScope<'a> {
+    pub(crate) fn new(source: &'a dyn Source, options: &'a Options) -> Self {
+        let granted = options.grants.iter();
+        let granted = granted.map(|(dir, source)| (&**dir, Scope::new(&**source, &options.read)));
+        Self { own: Scope::new(source, &options.read), granted: granted.collect() }
+    }
+
+    /// Why the note at `path` must not be named or read. Reading one that is outside fails by itself.
+    pub(crate) fn why_not(&self, path: &str, is_team_shared: bool) -> Option<Reason> {
+        let reason = match is_team_shared {
+            true => {
+                self.granted.iter().find_map(|(dir, scope)| scope.why_left_out(below(dir, path)?))
+            }
+            false => self.own.why_left_out(path),
+        };
+        reason.filter(|&reason| reason != Reason::Outside)
+    }
+}
+
+/// The rest of a team-shared note's `path`, if it is in the granted `folder`.
+pub(crate) fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    path.strip_prefix(folder.trim_end_matches('/'))?.strip_prefix('/')
+}
+
 /// Whether `path` is the config, the aliases or a tag index. A site's own `index.md` is a note.
 pub(super) fn is_ours(
     source: &dyn Source,
@@ -20,8 +52,8 @@ pub(super) fn is_ours(
     path: &str,
     is_rebuild: bool,
 ) -> bool {
-    let is_page = || match format::read_file(source, path, options, &mut Vec::new()) {
-        Ok(Some(text)) => Outline::of_index(path, text.as_str()).is_err(),
+    let is_page = || match IndexFile::read(source, path, options, &mut Vec::new()) {
+        Ok(Some(file)) => file.outline().is_err(),
         _ => false,
     };
     match path {
@@ -47,7 +79,7 @@ pub(super) fn is_promoted(path: &str) -> bool {
     }
 }
 
-pub(super) fn project_of(path: &str) -> Option<&str> {
+pub(crate) fn project_of(path: &str) -> Option<&str> {
     Some(path.strip_prefix("projects/")?.split_once('/')?.0)
 }
 

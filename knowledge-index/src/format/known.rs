@@ -107,16 +107,22 @@ fn write_values<'a>(out: &mut String, values: impl IntoIterator<Item = &'a str>)
 
 /// The lines of Known Tags that are not remarks or headings.
 fn list_lines<'a>(outline: &Outline<'a>) -> impl Iterator<Item = (&'a str, Range<usize>)> {
-    let is_remark = |line: &str| {
-        let is_wrapped = |(open, close)| line.starts_with(open) && line.ends_with(close);
-        [("(", ")"), ("_", "_"), ("*", "*"), ("---", "-"), (">", ""), ("###", "")]
-            .into_iter()
-            .any(is_wrapped)
-    };
     let lines = outline
         .sections_of(Kind::KnownTags)
         .flat_map(|section| outline.lines(section.body.clone()));
-    lines.filter(move |(line, _)| !is_remark(line))
+    lines.filter(|(line, _)| !is_remark(line))
+}
+
+fn is_remark(line: &str) -> bool {
+    let is_wrapped = |(open, close)| line.starts_with(open) && line.ends_with(close);
+    [("(", ")"), ("_", "_"), ("*", "*"), ("---", "-"), (">", ""), ("###", "")]
+        .into_iter()
+        .any(is_wrapped)
+}
+
+/// Whether a trimmed line of Known Tags says nothing but tags and their aliases.
+pub(super) fn is_bare_list(line: &str) -> bool {
+    line.starts_with(char::is_alphanumeric)
 }
 
 impl List {

@@ -70,6 +70,11 @@ impl Kind {
     pub(crate) const DETAILS: [Self; 5] =
         [Self::Paths, Self::Mentions, Self::Aliases, Self::Summaries, Self::Retired];
 
+    /// Whether a rebuild writes its entries.
+    pub(super) fn is_generated(self) -> bool {
+        !matches!(self, Self::Projects | Self::KnownTags | Self::Shared)
+    }
+
     pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Projects => "Projects",
@@ -120,7 +125,7 @@ impl<'a> Outline<'a> {
     }
 
     /// A heading such as "Other tags" may stand on any page, and does not make it ours.
-    fn is_index(&self) -> bool {
+    pub(super) fn is_index(&self) -> bool {
         let is_title = |heading: &Heading| heading.level == 1 && self.text_of(heading) == TITLE;
         let listings = || self.sections.iter().filter(|section| section.kind > Kind::KnownTags);
         let lines = || {
@@ -159,6 +164,12 @@ impl<'a> Outline<'a> {
         }
         outline.sections = sections;
         outline
+    }
+
+    /// The lines of the headings of levels 1 and 2, ours or not.
+    pub(super) fn top_headings(&self) -> impl Iterator<Item = Range<usize>> {
+        let top = self.headings.iter().filter(|heading| heading.level <= 2);
+        top.map(|heading| heading.line.clone())
     }
 
     pub(crate) fn sections_of(&self, kind: Kind) -> impl Iterator<Item = &Section> {

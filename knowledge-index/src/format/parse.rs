@@ -91,8 +91,9 @@ pub(crate) fn read_catalog(
     };
     read_details(outline, details, &mut builder);
     warnings.extend(unread.into_iter().take(MOST_WARNINGS).map(|at| {
-        let message = "skipped: an entry is `- path.md — description` under a `###` heading; rebuild the index";
-        Warning::new("bad-entry", path, message).at_line(line_of(outline.text, at))
+        let message =
+            "an entry is `- path.md — description` under a `###` heading; rebuild the index";
+        Warning::skip("bad-entry", path, message).at_line(line_of(outline.text, at))
     }));
     builder
 }

@@ -13,6 +13,13 @@ pub struct IndexBuilder {
     aliases: Vec<Alias>,
 }
 
+impl Index {
+    /// Starts an index that needs no files.
+    pub fn builder() -> IndexBuilder {
+        IndexBuilder::default()
+    }
+}
+
 impl IndexBuilder {
     /// Adds a note. Notes with one path become one note.
     #[must_use]
@@ -50,11 +57,7 @@ impl IndexBuilder {
         let (notes, others): (Vec<_>, Vec<_>) =
             self.notes.iter().partition(|note| is_note(note.path()));
         let skipped = |note: &Note| {
-            Warning::new(
-                "not-a-note",
-                note.path(),
-                "skipped: its name must end in .md, .markdown or .mdx",
-            )
+            Warning::skip("not-a-note", note.path(), "its name must end in .md, .markdown or .mdx")
         };
         let mut vocabulary = Vocabulary::default();
         self.known.iter().filter(|tag| !tag.is_empty()).for_each(|tag| vocabulary.add_known(tag));

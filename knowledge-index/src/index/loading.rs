@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use foldhash::HashSet;
-use plaintext::{Text, Warning, one_line, printable};
+use plaintext::{Warning, credentials, one_line, shown};
 use serde::Serialize;
 
+use crate::folder::{InScope, note_file};
 use crate::model::{Details, Retired, is_note};
-use crate::wording::{counted, some_of};
+use crate::wording::some_of;
 use crate::{Error, Index, Result};
 
 const CUT_MARK: &str = "[cut at the token limit]";
@@ -40,7 +41,7 @@ pub struct Loaded {
 pub struct LoadedNote {
     /// The file, relative to the knowledge folder.
     pub path: String,
-    /// Its content, frontmatter included.
+    /// Its content, frontmatter included and credentials redacted.
     pub text: String,
     /// Whether the cap cut it short.
     pub cut: bool,
@@ -99,14 +100,20 @@ impl Loaded {
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
+}
 
-    pub(crate) fn read(
-        index: &Index,
+impl Index {
+    /// The text of the notes at `paths` in the folder, in order, within `max_tokens` if given.
+    ///
+    /// Credentials are redacted. A path that is missing, is not Markdown, is out of scope or leads
+    /// outside the folder costs a warning.
+    pub fn read(
+        &self,
         paths: impl IntoIterator<Item: AsRef<str>>,
         max_tokens: Option<usize>,
-    ) -> Self {
-        let (mut loaded, mut seen, mut is_full) = (Self::default(), HashSet::default(), false);
-        let counter = &index.0.options.tokens;
+    ) -> Loaded {
+        let (mut loaded, mut seen, mut is_full) = (Loaded::default(), HashSet::default(), false);
+        let (counter, scope) = (&self.0.options.tokens, self.scope());
         for path in paths {
             let path = path.as_ref().to_owned();
             if !seen.insert(path.clone()) {
@@ -116,9 +123,11 @@ impl Loaded {
                 loaded.left_out.push(path);
                 continue;
             }
-            let Some(text) = read_note(index, &path, &mut loaded.warnings) else { continue };
+            let Some(text) = read_note(self, scope.as_ref(), &path, &mut loaded.warnings) else {
+                continue;
+            };
             let room = max_tokens.map_or(usize::MAX, |max| max - loaded.tokens);
-            let retired = details(index, &path).retired.clone();
+            let retired = details(self, &path).retired.clone();
             let mut note = LoadedNote { path, text, cut: false, retired };
             let mut cost = counter.count(&note.to_string());
             if cost > room {
@@ -145,38 +154,51 @@ fn details<'a>(index: &'a Index, path: &str) -> &'a Details {
     catalog.find(path).map_or(Details::NONE, |note| catalog.details(note))
 }
 
-fn read_note(index: &Index, path: &str, warnings: &mut Vec<Warning>) -> Option<String> {
-    let limit = index.0.options.limits().note_bytes;
+/// A note's text without its credentials, which a cut might make unrecognisable later.
+fn read_note(
+    index: &Index,
+    scope: Option<&InScope<'_>>,
+    path: &str,
+    warnings: &mut Vec<Warning>,
+) -> Option<String> {
+    let is_team_shared = details(index, path).shared;
+    let left_out = scope.and_then(|scope| scope.why_not(path, is_team_shared));
     let read = match index.place(path) {
         _ if !is_note(path) => {
-            Err(Warning::new("not-a-note", path, "skipped: only Markdown notes are loaded"))
+            Err(Warning::skip("not-a-note", path, "only Markdown notes are loaded"))
         }
-        Some((source, file)) => Text::read(source, file, limit, warnings)
+        _ if let Some(reason) = left_out => {
+            Err(Warning::skip("out-of-scope", path, format_args!("it is out of scope ({reason})")))
+        }
+        Some((source, file)) => note_file::read_text(source, file, &index.0.options, warnings)
             .map_err(|error| Warning::skipped(path, &error)),
-        None if details(index, path).shared => {
-            let warning = Warning::new("not-granted", path, "skipped: it is in another project");
+        None if is_team_shared => {
+            let warning = Warning::skip("not-granted", path, "it is in another project");
             Err(warning.remedied_by(crate::remedy::GRANT_FOLDER))
         }
         None => Ok(None),
     };
     let missing = || {
-        Warning::new(
+        Warning::skip(
             "missing",
             path,
-            "skipped: there is no such note; check the path, or rebuild the index",
+            "there is no such note; check the path, or rebuild the index",
         )
     };
-    read.and_then(|text| text.ok_or_else(missing))
+    let text = read
+        .and_then(|text| text.ok_or_else(missing))
         .map_err(|warning| warnings.push(warning))
-        .ok()
-        .map(Text::into_string)
+        .ok()?;
+    Some(credentials::redact(text.as_str()).into_owned())
 }
 
 impl fmt::Display for LoadedNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "==> {} <==", one_line(&self.path))?;
+        write!(f, "==> {} <==", shown(&one_line(&self.path)))?;
         self.retired.iter().try_for_each(|retired| write!(f, " ({retired})"))?;
-        writeln!(f, "\n{}", printable(self.text.trim_end()))?;
+        // A line of the note must not pass for the start of another.
+        let text = format!("\n{}", shown(self.text.trim_end()));
+        writeln!(f, "{}", text.replace("\n==>", "\n\\==>"))?;
         if self.cut {
             writeln!(f, "{CUT_MARK}")?;
         }
@@ -187,7 +209,7 @@ impl fmt::Display for LoadedNote {
 impl fmt::Display for Loaded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.files.iter().try_for_each(|note| write!(f, "{note}"))?;
-        write!(f, "Loaded {}.", counted(self.files.len(), "knowledge file"))?;
+        write!(f, "Loaded {}.", plaintext::count(self.files.len(), "knowledge file"))?;
         if !self.left_out.is_empty() {
             write!(f, " Left out by the token limit: {}.", some_of(&self.left_out, 5))?;
         }

@@ -18,12 +18,12 @@ pub use loading::{Loaded, LoadedNote, Selection};
 use orienteer_search::rank::{self, Ranked};
 pub(crate) use phrases::{Phrases, Target};
 use plaintext::{Disk, Source, Text, Version, Warning};
-pub(crate) use tables::Tables;
+pub(crate) use tables::{Tables, keep_in_scope};
 pub(crate) use titles::Titles;
 
-use crate::folder::{Purpose, Scan};
-use crate::format::{self, Renderer};
-use crate::{Error, Note, Options, Origin, Result};
+use crate::folder::{InScope, Purpose, Scan, below};
+use crate::format::{IndexFile, Renderer};
+use crate::{Note, Options, Origin, Result};
 
 /// Notes by tag, alias and hint, ready to be asked.
 ///
@@ -54,6 +54,8 @@ impl Index {
 
     /// Reads the index file of `source`, or its notes, as [`Options::origin`] says.
     ///
+    /// A note that is excluded or ignored is left out, even if the index file lists it.
+    ///
     /// ```
     /// use knowledge_index::{Index, Memory, Options, Origin};
     ///
@@ -65,8 +67,8 @@ impl Index {
     ///
     /// # Errors
     ///
-    /// [`Error::NoIndex`] or [`Error::NotAnIndex`] if an index file is needed and there is none;
-    /// [`Error::File`] if it is damaged or a limit is passed; and, from the notes, an alias's error.
+    /// [`NoIndex`](crate::Error::NoIndex) or [`NotAnIndex`](crate::Error::NotAnIndex) if an index file is needed and there is none;
+    /// [`File`](crate::Error::File) if it is damaged or a limit is passed; and, from the notes, an alias's error.
     pub fn load(source: impl Source + 'static, options: &Options) -> Result<Self> {
         Self::read_source(Arc::new(source), options, None)
     }
@@ -75,13 +77,12 @@ impl Index {
     pub fn parse(text: &str) -> Result<Self> {
         let (options, mut warnings) = (Options::new(), Vec::new());
         let text = Text::decode(options.index_path(), text, &mut warnings)?;
-        format::refuse_damage(&text)?;
-        Ok(Self::fixed(Tables::parse(text, &mut warnings)?, None, &options, warnings))
-    }
-
-    /// Starts an index that needs no files.
-    pub fn builder() -> IndexBuilder {
-        IndexBuilder::default()
+        Ok(Self::fixed(
+            Tables::parse(IndexFile::new(text)?.settled()?, None, &mut warnings)?,
+            None,
+            &options,
+            warnings,
+        ))
     }
 
     /// The index as it is now. Only what changed is read again.
@@ -96,17 +97,6 @@ impl Index {
         }
     }
 
-    /// The text of the notes at `paths` in the folder, in order, within `max_tokens` if given.
-    ///
-    /// A path that is missing, is not Markdown or leads outside the folder costs a warning.
-    pub fn read(
-        &self,
-        paths: impl IntoIterator<Item: AsRef<str>>,
-        max_tokens: Option<usize>,
-    ) -> Loaded {
-        Loaded::read(self, paths, max_tokens)
-    }
-
     /// Builds now the tables that make many queries fast. Otherwise they are built when they pay.
     pub fn prepare(&self) {
         self.tables().hints.prepare(&self.tables().catalog);
@@ -117,6 +107,13 @@ impl Index {
     /// Every note, sorted by path.
     pub fn notes(&self) -> impl ExactSizeIterator<Item = Note> {
         self.tables().catalog.notes()
+    }
+
+    /// The note at `path`. Only in a live index does it have its date.
+    pub fn note(&self, path: &str) -> Option<Note> {
+        let mut note = self.tables().catalog.note(self.tables().catalog.find(path)?);
+        note.updated = self.0.scan.as_ref().and_then(|scan| scan.note(path)?.updated);
+        Some(note)
     }
 
     /// Every tag in use, with the number of its notes.
@@ -159,15 +156,21 @@ impl Index {
         Ok(rank::score(&texts, query, &self.0.options.synonyms))
     }
 
+    pub(crate) fn scope(&self) -> Option<InScope<'_>> {
+        Some(InScope::new(self.0.source.as_deref()?, &self.0.options))
+    }
+
     /// The source of the note at `path`, and its path there. A team-shared note needs a grant.
     pub(crate) fn place<'a>(&'a self, path: &'a str) -> Option<(&'a dyn Source, &'a str)> {
         let catalog = &self.tables().catalog;
         if !catalog.find(path).is_some_and(|note| catalog.details(note).shared) {
             return Some((self.0.source.as_deref()?, path));
         }
-        self.0.options.grants.iter().find_map(|(folder, source)| {
-            Some((&**source, path.strip_prefix(folder.trim_end_matches('/'))?.strip_prefix('/')?))
-        })
+        self.0
+            .options
+            .grants
+            .iter()
+            .find_map(|(folder, source)| Some((&**source, below(folder, path)?)))
     }
 
     /// An index that keeps no versions.
@@ -190,19 +193,19 @@ impl Index {
         let file_version = source.version(path)?;
         let unchanged = earlier.filter(|earlier| earlier.0.file_version == file_version);
         let mut warnings = Vec::new();
+        let scope = InScope::new(&*source, options);
         let from_file = match unchanged {
-            Some(earlier) if !earlier.is_live() => return Ok(earlier.clone()),
-            Some(_) => None,
-            None if options.origin == Origin::Live => None,
-            None => match Tables::read_file(&*source, options, &mut warnings) {
-                Err(Error::NoIndex { .. } | Error::NotAnIndex { .. })
-                    if options.origin == Origin::FileOrLive =>
-                {
-                    None
-                }
+            Some(earlier) if earlier.is_live() => None,
+            Some(earlier) if earlier.tables().agrees_with(&scope) => return Ok(earlier.clone()),
+            _ if options.origin == Origin::Live => None,
+            _ => match IndexFile::for_query(&*source, options, &mut warnings)
+                .and_then(|file| Tables::parse(file, Some(&scope), &mut warnings))
+            {
+                Err(error) if options.reads_notes_after(&error) => None,
                 tables => Some(tables?),
             },
         };
+        drop(scope);
         let (tables, scan) = match from_file {
             Some(tables) => (Arc::new(tables), None),
             None => {

@@ -121,7 +121,7 @@ impl<'a> Pattern<'a> {
 }
 
 /// People cut a path short at its start, and a stack trace makes it longer there.
-fn is_mention_of(mention: &str, path: &str) -> bool {
+pub(super) fn is_mention_of(mention: &str, path: &str) -> bool {
     let ends_with = |long: &str, short: &str| {
         long.strip_suffix(short).is_some_and(|folder| folder.ends_with('/'))
     };

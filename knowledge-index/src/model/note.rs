@@ -4,9 +4,10 @@ use std::fmt;
 use foldhash::{HashSet, HashSetExt};
 use jiff::civil::Date;
 use orienteer_search::words;
-use plaintext::{one_line, path};
+use plaintext::{one_line, path, shown};
 use serde::Serialize;
 
+use super::links::{Pattern, is_mention_of};
 use super::{Details, Retired};
 use crate::wording::listed;
 
@@ -59,6 +60,11 @@ impl Note {
         self
     }
 
+    /// The same note under another path, as the index file names a team-shared one.
+    pub(crate) fn at(self, path: &str) -> Self {
+        Self { path: path.to_owned(), ..self }
+    }
+
     /// The file, relative to the knowledge folder.
     pub fn path(&self) -> &str {
         &self.path
@@ -82,6 +88,24 @@ impl Note {
     /// The files that it is about: paths or globs, from the project's root.
     pub fn paths(&self) -> &[String] {
         &self.details.paths
+    }
+
+    /// A test of whether a project's file is one that its `paths` match or its text mentions.
+    ///
+    /// With [`updated`](Self::updated) and a project's history, it tells how much a note's files have
+    /// changed since it was written.
+    ///
+    /// ```
+    /// let note = knowledge_index::Note::new("kiln.md", "The kiln").with_paths(["src/kiln/*.rs"]);
+    /// let is_about = note.file_matcher();
+    /// assert!(is_about("src/kiln/timer.rs") && !is_about("src/glaze.rs"));
+    /// ```
+    pub fn file_matcher(&self) -> impl Fn(&str) -> bool {
+        let patterns = Vec::from_iter(self.details.paths.iter().map(|path| Pattern::new(path)));
+        move |file| {
+            patterns.iter().any(|pattern| pattern.covers(file))
+                || self.details.mentions.iter().any(|mention| is_mention_of(mention, file))
+        }
     }
 
     /// Its mark, if it is superseded, deprecated or archived.
@@ -110,12 +134,13 @@ pub(crate) fn write_note(
     tags: impl IntoIterator<Item: AsRef<str>>,
     hints: impl IntoIterator<Item: AsRef<str>>,
 ) -> fmt::Result {
-    write!(f, "{} — {}", one_line(path), one_line(description))?;
+    let mut line = format!("{} — {}", one_line(path), one_line(description));
     let tags = listed(tags);
     if !tags.is_empty() {
-        write!(f, " [{tags}]")?;
+        line.extend([" [", &tags, "]"]);
     }
-    hints.into_iter().try_for_each(|hint| write!(f, " [hint: {}]", one_line(hint.as_ref())))
+    hints.into_iter().for_each(|hint| line.extend([" [hint: ", &one_line(hint.as_ref()), "]"]));
+    f.write_str(&shown(&line))
 }
 
 /// Whether `path` names a note: Markdown, or MDX.

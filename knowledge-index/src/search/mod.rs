@@ -1,6 +1,7 @@
 //! The ways to ask an index: `find` by tag or file, `surface` for a prompt, `recall` for a task.
 
 mod by_title;
+mod confirm;
 mod find;
 mod gate;
 mod mention;

@@ -12,7 +12,7 @@ use super::rebuild::outline_of;
 use super::repeats::{not_merged, same_note, same_title};
 use super::{NewNote, paths, similar};
 use crate::folder::{Finder, Purpose, Scan};
-use crate::format;
+use crate::format::IndexFile;
 use crate::model::Retired;
 use crate::wording::listed;
 use crate::{Error, Note, Options, Rebuild, Resolution, Result, Scope};
@@ -136,8 +136,11 @@ impl Added {
         // Also for a note that is there, so that running again finishes an interrupted save.
         let rebuild = Rebuild::of_scan(source, options, &scan, today)?;
         added.changes.extend(rebuild.changes().iter().cloned());
-        let is_about_index = |warning: &&Warning| warning.path == options.index_path();
-        added.warnings.extend(rebuild.warnings().iter().filter(is_about_index).cloned());
+        let is_news = |warning: &&Warning| {
+            warning.path == options.index_path()
+                || (warning.path == added.path && warning.code == "private")
+        };
+        added.warnings.extend(rebuild.warnings().iter().filter(is_news).cloned());
         Ok(added)
     }
 
@@ -146,7 +149,7 @@ impl Added {
         &self.changes
     }
 
-    /// What may need a second look: `same-title`, `dead-path` and `not-merged`.
+    /// What may need a second look: `same-title`, `dead-path`, `not-merged` and `private`.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -159,7 +162,7 @@ fn settle_tags(
     scan: &Scan,
     note: &mut NewNote,
 ) -> Result<(Vec<Resolution>, Vec<NearMiss>)> {
-    let file = format::read_file(source, options.index_path(), options, &mut Vec::new())?;
+    let file = IndexFile::read(source, options.index_path(), options, &mut Vec::new())?;
     let (catalog, vocabulary) = scan.compile(outline_of(file.as_ref())?.as_ref(), &[])?;
     let is_in_use = |tag: &str| {
         catalog.tag_keys.find(&fold(tag)).is_some() || vocabulary.known.contains_key(&*fold(tag))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 
-use crate::format::{self, Kind, Outline};
+use crate::format::{self, Kind, Outline, REBUILT_LABEL};
 use crate::model::Vocabulary;
 
 type Edit = (Range<usize>, String);
@@ -70,11 +70,10 @@ pub(super) fn section_edits(
 
 /// We add no `Last rebuilt:` line, since every merge would conflict on it, but we keep one true.
 pub(super) fn rebuilt_line_edit(old: &Outline<'_>, today: Date) -> Option<Edit> {
-    const LABEL: &str = "Last rebuilt: ";
     let top = 0..old.sections.first().map_or(old.text.len(), |first| first.start);
     let mut lines = old.lines(top).take_while(|(line, _)| !line.starts_with("## "));
-    let (_, line) = lines.find(|(line, _)| line.starts_with(LABEL))?;
-    let start = line.start + old.text[line].find(LABEL)? + LABEL.len();
+    let (_, line) = lines.find(|(line, _)| line.starts_with(REBUILT_LABEL))?;
+    let start = line.start + old.text[line].find(REBUILT_LABEL)? + REBUILT_LABEL.len();
     let day = start..start + "YYYY-MM-DD".len();
     old.text.get(day.clone())?.parse::<Date>().ok().map(|_| (day, today.to_string()))
 }

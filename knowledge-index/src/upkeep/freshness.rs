@@ -8,7 +8,7 @@ use super::edits::outdated_sections;
 use super::rebuild::{outline_of, render_within_limit};
 use crate::catalog::Catalog;
 use crate::folder::{Purpose, Scan};
-use crate::format::{self, Kind, Outline, Renderer, Wanted};
+use crate::format::{self, IndexFile, Kind, Outline, Renderer, Wanted};
 use crate::model::Vocabulary;
 use crate::wording::some_of;
 use crate::{Note, Options, Result};
@@ -45,11 +45,15 @@ impl Freshness {
     ///
     /// As for [`Rebuild::plan`](crate::Rebuild::plan).
     pub fn check(source: &impl Source, options: &Options) -> Result<Self> {
-        let scan = Scan::read(source, options, Purpose::Rebuild)?;
+        let scan = Scan::read(source, options, Purpose::Rebuild)?.for_index_file(source, options);
         let (path, mut warnings) = (options.index_path(), scan.warnings.clone());
-        let file = format::read_file(source, path, options, &mut warnings)?;
+        let file = IndexFile::read(source, path, options, &mut warnings)?;
         let old = outline_of(file.as_ref())?;
         let (catalog, vocabulary) = scan.compile(old.as_ref(), &[])?;
+        if let Some(conflict) = file.as_ref().and_then(IndexFile::conflict) {
+            warnings.push(conflict);
+            return Ok(Self { path: path.to_owned(), exists: true, warnings, ..Self::default() });
+        }
         Ok(Self { warnings, ..Self::compare(options, old.as_ref(), &catalog, &vocabulary)? })
     }
 

@@ -11,10 +11,9 @@ use super::rebuild::outline_of;
 use super::similar;
 use crate::catalog::Catalog;
 use crate::folder::Scan;
-use crate::format;
+use crate::format::IndexFile;
 use crate::model::{Vocabulary, is_stamp};
 use crate::remedy::REBUILD_INDEX;
-use crate::wording::counted;
 use crate::{Error, Freshness, Notes, Options, Result};
 
 /// In the plain report. A vault can have hundreds of untagged notes.
@@ -114,11 +113,18 @@ impl Health {
         scan: &Scan,
     ) -> Result<(Catalog, Vocabulary)> {
         let path = options.index_path();
-        let file = format::read_file(source, path, options, &mut Vec::new())?;
+        let file = IndexFile::read(source, path, options, &mut Vec::new())?;
         let old = outline_of(file.as_ref())?;
-        let (catalog, vocabulary) = scan.compile(old.as_ref(), &[])?;
+        let (catalog, vocabulary) =
+            scan.for_index_file(source, options).compile(old.as_ref(), &[])?;
+        if file.as_ref().is_some_and(|file| file.merged.is_some()) {
+            let cause = "has a merge conflict";
+            self.findings.push(Finding::with_action("bad-index", path, cause, REBUILD_INDEX));
+            return Ok((catalog, vocabulary));
+        }
         let freshness = Freshness::compare(options, old.as_ref(), &catalog, &vocabulary)?;
-        let credential = file.as_ref().and_then(|file| credentials::report(path, file.as_str()));
+        let credential =
+            file.as_ref().and_then(|file| credentials::report(path, file.saved.as_str()));
         self.findings.extend(credential.map(Finding::from));
         if !freshness.exists {
             self.findings.push(Finding::with_action(
@@ -152,7 +158,7 @@ impl Health {
             format!(
                 "`{}` ({})",
                 catalog.tag_names.get(tag),
-                counted(catalog.tagged(tag).len(), "note")
+                plaintext::count(catalog.tagged(tag).len(), "note")
             )
         };
         for (tag, commoner) in similar::pairs(catalog) {
@@ -201,7 +207,7 @@ impl fmt::Display for Health {
         }
         match self.findings.len() {
             0 => f.write_str("No problems found."),
-            count => write!(f, "{}.", counted(count, "finding")),
+            count => write!(f, "{}.", plaintext::count(count, "finding")),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use jiff::civil::Date;
 use orienteer_search::words::fold;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::{credentials, markdown, one_line, path, printable, standing};
+use plaintext::{credentials, line_of, markdown, one_line, path, printable, standing};
 
 use crate::folder::inline_tags;
 use crate::{Error, Options, Result};
@@ -98,9 +98,12 @@ impl NewNote {
         } else if parts.iter().map(|part| part.len() as u64).sum::<u64>() > limit {
             return refuse(format!("it is larger than the limit of {limit} bytes"));
         }
-        let mut named = ["title", "text", "tags", "paths", "hints"].into_iter().zip(parts);
-        if let Some((part, _)) = named.find(|(_, text)| credentials::contains(text)) {
-            return Err(Error::Credential { part });
+        for (part, text) in ["title", "text", "tags", "paths", "hints"].into_iter().zip(parts) {
+            if let Some(found) = credentials::find(text).first() {
+                let before = text[..found.start].rsplit('\n').next().unwrap_or_default();
+                let (line, column) = (line_of(text, found.start), before.chars().count() + 1);
+                return Err(Error::Credential { part, line, column });
+            }
         }
         match self.paths.iter().find(|pattern| path::normalize(pattern).is_err()) {
             Some(outside) => refuse(format!("`{outside}` is not a path from the project's root")),

@@ -9,12 +9,13 @@ use serde::Serialize;
 use super::edits::{outdated_sections, rebuilt_line_edit, section_edits};
 use crate::catalog::Catalog;
 use crate::folder::{Purpose, Scan};
-use crate::format::{self, Kind, Outline, Renderer, Wanted};
+use crate::format::{self, IndexFile, Kind, Outline, Renderer, Wanted};
 use crate::{Options, Result, Scope};
 
 /// A rebuild of the index file: what it found, and what it writes.
 ///
-/// Sections that people wrote stay byte for byte, and an unchanged folder changes nothing.
+/// Sections that people wrote stay byte for byte, and an unchanged folder changes nothing. A merge
+/// conflict is settled by keeping what people wrote on both sides.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Rebuild {
@@ -96,8 +97,9 @@ impl Rebuild {
         scan: &Scan,
         today: Date,
     ) -> Result<Self> {
+        let scan = &scan.for_index_file(source, options);
         let (path, mut warnings) = (options.index_path(), scan.warnings.clone());
-        let file = format::read_file(source, path, options, &mut warnings)?;
+        let file = IndexFile::read(source, path, options, &mut warnings)?;
         let old = outline_of(file.as_ref())?;
         let (catalog, vocabulary) = scan.compile(old.as_ref(), &[])?;
         let stale = scan.config.stale_among(&Vec::from_iter(scan.notes()), today);
@@ -118,11 +120,16 @@ impl Rebuild {
                 if outdated.iter().any(|kind| matches!(kind, Kind::TagIndex | Kind::OtherTags)) {
                     warnings.extend(dropped(source, path, &old, &catalog));
                 }
+                if let Some(merged) = &file.merged {
+                    edits = vec![(0..file.saved.as_str().len(), format::spliced(merged, edits))];
+                    let message = "had a merge conflict; what people wrote on each side was kept";
+                    warnings.push(Warning::new("merged", path, message));
+                }
                 if !edits.is_empty() {
-                    changes.edit(file, edits)?;
+                    changes.edit(&file.saved, edits)?;
                 }
                 if old.unlike(&new).any(credentials::contains) {
-                    warnings.extend(credential_left(file, &changes));
+                    warnings.extend(credential_left(&file.saved, &changes));
                 }
             }
         }
@@ -176,8 +183,8 @@ pub(super) fn render_within_limit(
     text.filter(|text| text.len() as u64 <= limit).ok_or_else(too_large)
 }
 
-pub(super) fn outline_of(file: Option<&Text>) -> Result<Option<Outline<'_>>> {
-    file.map(|file| Outline::of_index(file.path(), file.as_str())).transpose()
+pub(super) fn outline_of(file: Option<&IndexFile>) -> Result<Option<Outline<'_>>> {
+    file.map(IndexFile::outline).transpose()
 }
 
 impl fmt::Display for Rebuild {

@@ -3,12 +3,16 @@
 mod about_files;
 mod adding;
 mod aria;
+mod by_text;
+mod confirming;
+mod conflicts;
 mod folders;
 mod format;
 mod health;
 mod loading;
 mod matcher;
 mod notes;
+mod privacy;
 mod queries;
 mod rebuilding;
 mod recall;

@@ -49,7 +49,7 @@ fn tags_are_read_in_every_form() {
 fn a_note_that_needs_guessing_gives_its_tags_and_a_warning() {
     let cases: [(&[u8], _); 3] = [
         (b"---\ntitle: Firing: day two\ntags: [cl\xc3\xa9]\n---", ("bad-frontmatter", Some(2))),
-        (b"---\ntags: [cl\xe9]\n---", ("not-utf8", Some(2))),
+        (b"---\ntags: [cl\xc3\xa9]\nby: Ren\xe9\n---", ("not-utf8", Some(3))),
         (b"---\ntags: [cl\xc3\xa9]\ndate: 03/04/2026\n---", ("unknown-date", Some(3))),
     ];
     for (bytes, warning) in cases {

@@ -200,7 +200,8 @@ fn a_page_or_a_damaged_index_is_never_overwritten() {
     for text in pages.into_iter().chain([
         "# Welcome\n## Projects\n",
         "",
-        "## Tag Index\n<<<<<<< a\n=======\n>>>>>>> b\n",
+        "## Tag Index\n<<<<<<< a\n=======\n",
+        "# Welcome\n<<<<<<< a\nHello\n=======\nHi\n>>>>>>> b\n",
     ]) {
         let files = memory(NOTES).with("index.md", text);
         let error = Rebuild::run(&files, &Options::new(), TODAY).unwrap_err();

@@ -96,11 +96,8 @@ impl Mentions {
         let (folder, options) = call.knowledge()?;
         let index = Index::load(folder.clone(), &options.origin(Origin::FileOrLive))?;
         let is_known = |note: &str| told.contains(&key("note", note)) || names_file(work, note);
-        let notes = index.surface_unseen(work, is_known)?.files;
-        let lines = notes
-            .iter()
-            .filter(|note| folder.exists(&note.path).unwrap_or(false))
-            .map(|note| (key("note", &note.path), note.to_string()));
+        let notes = index.confirm(index.surface_unseen(work, is_known)?.files, is_known);
+        let lines = notes.iter().map(|note| (key("note", &note.path), note.to_string()));
         self.add(
             &format!("Notes in {} that match this prompt:", folder.place("").display()),
             lines,
@@ -112,12 +109,8 @@ impl Mentions {
         let (folder, options) = call.knowledge()?;
         let options = options.origin(Origin::FileOrLive);
         let notes = Index::find_once(folder.clone(), &options, Query::about([file]))?;
-        let lines = notes
-            .files()
-            .filter(|note| !told.contains(&key("note", note.path())))
-            .filter(|note| folder.exists(note.path()).unwrap_or(false))
-            .take(MOST_NOTES_ON_A_FILE)
-            .map(|note| (key("note", note.path()), note.to_string()));
+        let notes = notes.confirmed(MOST_NOTES_ON_A_FILE, |note| told.contains(&key("note", note)));
+        let lines = notes.iter().map(|note| (key("note", &note.path), note.to_string()));
         self.add(&format!("Notes in {} about {file}:", folder.place("").display()), lines);
         Ok(())
     }

@@ -34,7 +34,7 @@ fn an_edit_on_disk_shows_in_the_next_call() {
 fn so_does_an_edit_of_the_settings() {
     let project = Project::sample();
     project.write("handbook/kiln.md", "---\ntags: [kiln]\n---\n");
-    assert_has(&project.ok("find_notes", json!({"query": "kiln"})), &["No files match"]);
+    assert!(!project.ok("find_notes", json!({"query": "kiln"})).contains(" kiln.md"));
     project.write("orienteer.toml", "knowledge = 'handbook'");
     assert_has(&project.ok("find_notes", json!({"query": "kiln"})), &["1. kiln.md"]);
 }

@@ -104,7 +104,7 @@ fn the_users_folders_are_used_only_when_granted() {
     let project = Project::empty();
     project.write("../home/Projects/knowledge/aria-config.md", "---\n---\n");
     project.write("../home/Projects/knowledge/guides/kiln.md", "---\ntags: [kiln]\n---\n");
-    assert_has(&project.error("find_notes", json!({"query": "kiln"})), &["has no notes"]);
+    assert_has(&project.ok("find_notes", json!({"query": "kiln"})), &["no notes yet"]);
     let home = project.path("../home");
     let project = project.with(|toolbox| toolbox.user_folders(home));
     assert_has(&project.ok("find_notes", json!({"query": "kiln"})), &["guides/kiln.md"]);

@@ -7,6 +7,7 @@ mod definitions;
 mod freshness;
 mod hosts;
 mod limits_on_access;
+mod notes;
 mod remember;
 mod safety;
 mod search;

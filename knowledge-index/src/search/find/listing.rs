@@ -40,6 +40,14 @@ impl Listing {
         Self { total, notes, links: None }
     }
 
+    /// Notes that are ranked already.
+    pub(super) fn of(catalog: &Catalog, mut notes: Vec<Id>, limit: usize) -> Self {
+        let total = notes.len();
+        put_successors_first(catalog, &mut notes);
+        notes.truncate(limit);
+        Self { total, notes, links: None }
+    }
+
     /// The paths count as one more term, and the notes about them come first, the closest at the top.
     fn about(
         catalog: &Catalog,

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::listing::Listing;
-use super::prepared::{PreparedQuery, Resolved};
-use super::terms::Term;
-use super::{Expansion, Mode, Query, Resolution};
+use super::terms::{Term, Terms};
+use super::{Expansion, Mode, Resolution};
 use crate::catalog::{Catalog, Id};
 use crate::model::{Link, Retired, write_note};
+use crate::search::mention::Mention;
 use crate::{Index, Loaded, Result, Selection, Warning};
 
 /// The answer to a query. It shares the index's text instead of copying it.
@@ -18,6 +18,8 @@ use crate::{Index, Loaded, Result, Selection, Warning};
 pub struct Matches {
     pub(super) query: Arc<Resolved>,
     pub(super) listing: Listing,
+    /// Whether no tag or hint matched, so that titles and text were searched.
+    pub(super) by_text: bool,
     /// Sorted.
     missing: Vec<Id>,
 }
@@ -29,31 +31,19 @@ pub struct Match<'a> {
     note: Id,
 }
 
-impl Index {
-    /// The notes that match a query, best first. It reads no file.
-    ///
-    /// ```
-    /// use knowledge_index::{Index, Note, Query};
-    ///
-    /// let note = Note::new("kiln.md", "The kiln").with_tags(["firing"]).with_paths(["src/kiln/"]);
-    /// let index = Index::builder().note(note).build()?;
-    /// assert_eq!(index.find("firing NOT glaze")?.total(), 1);
-    /// assert_eq!(index.find(Query::about(["src/kiln/timer.rs"]))?.total(), 1);
-    /// # Ok::<(), knowledge_index::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// [`Error::BadQuery`](crate::Error::BadQuery) if it breaks the grammar or asks for nothing, and
-    /// [`Error::File`](crate::Error::File) if it is longer than the limit.
-    pub fn find(&self, query: impl Into<Query>) -> Result<Matches> {
-        Ok(PreparedQuery::new(self, query.into())?.into_matches())
-    }
+/// A query whose terms are looked up in one index.
+#[derive(Debug)]
+pub(super) struct Resolved {
+    pub(super) index: Index,
+    pub(super) terms: Terms,
+    /// The files that were asked about.
+    pub(super) paths: Vec<String>,
+    pub(super) limit: usize,
 }
 
 impl Matches {
     pub(super) fn new(query: Arc<Resolved>, listing: Listing) -> Self {
-        Self { query, listing, missing: Vec::new() }
+        Self { query, listing, by_text: false, missing: Vec::new() }
     }
 
     /// How many notes match, listed or not.
@@ -107,6 +97,18 @@ impl Matches {
         self.missing = self.listing.notes.iter().copied().filter(is_missing).collect();
         self.missing.sort_unstable();
         self
+    }
+
+    /// The first `limit` of the listed notes that `is_seen` does not accept, as their files are now:
+    /// see [`Index::confirm`].
+    pub fn confirmed(&self, limit: usize, is_seen: impl Fn(&str) -> bool) -> Vec<Mention> {
+        let mentions = self.files().map(|file| Mention {
+            hints: file.hints().map(String::from).collect(),
+            link: file.link().cloned(),
+            ..Mention::of(file.catalog(), file.note)
+        });
+        let unseen = mentions.filter(|mention| !is_seen(&mention.path));
+        self.query.index.confirmed(unseen, limit, &is_seen)
     }
 
     /// The text of the chosen notes, within `max_tokens` if given.

@@ -1,5 +1,6 @@
 //! Answering a query: its grammar, its terms, the notes of each, and their order.
 
+mod by_text;
 mod listing;
 mod matches;
 mod once;

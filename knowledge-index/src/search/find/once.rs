@@ -9,14 +9,15 @@ use orienteer_search::words::fold;
 use plaintext::Source;
 
 use super::listing::Listing;
-use super::prepared::Resolved;
+use super::matches::Resolved;
 use super::terms::{Term, Terms};
 use super::{Matches, Query};
 use crate::catalog::{Builder, Catalog};
-use crate::format::{self, Kind, Outline, Paths, Wanted};
-use crate::index::{HintSearch, Tables};
+use crate::folder::InScope;
+use crate::format::{self, IndexFile, Kind, Outline, Paths, Wanted};
+use crate::index::{HintSearch, Tables, keep_in_scope};
 use crate::model::without_hyphens;
-use crate::{Error, Index, Options, Origin, Result};
+use crate::{Index, Options, Origin, Result};
 
 /// Every heading is compared with every term, so beyond this many it is quicker to read them all.
 const MOST_TERMS: usize = 32;
@@ -46,17 +47,27 @@ fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Resul
         return load(source);
     }
     let (path, mut warnings) = (options.index_path(), Vec::new());
-    let text = format::read_file(&*source, path, options, &mut warnings)?;
-    let outline = match text.as_ref().map(|text| Outline::of_index(path, text.as_str())) {
-        Some(Ok(outline)) => outline,
-        _ if options.origin == Origin::FileOrLive => return load(source),
-        Some(Err(error)) => return Err(error),
-        None => return Err(Error::NoIndex { path: path.to_owned() }),
+    let file = match IndexFile::for_query(&*source, options, &mut warnings) {
+        Err(error) if options.reads_notes_after(&error) => return load(source),
+        file => file?,
+    };
+    let outline = match file.outline() {
+        Err(error) if options.reads_notes_after(&error) => return load(source),
+        outline => outline?,
     };
     let vocabulary = format::read_vocabulary(&outline);
+    let scope = InScope::new(&*source, options);
+    let in_scope = |extract: Builder| {
+        let mut extract = extract.finish();
+        keep_in_scope(&mut extract, &vocabulary, &scope);
+        extract
+    };
+    let index = |extract, vocabulary, warnings| {
+        Index::fixed(Tables::new(extract, vocabulary), Some(source.clone()), options, warnings)
+    };
     if !query.paths.is_empty() {
-        let tables = Tables::new(extract_about(path, &outline, &query.paths), vocabulary);
-        return Index::fixed(tables, Some(source), options, warnings).find(query.clone());
+        let extract = in_scope(extract_about(path, &outline, &query.paths));
+        return index(extract, vocabulary, warnings).find(query.clone());
     }
     let mut terms = Terms::new(mode, &tokens, &vocabulary);
 
@@ -71,7 +82,7 @@ fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Resul
         }
     };
     let wanted = if terms.all.len() > MOST_TERMS { Wanted::All } else { Wanted::Under(&matches) };
-    let matching = format::read_catalog(path, &outline, wanted, &mut warnings).finish();
+    let matching = in_scope(format::read_catalog(path, &outline, wanted, &mut warnings));
     let mut list = |extract: &Catalog, limit| {
         let hints = HintSearch::default();
         terms.resolve(extract, &hints);
@@ -81,25 +92,25 @@ fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Resul
 
     let paths = Paths::new(listed.iter().map(|&note| matching.paths.get(note)));
     let wanted = if total == 0 { Wanted::FirstOfEachTag } else { Wanted::Of(&paths) };
-    let shown = format::read_catalog(path, &outline, wanted, &mut Vec::new()).finish();
+    let shown = in_scope(format::read_catalog(path, &outline, wanted, &mut Vec::new()));
     let listing = list(&shown, listed.len());
-    let index = Index::fixed(Tables::new(shown, vocabulary), Some(source), options, warnings);
+    let index = index(shown, vocabulary, warnings);
     let query = Resolved { index, terms, paths: Vec::new(), limit: query.limit };
     Ok(Matches::new(Arc::new(query), Listing { total, ..listing }))
 }
 
 /// The notes about `paths`, and their successors.
-fn extract_about(index: &str, outline: &Outline<'_>, paths: &[String]) -> Catalog {
+fn extract_about(index: &str, outline: &Outline<'_>, paths: &[String]) -> Builder {
     let mut details = Builder::default();
     format::read_details(outline, &[Kind::Paths, Kind::Mentions, Kind::Retired], &mut details);
     let details = details.finish();
     let linked = Vec::from_iter(details.linked(paths).map(|(note, _)| note));
     if linked.is_empty() {
-        return Catalog::default();
+        return Builder::default();
     }
     let successors = linked.iter().flat_map(|note| details.successors(note));
     let notes = Paths::new(linked.iter().copied().chain(successors));
     let mut extract = format::read_catalog(index, outline, Wanted::Of(&notes), &mut Vec::new());
     format::read_details(outline, &[Kind::Paths, Kind::Mentions], &mut extract);
-    extract.finish()
+    extract
 }

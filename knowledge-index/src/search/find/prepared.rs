@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::listing::Listing;
+use super::matches::Resolved;
 use super::terms::Terms;
 use super::{Matches, Query};
 use crate::{Index, Result};
@@ -14,16 +15,27 @@ use crate::{Index, Result};
 #[derive(Clone, Debug)]
 pub struct PreparedQuery(pub(super) Arc<Resolved>);
 
-#[derive(Debug)]
-pub(super) struct Resolved {
-    pub(super) index: Index,
-    pub(super) terms: Terms,
-    /// The files that were asked about.
-    pub(super) paths: Vec<String>,
-    pub(super) limit: usize,
-}
-
 impl Index {
+    /// The notes that match a query, best first. It reads no file.
+    ///
+    /// ```
+    /// use knowledge_index::{Index, Note, Query};
+    ///
+    /// let note = Note::new("kiln.md", "The kiln").with_tags(["firing"]).with_paths(["src/kiln/"]);
+    /// let index = Index::builder().note(note).build()?;
+    /// assert_eq!(index.find("firing NOT glaze")?.total(), 1);
+    /// assert_eq!(index.find(Query::about(["src/kiln/timer.rs"]))?.total(), 1);
+    /// # Ok::<(), knowledge_index::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadQuery`](crate::Error::BadQuery) if it breaks the grammar or asks for nothing, and
+    /// [`Error::File`](crate::Error::File) if it is longer than the limit.
+    pub fn find(&self, query: impl Into<Query>) -> Result<Matches> {
+        Ok(PreparedQuery::new(self, query.into())?.into_matches())
+    }
+
     /// Resolves a query's aliases, projects and tags now, so that each run only ranks the notes.
     ///
     /// The first call builds the index of the hints.

@@ -7,7 +7,7 @@ use plaintext::{Remedy, one_line};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Matches, Mode};
-use crate::wording::{counted, listed, some_of};
+use crate::wording::{listed, some_of};
 
 const MOST_SUGGESTIONS: usize = 3;
 /// Each term is compared with every tag, so a very long query gets help with its start only.
@@ -68,7 +68,11 @@ impl Matches {
     }
 
     fn write_miss(&self, f: &mut fmt::Formatter<'_>, terms: &str) -> fmt::Result {
+        if self.by_text && self.query.index.notes().len() == 0 {
+            return f.write_str("There are no notes yet.");
+        }
         write!(f, "No files match tag(s): {terms}")?;
+        f.write_str(if self.by_text { "\nNo title or text matches either." } else { "" })?;
         let quoted =
             |name: &str| if name.contains(' ') { format!("\"{name}\"") } else { name.to_owned() };
         let suggestions = listed(self.suggestions().into_iter().map(quoted));
@@ -130,12 +134,15 @@ impl fmt::Display for Matches {
         if self.tags().next().is_none() {
             match self.total() {
                 0 => return write!(f, "No note is about {terms}"),
-                total => writeln!(f, "Found {} about {terms}", counted(total, "note"))?,
+                total => writeln!(f, "Found {} about {terms}", plaintext::count(total, "note"))?,
             }
         } else if self.total() == 0 {
             return self.write_miss(f, &terms);
+        } else if self.by_text {
+            let notes = plaintext::count(self.total(), "note");
+            writeln!(f, "No tag or hint matches: {terms}. Found {notes} by title and text")?;
         } else {
-            let files = counted(self.total(), "file");
+            let files = plaintext::count(self.total(), "file");
             writeln!(f, "Found {files} matching: {terms} ({})", self.mode())?;
         }
         self.files().zip(1..).try_for_each(|(file, number)| write!(f, "\n{number}. {file}"))?;
@@ -148,7 +155,7 @@ impl fmt::Display for Matches {
 
 impl Serialize for Matches {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Matches", 8)?;
+        let mut object = serializer.serialize_struct("Matches", 8 + usize::from(self.by_text))?;
         object.serialize_field("mode", &self.mode())?;
         object.serialize_field("tags", &Vec::from_iter(self.tags()))?;
         object.serialize_field("excluded", &Vec::from_iter(self.excluded()))?;
@@ -157,6 +164,9 @@ impl Serialize for Matches {
         object.serialize_field("total", &self.total())?;
         object.serialize_field("files", &Vec::from_iter(self.files()))?;
         object.serialize_field("suggestions", &self.suggestions())?;
+        if self.by_text {
+            object.serialize_field("by_text", &true)?;
+        }
         object.end()
     }
 }
