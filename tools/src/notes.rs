@@ -162,7 +162,10 @@ impl Tool for Remember {
     }
 
     fn text(remembered: &Remembered, call: &Call<'_>) -> String {
-        call.with_warnings(remembered, remembered.warnings())
+        // In full, since the agent may be working in another folder than the root.
+        let mut shown = remembered.clone();
+        shown.folder = call.store().place("").join(&shown.folder);
+        call.with_warnings(shown, remembered.warnings())
     }
 }
 

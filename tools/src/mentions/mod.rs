@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use knowledge_index::{Index, Origin, Query};
 use orienteer_search::words;
 use ownership_router::{FileReason, Router, Routing, Scoring, SourceEvidence};
-use plaintext::{Source, path};
+use plaintext::path;
 use serde::Serialize;
 
 use super::call::Call;

@@ -92,7 +92,11 @@ fn an_empty_folder_stays_empty_until_a_task_starts() {
     let project = Project::empty();
     for (tool, arguments) in every_call("kiln").into_iter().filter(|(tool, _)| *tool != "remember")
     {
-        assert_eq!(project.toolbox.call(tool, arguments).is_error, tool != "brief", "{tool}");
+        assert_eq!(
+            project.toolbox.call(tool, arguments).is_error,
+            !matches!(tool, "brief" | "find_notes"),
+            "{tool}"
+        );
     }
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 0);
     project.ok("update_task", json!({"action": "start", "key": "K-1", "text": "Fire the kiln"}));

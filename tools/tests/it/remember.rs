@@ -9,10 +9,9 @@ fn a_saved_note_is_found_by_its_files_at_once() {
     project.write("src/kiln/timer.rs", "");
     let note =
         json!({"title": "Timers drift", "text": "Use the clock.", "paths": ["src/kiln/*.rs"]});
-    assert_has(
-        &project.ok("remember", note.clone()),
-        &["Saved timers-drift.md", "folder: knowledge"],
-    );
+    let folder = project.path("").canonicalize().unwrap().join("knowledge");
+    let folder = format!("folder: {}", folder.display());
+    assert_has(&project.ok("remember", note.clone()), &["Saved timers-drift.md", &folder]);
     assert_has(&project.read("knowledge/index.md"), &["timers-drift.md"]);
 
     let file = project.path("src/kiln/timer.rs").canonicalize().unwrap();
