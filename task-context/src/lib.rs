@@ -17,7 +17,7 @@ pub use model::phase::{Phase, PhaseMismatch};
 pub use model::template::Template;
 pub use options::Options;
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
+    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory,
     ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use storage::feedback::{

@@ -131,6 +131,18 @@ fn a_removal_keeps_comments_and_what_others_still_use() {
         );
     }
 
+    let hook = r#"{"command": "orienteer hook"}"#;
+    let groups = format!(
+        r#"{{"hooks": [{{"command": "lint"}}, /* mine */ {hook}]}}, {{"hooks": [{hook}]}}"#
+    );
+    sandbox.write(".gemini/settings.json", format!(r#"{{"hooks": {{"AfterTool": [{groups}]}}}}"#));
+    setup(&sandbox, "gemini --remove").ok();
+    let left = sandbox.read(".gemini/settings.json");
+    assert!(
+        left.contains("lint") && left.contains("mine") && !left.contains("orienteer"),
+        "{left}"
+    );
+
     let sandbox = Sandbox::empty();
     for args in
         ["claude --local", "codex", "cursor", "claude", "codex --remove", "claude --local --remove"]

@@ -30,6 +30,10 @@ pub(super) fn edits(file: &Text, new: &Value) -> Result<Vec<Edit>> {
     let edits = json::Document::parse(&plain, &Limits::default())?.rewrite(new);
     let moved = edits.into_iter().flat_map(|(range, new)| match &*new {
         "" | "{}" => vec![removal(text, &comments, range, &new)],
+        // Members that are written anew leave their comments behind them.
+        _ if plain.as_str()[range.clone()].contains('"') => {
+            vec![(range.start..range.start, new), removal(text, &comments, range, "")]
+        }
         _ => around_comments(text, plain.as_str(), (range, new)),
     });
     let edits = Vec::from_iter(moved);
