@@ -48,7 +48,7 @@ pub(super) fn removal(disk: &Disk, client: &Client) -> Result<Changes> {
             }
             Ok(())
         },
-        |settings, hooks| entries::remove_hooks(settings, hooks),
+        entries::remove_hooks,
     )?;
     let file = instruction_file(disk, client);
     let resolved = |file: &str| disk.root().join(file).canonicalize().ok();
