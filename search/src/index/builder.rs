@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 
-use super::Posting;
+use super::codec::Posting;
 use super::numbers::{Numbers, sort_prefix};
 use super::segment::Record;
 use super::writer::{Writer, put_record};

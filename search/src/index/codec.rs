@@ -1,6 +1,14 @@
 //! Numbers and postings as few bytes.
 
-use super::Posting;
+/// How often one document holds a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Posting {
+    /// The document.
+    pub doc: u32,
+    /// At least 1.
+    pub count: u32,
+}
 
 /// Appends `number` as LEB128.
 pub fn put_number(out: &mut Vec<u8>, mut number: u64) {

@@ -8,9 +8,9 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::Arc;
 
 use super::codec::{Reader, put_number};
-use super::segment::Segment;
+use super::schema::Schema;
+use super::segment::{DEAD, Part, Segment};
 use super::storage::{PageWriter, Storage};
-use super::{DEAD, Part, Schema};
 use plaintext::{ProjectCache, Warning};
 
 pub(super) struct Folder<'a> {

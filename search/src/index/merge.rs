@@ -6,8 +6,8 @@ use std::collections::binary_heap::PeekMut;
 use std::io::{self, ErrorKind, Write};
 
 use super::numbers::sort_prefix;
+use super::segment::{DEAD, Damaged, Part};
 use super::writer::{Writer, put_record};
-use super::{DEAD, Damaged, Part};
 use plaintext::ReadOptions;
 
 const REPORT_EVERY: usize = 4096;

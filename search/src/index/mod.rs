@@ -24,6 +24,7 @@ mod codec;
 mod folder;
 mod merge;
 mod numbers;
+mod schema;
 mod segment;
 mod storage;
 mod update;
@@ -34,24 +35,14 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use builder::{Document, term_hash};
-pub use codec::{Reader, put_bytes, put_number};
+pub use codec::{Posting, Reader, put_bytes, put_number};
+pub use schema::Schema;
+pub use segment::Damaged;
 pub use update::Update;
 
 use folder::Folder;
 use plaintext::{FileError, ReadOptions, Source, Warning};
-use segment::{Record, Segment};
-
-/// Raise this with any change to the bytes of a segment, or to how `words` splits and folds text.
-const FORMAT: u32 = 1;
-
-/// What an index is called and what it holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Schema {
-    name: &'static str,
-    /// A digest of everything that decides the content. Segments with another are not read.
-    key: u64,
-    fields: usize,
-}
+use segment::{DEAD, Part, Record};
 
 /// A snapshot of an index. A document is the position of its path in the last update.
 #[derive(Clone)]
@@ -65,43 +56,6 @@ struct Snapshot {
     /// For each field, the length of each document.
     lengths: Vec<Vec<u32>>,
     warning: Option<Warning>,
-}
-
-/// A segment in use.
-#[derive(Clone)]
-struct Part {
-    segment: Arc<Segment>,
-    /// For each of the segment's documents, its number in the index, or [`DEAD`].
-    docs: Vec<u32>,
-}
-
-/// A document whose file has changed or gone.
-const DEAD: u32 = u32::MAX;
-
-/// How often one document holds a term.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Posting {
-    /// The document.
-    pub doc: u32,
-    /// At least 1.
-    pub count: u32,
-}
-
-/// A stored segment failed its checksum. The next update of this index makes that part anew.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the stored index is damaged")]
-#[non_exhaustive]
-pub struct Damaged;
-
-impl Schema {
-    /// `name` is a plain word that no other index has. `analysis` must differ whenever the same
-    /// file would give other terms or another payload. Fields are numbered from 0.
-    pub fn new(name: &'static str, analysis: &str, fields: u8) -> Self {
-        let (release, unicode) = (env!("CARGO_PKG_VERSION"), char::UNICODE_VERSION);
-        let digest = format!("{FORMAT} {release} {unicode:?} {name} {fields} {analysis}");
-        Self { name, key: xxhash_rust::xxh3::xxh3_64(digest.as_bytes()), fields: fields.into() }
-    }
 }
 
 impl TermIndex {

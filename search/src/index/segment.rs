@@ -4,9 +4,27 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::codec::{Reader, read_postings};
+use std::sync::Arc;
+
+use super::codec::{Posting, Reader, read_postings};
 use super::storage::{Storage, Window};
-use super::{Damaged, Posting};
+
+/// A stored segment failed its checksum. The next update of this index makes that part anew.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the stored index is damaged")]
+#[non_exhaustive]
+pub struct Damaged;
+
+/// A segment in use.
+#[derive(Clone)]
+pub(super) struct Part {
+    pub(super) segment: Arc<Segment>,
+    /// For each of the segment's documents, its number in the index, or [`DEAD`].
+    pub(super) docs: Vec<u32>,
+}
+
+/// A document whose file has changed or gone.
+pub(super) const DEAD: u32 = u32::MAX;
 
 pub(super) struct Segment {
     pub(super) id: u64,

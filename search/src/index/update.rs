@@ -10,9 +10,9 @@ use foldhash::HashMap;
 
 use super::builder::{Builder, Document};
 use super::folder::{Folder, Lock, is_write_failure};
-use super::segment::Segment;
+use super::segment::{DEAD, Part, Segment};
 use super::storage::Storage;
-use super::{DEAD, Part, Schema, TermIndex, merge};
+use super::{Schema, TermIndex, merge};
 use plaintext::{FileError, ReadOptions, Source, Version, Warning};
 
 /// Each segment is an open file, so a long build merges this many as soon as it has them.

@@ -10,8 +10,7 @@
 
 use std::io::{self, Write};
 
-use super::Posting;
-use super::codec::{put_bytes, put_number, put_postings};
+use super::codec::{Posting, put_bytes, put_number, put_postings};
 use super::segment::Record;
 
 const BLOCK_TERMS: usize = 64;
