@@ -22,10 +22,20 @@ pub(crate) struct InScope<'a> {
 }
 
 impl<'a> InScope<'a> {
-    pub(crate) fn new(source: &'a dyn Source, options: &'a Options) -> Self {
-        let granted = options.grants.iter();
-        let granted = granted.map(|(dir, source)| (&**dir, Scope::new(&**source, &options.read)));
-        Self { own: Scope::new(source, &options.read), granted: granted.collect() }
+    /// For naming notes. It lists no folder, as that would cost more than the query.
+    pub(crate) fn by_name(source: &'a dyn Source, options: &'a Options) -> Self {
+        Self::new(source, options, Scope::without_listing)
+    }
+
+    /// For reading notes. It also sees where a symlink leads.
+    pub(crate) fn for_reading(source: &'a dyn Source, options: &'a Options) -> Self {
+        Self::new(source, options, |scope| scope)
+    }
+
+    fn new(source: &'a dyn Source, options: &'a Options, set: fn(Scope<'a>) -> Scope<'a>) -> Self {
+        let scope = |source| set(Scope::new(source, &options.read));
+        let granted = options.grants.iter().map(|(dir, source)| (&**dir, scope(&**source)));
+        Self { own: scope(source), granted: granted.collect() }
     }
 
     /// Why the note at `path` must not be named or read. Reading one that is outside fails by itself.

@@ -156,8 +156,9 @@ impl Index {
         Ok(rank::score(&texts, query, &self.0.options.synonyms))
     }
 
+    /// What must allow a note to be read. An index that was made in memory has no files.
     pub(crate) fn scope(&self) -> Option<InScope<'_>> {
-        Some(InScope::new(self.0.source.as_deref()?, &self.0.options))
+        Some(InScope::for_reading(self.0.source.as_deref()?, &self.0.options))
     }
 
     /// The source of the note at `path`, and its path there. A team-shared note needs a grant.
@@ -193,7 +194,7 @@ impl Index {
         let file_version = source.version(path)?;
         let unchanged = earlier.filter(|earlier| earlier.0.file_version == file_version);
         let mut warnings = Vec::new();
-        let scope = InScope::new(&*source, options);
+        let scope = InScope::by_name(&*source, options);
         let from_file = match unchanged {
             Some(earlier) if earlier.is_live() => None,
             Some(earlier) if earlier.tables().agrees_with(&scope) => return Ok(earlier.clone()),

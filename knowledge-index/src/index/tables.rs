@@ -69,7 +69,7 @@ impl Tables {
         warnings.extend(file.as_ref().and_then(IndexFile::conflict));
         let read_shared = |outline| format::read_catalog(path, outline, Wanted::Shared, warnings);
         let mut shared = outline.as_ref().map(read_shared).unwrap_or_default().finish();
-        keep_in_scope(&mut shared, &Vocabulary::default(), &InScope::new(source, options));
+        keep_in_scope(&mut shared, &Vocabulary::default(), &InScope::by_name(source, options));
         let (catalog, vocabulary) =
             scan.compile(outline.as_ref(), &Vec::from_iter(shared.notes()))?;
         Ok(Self::new(catalog, vocabulary))

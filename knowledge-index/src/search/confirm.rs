@@ -3,7 +3,7 @@
 use plaintext::walk;
 
 use super::Mention;
-use crate::folder::{Finder, note_file};
+use crate::folder::{Finder, InScope, note_file, project_of};
 use crate::model::is_note;
 use crate::{Index, Note};
 
@@ -38,14 +38,21 @@ impl Index {
         limit: usize,
         is_seen: &dyn Fn(&str) -> bool,
     ) -> Vec<Mention> {
-        let current = mentions.filter_map(|mention| self.as_it_is_now(mention));
+        let scope = self.scope();
+        let current = mentions.filter_map(|mention| match &scope {
+            Some(scope) => self.as_it_is_now(mention, scope),
+            None => Some(mention),
+        });
         Mention::best(current.filter(|mention| !is_seen(&mention.path)), limit)
     }
 
-    fn as_it_is_now(&self, mention: Mention) -> Option<Mention> {
+    fn as_it_is_now(&self, mention: Mention, scope: &InScope<'_>) -> Option<Mention> {
         let listed = self.note(&mention.path)?;
-        if self.0.source.is_none() || (self.is_live() && !listed.details.shared) {
+        if self.is_live() && !listed.details.shared {
             return Some(mention);
+        }
+        if scope.why_not(&mention.path, listed.details.shared).is_some() {
+            return None;
         }
         let mut note = self.reread(&mention.path)?;
         let lost = |led: &[String], of: fn(&Note) -> &[String]| {
@@ -83,7 +90,7 @@ impl Index {
             self.note(path)
                 .is_some_and(|it| it.tags().iter().any(|own| own.eq_ignore_ascii_case(tag)))
         };
-        let project = crate::folder::project_of(path).filter(has_tag);
+        let project = project_of(path).filter(has_tag);
         Some(note_file::read(&text, project, options, &mut Vec::new()).0.at(path))
     }
 

@@ -45,6 +45,19 @@ fn a_note_is_out_as_soon_as_it_is_excluded_or_ignored() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_to_an_excluded_note_is_not_read() {
+    let dir = folder(&[("wages.md", WAGES), ("link.md", WAGES)]);
+    let (disk, link) = (Disk::open(dir.path()).unwrap(), dir.path().join("link.md"));
+    Rebuild::run(&disk, &Options::new(), TODAY).unwrap();
+    std::fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("wages.md", link).unwrap();
+    let index = Index::load(disk, &Options::new().exclude(["wages.md"])).unwrap();
+    assert!(index.read(["link.md"], None).files.is_empty());
+    assert_eq!(index.find("wages").unwrap().confirmed(5, |_| false), []);
+}
+
 #[test]
 fn a_private_note_is_searched_but_stays_out_of_an_index_that_git_would_track() {
     for (rules, is_listed) in

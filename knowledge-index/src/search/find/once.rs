@@ -56,7 +56,7 @@ fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Resul
         outline => outline?,
     };
     let vocabulary = format::read_vocabulary(&outline);
-    let scope = InScope::new(&*source, options);
+    let scope = InScope::by_name(&*source, options);
     let in_scope = |extract: Builder| {
         let mut extract = extract.finish();
         keep_in_scope(&mut extract, &vocabulary, &scope);
