@@ -5,6 +5,7 @@ mod chart;
 mod eval;
 mod features;
 mod fit;
+mod issues;
 mod release;
 mod shell;
 
@@ -29,11 +30,8 @@ enum Chore {
         #[arg(allow_hyphen_values = true)]
         flags: Vec<String>,
     },
-    /// Check that code written against a revision still compiles
-    Semver {
-        /// The git revision of a release
-        rev: String,
-    },
+    /// Print a set of issues that is made of projects' commit messages
+    CommitSet(issues::commits::Args),
     /// Check that each feature builds alone and that the libraries stay light
     Features,
     /// Run every check that CI runs
@@ -47,7 +45,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Bench(args) => bench::run(&args),
         Chore::Package => release::package(),
         Chore::Wheels { flags } => release::wheels(&flags),
-        Chore::Semver { rev } => release::semver(&rev),
+        Chore::CommitSet(args) => issues::commits::print(&args),
         Chore::Features => features::check(),
         Chore::Ci => shell::run(shell::command("bash").arg(".ci/run")),
     }

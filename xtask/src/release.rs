@@ -87,20 +87,6 @@ pub(crate) fn wheels(flags: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Compares the public API of the libraries with that at `rev`.
-pub(crate) fn semver(rev: &str) -> Result<()> {
-    if shell::output(&mut cargo("semver-checks --version")).is_err() {
-        shell::run(&mut cargo("install --locked --debug cargo-semver-checks@^0.51"))?;
-    }
-    // Our promise holds whatever the version number says, so every release is checked as a minor one.
-    let mut check = cargo("semver-checks --all-features --release-type minor --baseline-rev");
-    check.arg(rev);
-    for name in ENGINES.into_iter().chain(["orienteer", "orienteer-plaintext"]) {
-        check.args(["--package", name]);
-    }
-    shell::run(&mut check)
-}
-
 /// Installs the command line from `origin`, and has it brief on the sample project.
 fn install(scratch: &Path, origin: &[&Path]) -> Result<()> {
     shell::run(

@@ -1,6 +1,7 @@
 //! Quality on labelled data. No evaluation writes to its data.
 
 mod brief;
+pub(crate) mod code;
 mod model;
 mod notes;
 pub(crate) mod qa;
@@ -16,6 +17,8 @@ use serde::de::DeserializeOwned;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Eval {
+    /// Code search and impact on issues, with the weights as they are
+    Code(crate::issues::Args),
     /// Tags read from notes, and found again through the index file
     Notes(Args),
     /// Both scoring models on labelled tickets
@@ -47,6 +50,7 @@ pub(crate) struct Args {
 impl Eval {
     pub(crate) fn run(self) -> Result<()> {
         match self {
+            Self::Code(args) => code::run(&args),
             Self::Notes(args) => notes::run(&args),
             Self::Routing(args) => routing::run(&args),
             Self::Qa(args) => qa::run(&args),
@@ -81,7 +85,7 @@ fn sets(dir: &Path, marker: &str) -> Result<Vec<(String, PathBuf)>> {
     Ok(folders.into_iter().map(|folder| (name(&folder), folder)).collect())
 }
 
-fn json_lines<T: DeserializeOwned>(file: &Path) -> Result<Vec<T>> {
+pub(crate) fn json_lines<T: DeserializeOwned>(file: &Path) -> Result<Vec<T>> {
     let text = fs::read_to_string(file).with_context(|| file.display().to_string())?;
     serde_json::Deserializer::from_str(&text)
         .into_iter()

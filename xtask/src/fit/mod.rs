@@ -4,6 +4,7 @@
 //! chore turns each set into [`Example`]s, reports each set's figures under weights that were fitted
 //! without it, and writes those that were fitted on all.
 
+mod code;
 mod qa;
 mod routing;
 mod softmax;
@@ -19,6 +20,8 @@ use crate::shell;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Fit {
+    /// Code search's files, places, tests and companions, on issues
+    Code(code::Args),
     /// The vault's ranking and confidence, on labelled questions
     Qa(crate::eval::Args),
     /// The router's weights of files and repos, on labelled tickets
@@ -28,6 +31,7 @@ pub(crate) enum Fit {
 impl Fit {
     pub(crate) fn run(self) -> Result<()> {
         match self {
+            Self::Code(args) => code::run(&args),
             Self::Qa(args) => qa::run(&args),
             Self::Routing(args) => routing::run(&args),
         }
