@@ -34,7 +34,7 @@ impl Git {
         Self(Arc::new(run))
     }
 
-    /// What git prints in `folder`, or the first line of why it failed.
+    /// What git prints in `folder`, or why it failed.
     #[doc(hidden)]
     pub fn output(&self, folder: &Path, args: &[&str]) -> Result<Vec<u8>, String> {
         self.run(command(folder).args(args))
@@ -68,7 +68,9 @@ impl Git {
             return Ok(output.stdout);
         }
         let message = String::from_utf8_lossy(&output.stderr);
-        Err(message.lines().next().unwrap_or("git failed").trim_start_matches("fatal: ").to_owned())
+        // The later lines give the remedy.
+        let words = Vec::from_iter(message.trim_start_matches("fatal: ").split_whitespace());
+        Err(if words.is_empty() { "git failed".to_owned() } else { words.join(" ") })
     }
 }
 

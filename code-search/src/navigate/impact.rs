@@ -104,7 +104,6 @@ pub(crate) fn impact(snapshot: &Snapshot, change: &Change, limit: usize) -> Resu
         opened.iter().filter(has_tests).map(|file| certain(file.doc, "has tests of its own")),
     );
     let is_new = |it: &&Relation| all.binary_search(&it.doc).is_err();
-    let is_linked = |it: &&Relation| it.why(snapshot).is_some_and(|(_, is_strong)| is_strong);
     let omitted_users = users.len().saturating_sub(limit);
     users.truncate(limit);
     let spans = opened.iter().filter_map(|file| {
@@ -122,7 +121,7 @@ pub(crate) fn impact(snapshot: &Snapshot, change: &Change, limit: usize) -> Resu
         companions: companions
             .iter()
             .filter(is_new)
-            .filter(is_linked)
+            .filter(|it| it.is_companion())
             .filter_map(related)
             .take(limit)
             .collect(),

@@ -8,7 +8,7 @@ use crate::code::Code;
 /// The most lines in a piece of a function, and of anything else.
 const FUNCTION_LINES: usize = 80;
 const WINDOW_LINES: usize = 40;
-/// A type this short is read whole. A variable or field this short is read with its neighbours.
+/// A variable or field shorter than this is read with its neighbours.
 const FEW_LINES: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(crate) fn cut(code: &Code, definitions: &[Definition]) -> Vec<Unit> {
         if lines.start < whole_until || (is_slight && lines.len() < FEW_LINES) {
             continue;
         }
-        if lines.len() <= if kind.is_callable() { FUNCTION_LINES } else { FEW_LINES } {
+        if kind.is_callable() && lines.len() <= FUNCTION_LINES {
             whole_until = lines.end;
         }
         let is_lead = |line: &usize| {

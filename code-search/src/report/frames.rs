@@ -24,6 +24,8 @@ pub struct Location {
     pub line: Option<usize>,
     /// The function that a frame is in, where the trace says.
     pub function: Option<String>,
+    /// Whether it is a link to a line, as in `kiln.rs#L8`, and so no frame.
+    pub is_link: bool,
     /// Whether the path starts at a root, and so holds folders of the machine.
     pub is_absolute: bool,
     /// Whether `folders` are the parts of a package or namespace, and so say nothing of the machine.
@@ -43,7 +45,15 @@ impl Location {
         let mut folders: Vec<_> = parts.map(str::to_owned).collect();
         let name = folders.pop().unwrap_or_default();
         let is_absolute = path.starts_with(['/', '\\', '~']) || path.contains(':');
-        Self { name, folders, line, function: None, is_absolute, is_qualified: false }
+        Self {
+            name,
+            folders,
+            line,
+            function: None,
+            is_link: false,
+            is_absolute,
+            is_qualified: false,
+        }
     }
 
     /// If it lies among installed packages or in a runtime, the folders from its package down.
@@ -98,7 +108,9 @@ pub(super) fn find(text: &str) -> Found {
                 .map(|location| (location, span.end))
                 .or_else(|| path(text, span.clone()))
             {
-                Some((mut location, end)) if location.line.is_some() || location.is_qualified => {
+                Some((mut location, end))
+                    if (location.line.is_some() && !location.is_link) || location.is_qualified =>
+                {
                     if !location.is_qualified {
                         location.function = function(text, span.start..end, before, &location.name);
                     }
@@ -152,6 +164,7 @@ fn method(word: &str, is_after_at: bool) -> Option<Location> {
         name,
         line,
         function,
+        is_link: false,
         is_absolute: false,
         is_qualified: true,
     })
@@ -178,6 +191,7 @@ fn path(text: &str, span: Range<usize>) -> Option<(Location, usize)> {
         .iter()
         .find_map(|mark| after.strip_prefix(mark).filter(|rest| number(rest).is_some()));
     let location = Location::of_path(&word[start..end], rest.and_then(number));
+    let location = Location { is_link: after.starts_with("#L"), ..location };
     let digits = rest.map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
     Some((location, digits.map_or(span.end, |rest| span.end.max(text.len() - rest.len()))))
 }

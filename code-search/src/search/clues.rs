@@ -1,6 +1,6 @@
 //! All that the index and the history say of a text, before any file is read.
 
-use super::exact::Exact;
+use super::exact::{Exact, Pointer};
 use super::past::Past;
 use super::query::{Query, Terms};
 use super::words::Words;
@@ -64,18 +64,17 @@ impl<'a> Clues<'a> {
         self.allowed[doc as usize] && !self.snapshot.files.traits[doc as usize].is_generated
     }
 
-    /// Whether a file is no test, or a test that the text is about.
+    /// Whether a file is no test, or a test that the text may be about.
     pub(super) fn is_subject(&self, doc: u32) -> bool {
-        let is_named = || {
-            let features = self.exact.features.get(&doc);
-            let in_title =
-                features.is_some_and(|it| it.named_in_title.max(it.defines_title) > 0.65);
-            // A trace that is in tests alone leaves nothing else to open.
-            let is_in_tests =
-                || self.exact.frames.iter().all(|it| self.snapshot.files.is_test(it.doc));
-            in_title || (features.is_some_and(|it| it.frame > 0.0) && is_in_tests())
-        };
-        !self.snapshot.files.is_test(doc) || self.is_about_tests || is_named()
+        !self.snapshot.files.is_test(doc) || self.is_about_tests || self.is_named(doc)
+    }
+
+    /// Whether the title gives a file's path, or a name that only it defines.
+    pub(super) fn is_named(&self, doc: u32) -> bool {
+        let defines = matches!(self.exact.pointers.get(&doc), Some(Pointer::Definition(..)));
+        self.exact.features.get(&doc).is_some_and(|it| {
+            it.path_given.min(it.named_in_title) == 1.0 || (defines && it.defines_title > 0.65)
+        })
     }
 
     pub(super) fn features(&self, doc: u32) -> FileFeatures {

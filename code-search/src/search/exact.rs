@@ -27,6 +27,8 @@ pub(super) struct Exact {
     /// For the files that something points at, the surest such thing.
     pub(super) pointers: HashMap<u32, Pointer>,
     pub(super) frames: Vec<Frame>,
+    /// The files and lines, from 0, that the report links to.
+    pub(super) links: Vec<(u32, usize)>,
     /// The frames inside the first of ours that match no file.
     pub(super) foreign_frames: Vec<Location>,
     /// The report's identifiers, by their keys.
@@ -40,6 +42,7 @@ pub(super) struct Exact {
 pub(super) enum Pointer {
     /// So many of our other files come before it in the trace.
     Frame(usize),
+    Link,
     Quote(String),
     /// The name's place among those of the report, and the name.
     Definition(usize, String),
@@ -93,6 +96,7 @@ impl Exact {
             let (weight, inner) = (share(docs.len()), order - self.foreign_frames.len());
             for &doc in &docs {
                 raise(&mut self.of(doc).frame, weight / (depth + 1) as f32);
+                raise(&mut self.of(doc).in_trace, weight);
                 self.point(doc, docs.len(), || Pointer::Frame(depth));
                 // The line of a compiled file is not its source's.
                 let line = frame.line.filter(|_| files.path(doc).ends_with(&frame.name));
@@ -113,8 +117,10 @@ impl Exact {
             for &doc in &docs {
                 let features = self.of(doc);
                 raise(&mut features.path_given, share(docs.len()));
+                raise(&mut features.linked, share(docs.len()) * f32::from(location.is_link));
                 raise(named(features, is_in_title), share(docs.len()));
                 self.point(doc, docs.len(), || Pointer::Name(0, location.name.clone()));
+                self.links.extend(location.line.map(|line| (doc, line.saturating_sub(1))));
             }
         }
         Ok(())
@@ -248,6 +254,7 @@ impl Pointer {
         match self {
             Self::Frame(0) => (Reason::Frame, "the failing frame".to_owned()),
             Self::Frame(_) => (Reason::Frame, "in the stack trace".to_owned()),
+            Self::Link => (Reason::Name, "the text links to it".to_owned()),
             Self::Quote(text) => {
                 (Reason::Quote, format!("has the message `{}`", words::fold(text)))
             }

@@ -2,9 +2,8 @@
 
 use foldhash::HashMap;
 use orienteer_search::Analyzer;
-use orienteer_search::kinds::{self, FileKind, Role};
+use orienteer_search::kinds::{FileKind, Role};
 use orienteer_search::model::softmax;
-use plaintext::path;
 
 use super::clues::Clues;
 use super::query::{PROSE, TITLE, WHOLE};
@@ -13,11 +12,11 @@ use super::words::relative_to_best;
 use crate::Result;
 use crate::files::fields::{self, TEXT};
 use crate::outline::{guess, units};
-use crate::weights::FileFeatures;
+use crate::weights::{BIAS, FileFeatures};
 
 /// The files that are read, unless more are asked for.
 const CANDIDATES: usize = 30;
-/// The tests whose neighbours in history and namesakes are put forward.
+/// The tests whose neighbours in history are put forward.
 const LEADING_TESTS: usize = 5;
 
 pub(super) struct Candidate {
@@ -31,7 +30,7 @@ pub(super) struct Candidate {
 pub(super) fn rank(clues: &Clues<'_>, wanted: impl Fn(u32) -> bool) -> Result<Vec<Candidate>> {
     let (snapshot, terms) = (clues.snapshot, &clues.terms);
     let weights = snapshot.weights.long.toward(snapshot.weights.short, terms.shortness);
-    let mut leads = leads(clues, wanted, &weights)?;
+    let mut leads = leads(clues, wanted, &weights);
     add_standing(clues, &mut leads)?;
     let read = |matcher: &mut Matcher, at: usize| {
         let (doc, mut features) = leads[at];
@@ -39,13 +38,14 @@ pub(super) fn rank(clues: &Clues<'_>, wanted: impl Fn(u32) -> bool) -> Result<Ve
         let path = snapshot.files.path(doc);
         let (_, held) = matcher.name_score(fields::module_name(path), terms, &clues.words.weights);
         (features.name_in_title, features.name_in_text) = (held[TITLE], held[WHOLE]);
+        features.covers = clues.words.share_of_title(doc, terms);
         let units = best_units(path, &reading, clues, matcher);
         Some((Candidate { doc, features, probability: 0.0, reading }, units))
     };
     let all = snapshot.options.read.map_with(leads.len(), read, drop)?;
     let (mut all, mut units): (Vec<_>, Vec<_>) = all.into_iter().flatten().unzip();
-    relative_to_best(&mut units);
-    let (known, strength) = (clues.words.known_share(terms), clues.words.strength[TITLE]);
+    let best = relative_to_best(&mut units);
+    let unit_strength = best[1] / (1.0 + clues.words.title_weight(terms, |_| true));
     let no_history = f32::from(snapshot.history.len() == 0);
     for (candidate, [unit, unit_title, unit_prose, next_units, unit_name, unit_name_title]) in
         all.iter_mut().zip(units)
@@ -57,9 +57,8 @@ pub(super) fn rank(clues: &Clues<'_>, wanted: impl Fn(u32) -> bool) -> Result<Ve
             next_units,
             unit_name,
             unit_name_title,
-            bias: 1.0,
-            known,
-            strength,
+            bias: BIAS,
+            unit_strength,
             no_history,
             ..candidate.features
         };
@@ -76,20 +75,19 @@ fn leads(
     clues: &Clues<'_>,
     wanted: impl Fn(u32) -> bool,
     weights: &FileFeatures,
-) -> Result<Vec<(u32, FileFeatures)>> {
+) -> Vec<(u32, FileFeatures)> {
     let files = &clues.snapshot.files;
-    let by_tests = by_tests(clues)?;
+    let by_tests = by_tests(clues);
     let features = |doc: u32| {
         let traits = files.traits[doc as usize];
         let (changes, recent) = clues.snapshot.history.activity[doc as usize];
-        let [with_tests, like_tests] = by_tests.get(&doc).copied().unwrap_or_default();
+        let with_tests = by_tests.get(&doc).copied().unwrap_or_default();
         FileFeatures {
             with_tests,
-            like_tests,
             length: files.relative_length(doc),
             changes: (changes as f32).ln_1p(),
             recent: recent.ln_1p(),
-            is_test: files.is_test(doc).into(),
+            is_test: (files.is_test(doc) && !clues.is_named(doc)).into(),
             is_example: matches!(traits.role, Role::Example | Role::Docs).into(),
             is_vendored: traits.is_vendored.into(),
             is_document: (traits.kind == Some(FileKind::Document)).into(),
@@ -118,12 +116,12 @@ fn leads(
     };
     let docs = (0..files.len() as u32).filter(|&doc| clues.has(doc) && wanted(doc));
     let best = super::best::best(docs.map(guess).collect(), CANDIDATES.max(clues.limit));
-    Ok(best.into_iter().map(|(_, doc)| (doc, features(doc))).collect())
+    best.into_iter().map(|(_, doc)| (doc, features(doc))).collect()
 }
 
 /// A report reads like the tests of its subject. For each file: how often it changed with the
-/// best tests, and whether one of them is named after it.
-fn by_tests(clues: &Clues<'_>) -> Result<HashMap<u32, [f32; 2]>> {
+/// best tests.
+fn by_tests(clues: &Clues<'_>) -> HashMap<u32, f32> {
     let (files, history) = (&clues.snapshot.files, &clues.snapshot.history);
     let score = |doc: u32| {
         let it = clues.words.features(doc, FileFeatures::ZERO);
@@ -131,42 +129,25 @@ fn by_tests(clues: &Clues<'_>) -> Result<HashMap<u32, [f32; 2]>> {
     };
     let tests = (0..files.len() as u32).filter(|&doc| files.is_test(doc) && clues.words.has(doc));
     let tests = super::best::best(tests.map(score).collect(), LEADING_TESTS);
-    let mut found = HashMap::<u32, [f32; 2]>::default();
+    let mut found = HashMap::<u32, f32>::default();
     for docs in (0..history.len()).map(|commit| history.docs(commit)) {
         for (score, test) in tests.iter().filter(|(_, test)| docs.contains(test)) {
             let share = score / (history.activity[*test as usize].0 + 1) as f32;
-            docs.iter().for_each(|doc| found.entry(*doc).or_default()[0] += share);
+            docs.iter().for_each(|doc| *found.entry(*doc).or_default() += share);
         }
     }
-    for (rank, (score, test)) in tests.iter().enumerate() {
-        let test = files.path(*test);
-        let name = fields::file_key(kinds::tested_name(test).unwrap_or(path::stem(test)));
-        let namesakes = files.index.postings(fields::NAME, &name)?;
-        for posting in &namesakes {
-            let value = score / ((rank + 1) as f32 * namesakes.len() as f32).sqrt();
-            super::exact::raise(&mut found.entry(posting.doc).or_default()[1], value);
-        }
-    }
-    Ok(found)
+    found
 }
 
-/// Adds what the rest of the project says of each lead: how many files name it, and how busy its
-/// folder is.
+/// Adds how many files say each lead's name, and whether it only declares what others define.
 fn add_standing(clues: &Clues<'_>, leads: &mut [(u32, FileFeatures)]) -> Result<()> {
-    let (files, history) = (&clues.snapshot.files, &clues.snapshot.history);
-    let name =
-        |doc| Analyzer::Code.stem(&fields::key(fields::module_name(files.path(doc)))).into_owned();
-    let names = Vec::from_iter(leads.iter().map(|(doc, _)| name(*doc)));
-    let recent = |folder: &str| {
-        let docs = files.at_or_below(folder);
-        history.activity[docs.start as usize..docs.end as usize].iter().map(|it| it.1).sum::<f32>()
-    };
-    let (mut shares, total) = (HashMap::<&str, f32>::default(), recent("") + 1.0);
+    let files = &clues.snapshot.files;
+    let name = |doc| fields::key(fields::module_name(files.path(doc)));
+    let names =
+        Vec::from_iter(leads.iter().map(|it| Analyzer::Code.stem(&name(it.0)).into_owned()));
     for ((doc, features), holders) in leads.iter_mut().zip(files.postings(TEXT, &names)?) {
         let path = files.path(*doc);
         features.named_by = (holders.len() as f32).ln_1p() / (files.len() as f32).ln_1p();
-        let top = path.split('/').next().filter(|top| *top != path).unwrap_or(path);
-        features.busy_folder = *shares.entry(top).or_insert_with(|| (recent(top) / total).sqrt());
         features.is_declaration =
             [".h", ".d.ts", ".pyi"].iter().any(|end| path.ends_with(end)).into();
     }
@@ -175,16 +156,17 @@ fn add_standing(clues: &Clues<'_>, leads: &mut [(u32, FileFeatures)]) -> Result<
 
 /// The best unit's score for each part, the next ones' for the prose, and the best name's.
 fn best_units(path: &str, reading: &Reading, clues: &Clues<'_>, matcher: &mut Matcher) -> [f32; 6] {
-    let (definitions, weights) = (guess::definitions(path, &reading.code), &clues.words.weights);
-    let (mut best, mut prose) = ([0.0_f32; 6], Vec::new());
-    for unit in units::cut(&reading.code, &definitions) {
+    let (code, weights) = (&reading.code, &clues.words.weights);
+    let definitions = guess::definitions(path, code);
+    let (mut scores, mut prose) = ([0.0_f32; 6], Vec::new());
+    for unit in units::cut(code, &definitions) {
         let score = reading.score(&unit.lines, weights);
-        let name = unit.definition.map_or("", |at| definitions[at].name(&reading.code));
+        let name = unit.definition.map_or("", |at| definitions[at].name(code));
         let (name, _) = matcher.name_score(name, &clues.terms, weights);
         let row = [score[WHOLE], score[TITLE], score[PROSE], 0.0, name[PROSE], name[TITLE]];
-        best = std::array::from_fn(|at| best[at].max(row[at]));
+        scores = std::array::from_fn(|at| scores[at].max(row[at]));
         prose.push((score[PROSE], 0));
     }
-    best[3] = super::best::best(prose, 4).iter().skip(1).map(|it| it.0).sum();
-    best
+    scores[3] = super::best::best(prose, 4).iter().skip(1).map(|it| it.0).sum();
+    scores
 }

@@ -10,6 +10,8 @@ use crate::weights::FileFeatures;
 
 /// The commits that vote for files.
 const VOTERS: usize = 40;
+/// Fewer commits are taken as this many, since a few do not show which words are rare.
+const LEAST_COMMITS: usize = 100;
 /// A commit resembles a report if they share this much of its subject and of the title.
 const RESEMBLANCE: f32 = 0.42;
 
@@ -39,7 +41,9 @@ impl Past {
         }
         let mean = (total as f32 / history.len().max(1) as f32).max(1.0);
         let weights = Vec::from_iter(terms.all.iter().zip(&holders).map(|(term, &holders)| {
-            term.weights().map(|weight| weight * Bm25::idf(holders as f32, history.len() as f32))
+            term.weights().map(|weight| {
+                weight * Bm25::idf(holders as f32, history.len().max(LEAST_COMMITS) as f32)
+            })
         }));
         let title = terms.all.iter().zip(&weights).filter(|(term, _)| term.is_topical);
         let title: f32 = title.map(|(_, weights)| weights[TITLE]).sum();

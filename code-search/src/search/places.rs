@@ -166,6 +166,12 @@ impl Ranked<'_> {
                 pointers.push((Pointer::Frame(depth), line.unwrap_or(self.lines.start)));
             }
         }
+        for &(_, line) in
+            exact.links.iter().filter(|it| it.0 == self.file.doc && self.lines.contains(&it.1))
+        {
+            self.features.linked = 1.0;
+            pointers.push((Pointer::Link, line));
+        }
         let quotes = quotes.iter().filter(|(line, _)| self.lines.contains(line));
         if let Some(&(line, count)) = quotes.rev().max_by_key(|(_, count)| *count) {
             self.features.quote = (count as f32).ln_1p();

@@ -123,6 +123,12 @@ impl Terms {
             let lines = report.lines().filter(|line| line.1 == is_prose);
             lines.for_each(|(line, _)| terms.add_text(line, counts, None));
         }
+        // What is marked as code is a name, however common a word it is.
+        for code in report.title().split('`').skip(1).step_by(2) {
+            for at in Analyzer::Code.terms(code).iter().filter_map(|stem| terms.by_stem.get(stem)) {
+                terms.all[*at].weight = 1.0;
+            }
+        }
         terms.shortness = (2.0 - terms.all.len() as f32 / 14.0).clamp(0.0, 1.0);
 
         let mut before = String::new();

@@ -11,7 +11,7 @@ use super::exact::raise;
 use crate::files::fields::{self, NAME, PATH, TEXT};
 use crate::history::recency;
 use crate::snapshot::Snapshot;
-use crate::weights::RelatedFeatures;
+use crate::weights::{BIAS, RelatedFeatures};
 
 /// The most that are weighed against each other.
 const CANDIDATES: usize = 40;
@@ -68,7 +68,10 @@ impl<'a> Relations<'a> {
         for &(subject, weight) in subjects {
             // For each other file: the commits with both, and their sums by recency and by smallness.
             let mut pairs = HashMap::<u32, (u32, f32, f32)>::default();
-            for commit in (0..history.len()).filter(|&it| history.docs(it).contains(&subject)) {
+            // The oldest commit may be the one that added everything.
+            for commit in (0..history.len().saturating_sub(1))
+                .filter(|&it| history.docs(it).contains(&subject))
+            {
                 let docs = history.docs(commit);
                 for &doc in docs.iter().filter(|doc| **doc != subject) {
                     let (count, recent, small) = pairs.entry(doc).or_default();
@@ -174,7 +177,7 @@ impl<'a> Relations<'a> {
                     || traits.is_vendored)
                     .into(),
                 is_code: (traits.kind == Some(FileKind::Code)).into(),
-                bias: 1.0,
+                bias: BIAS,
                 ..*features
             };
             *probability = features.dot(weights);
@@ -195,6 +198,11 @@ impl Relation {
         if self.link.as_ref().is_none_or(|(old, _)| merit > *old) {
             self.link = Some((merit, link()));
         }
+    }
+
+    /// Whether it has changed with a subject, or is its twin, such as a header.
+    pub(crate) fn is_companion(&self) -> bool {
+        self.features.together + self.features.same_name > 0.0
     }
 
     /// Why it goes with the subjects, and whether that says more than a likeness of paths.

@@ -8,9 +8,9 @@ use serde::Serialize;
 use crate::history::PastChange;
 
 /// Below this, the first file is more often wrong than right.
-const UNSURE: f32 = 0.3;
+const UNSURE: f64 = 0.3;
 /// Plain text stops at what is this much less likely than the first of its list.
-const LEAST_ODDS: f32 = 0.2;
+const LEAST_ODDS: f64 = 0.2;
 
 /// What a text is about. Each list is best first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -33,7 +33,7 @@ pub struct FileMatch {
     /// From the root.
     pub path: String,
     /// The probability that it is the one to change.
-    pub score: f32,
+    pub score: f64,
     /// How it was found, for a reader.
     pub why: String,
     /// The same, for a program.
@@ -56,7 +56,7 @@ pub struct Place {
     /// Those lines. Credentials are redacted, and a very long line is cut.
     pub text: String,
     /// The probability that it is the one to change.
-    pub score: f32,
+    pub score: f64,
     /// How it was found, for a reader.
     pub why: String,
     /// The same, for a program.
@@ -74,7 +74,7 @@ pub struct Related {
     /// How it goes with them.
     pub why: String,
     /// The probability that it is the one to change with them.
-    pub score: f32,
+    pub score: f64,
 }
 
 /// How a file or place was found.
@@ -97,12 +97,12 @@ pub enum Reason {
 }
 
 /// A probability to three decimals, which is all that it is good for.
-pub(crate) fn rounded(probability: f32) -> f32 {
-    (probability * 1000.0).round() / 1000.0
+pub(crate) fn rounded(probability: f32) -> f64 {
+    (f64::from(probability) * 1000.0).round() / 1000.0
 }
 
 /// The first few of `all`, up to one that is unlikely beside the first.
-fn likely<T>(all: &[T], most: usize, score: fn(&T) -> f32) -> &[T] {
+fn likely<T>(all: &[T], most: usize, score: fn(&T) -> f64) -> &[T] {
     let is_likely = |it: &&T| score(it) >= LEAST_ODDS * score(&all[0]);
     &all[..all.iter().take(most).take_while(is_likely).count()]
 }

@@ -18,6 +18,8 @@ use crate::weights;
 
 /// The files and places whose tests are looked for.
 const SUBJECTS: usize = 5;
+/// A test that only its words speak for must be this likely.
+const LIKELY_TEST: f32 = 0.03;
 /// A commit counts only if the files that it changed are this likely.
 const LIKELY_FILES: f32 = 0.1;
 
@@ -60,6 +62,7 @@ impl<'a> Search<'a> {
         let test = |test: &Relation| {
             let why = match test.why(clues.snapshot) {
                 Some((why, true)) => Some(why),
+                _ if test.probability < LIKELY_TEST => None,
                 weak => clues.words.why(test.doc, &clues.terms).or(weak.map(|it| it.0)),
             };
             let path = clues.snapshot.files.path(test.doc).to_owned();
@@ -160,7 +163,10 @@ pub(super) fn describe(clues: &Clues<'_>, file: &Candidate) -> FileMatch {
             let lines = code.occurrences(name).map(|at| code.line_at(at));
             lines.min_by_key(|&line| guess::is_comment(code.line(line).trim_ascii()))
         }
-        Some(Pointer::Name(..)) | None => None,
+        Some(Pointer::Link | Pointer::Name(..)) => {
+            clues.exact.links.iter().find(|link| link.0 == file.doc).map(|link| link.1)
+        }
+        None => None,
     };
     let by_words = || match clues.words.why(file.doc, &clues.terms) {
         Some(why) => (Reason::Words, why),

@@ -70,16 +70,21 @@ impl Words {
         }
     }
 
-    /// The share of the title that the project has any word for.
-    pub(super) fn known_share(&self, terms: &Terms) -> f32 {
-        let title = || {
-            terms
-                .all
-                .iter()
-                .zip(&self.is_in_symbols)
-                .filter(|it| it.0.is_topical && it.0.is_in_title())
-        };
-        title().filter(|it| *it.1).count() as f32 / title().count().max(1) as f32
+    /// The weight of those terms of the title whose holders are `counted`. A word that no file has
+    /// weighs most.
+    pub(super) fn title_weight(&self, terms: &Terms, counted: impl Fn(&[Posting]) -> bool) -> f32 {
+        let all = terms.all.iter().zip(&self.postings);
+        let title =
+            all.filter(|(term, holders)| term.is_topical && term.is_in_title() && counted(holders));
+        // Among a few files, no word is common yet.
+        title.map(|(_, all)| Bm25::idf(all.len() as f32, self.text.len().max(100) as f32)).sum()
+    }
+
+    /// The share of the title that a file has.
+    pub(super) fn share_of_title(&self, doc: u32, terms: &Terms) -> f32 {
+        let held =
+            self.title_weight(terms, |all| all.binary_search_by_key(&doc, |it| it.doc).is_ok());
+        held / self.title_weight(terms, |_| true).max(1.0)
     }
 
     /// Why a file was found, by its words.

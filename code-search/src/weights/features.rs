@@ -24,11 +24,15 @@ features! {
         /// The share of the words of its name that the title, and the whole report, have.
         name_in_title,
         name_in_text,
+        /// The share of the title that it has.
+        covers,
         /// The report says its name. Earlier and rarer names count for more.
         named_in_title,
         named_in_body,
         /// The report gives its path, or its name with the extension.
         path_given,
+        /// It links to a line of it.
+        linked,
         /// It defines a name of the report; one written as `Class.method`; the name that is the whole text.
         defines_title,
         defines_body,
@@ -39,21 +43,19 @@ features! {
         /// Its messages hold phrases of the report, and enough of them to be no chance.
         quote,
         message,
-        /// `1 / n` for the `n`th of our files in a stack trace.
+        /// `1 / n` for the `n`th of our files in a stack trace, and 1 for any.
         frame,
+        in_trace,
         /// BM25 on the message of its best commit, and the votes of the best commits.
         commit,
         commit_title,
         votes,
         votes_title,
-        /// It changed with the tests that match best, and one of them is named after it.
+        /// It changed with the tests that match best.
         with_tests,
-        like_tests,
         /// The logarithms of its commits, and of its recent ones.
         changes,
         recent,
-        /// The share of recent changes that were in its top folder.
-        busy_folder,
         /// How many files say its name.
         named_by,
         /// The logarithm of its length over the mean.
@@ -67,9 +69,8 @@ features! {
         is_config,
         /// The rest are alike for all files, and weigh them against "none of them".
         ///
-        /// The share of the title that is in the project's names, and how well the best file has it.
-        known,
-        strength,
+        /// How much of the title the best unit of any file has.
+        unit_strength,
         no_history,
         bias,
     }
@@ -102,6 +103,8 @@ features! {
         /// A stack frame is in it, and it has a message that the report quotes.
         frame,
         quote,
+        /// The report links to one of its lines.
+        linked,
         /// The logarithms of its lines and branches, and the share of its lines that are comments.
         lines,
         branches,

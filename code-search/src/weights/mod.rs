@@ -13,6 +13,9 @@ mod tests;
 
 pub(crate) use self::features::{FileFeatures, PlaceFeatures, RelatedFeatures};
 
+/// The value of every `bias`. It is large so that the fit's pull towards 0 hardly moves that weight.
+pub(crate) const BIAS: f32 = 10.0;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Weights {
     pub(crate) long: FileFeatures,

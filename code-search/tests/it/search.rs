@@ -201,7 +201,7 @@ fn limit_and_path_hold_for_each_list() {
             .chain(found.tests.iter().map(|it| &it.path)),
     );
     assert!(all.len() == 6 && all.iter().all(|path| path.starts_with("b/")), "{all:?}");
-    assert!(index.search("glaze").unwrap().files.iter().map(|it| it.score).sum::<f32>() <= 1.01);
+    assert!(index.search("glaze").unwrap().files.iter().map(|it| it.score).sum::<f64>() <= 1.01);
     assert!(matches!(index.search(Query::new("glaze").path("a/[")), Err(Error::BadPattern { .. })));
     assert!(matches!(index.search(" \n"), Err(Error::EmptyText)));
 }

@@ -9,7 +9,7 @@ use crate::issues::{Args, Issue};
 /// The lines that are read of the places, in order.
 const LINES: usize = 200;
 /// A first file with this score is one that the search is sure of.
-const SURE: f32 = 0.7;
+const SURE: f64 = 0.7;
 
 const MEASURES: [&str; 10] = [
     "First",

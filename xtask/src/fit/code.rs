@@ -11,7 +11,7 @@ use super::{Example, Job};
 use crate::eval::code::{measure, print_heading, print_row};
 use crate::issues::{self, Issue};
 
-const PENALTY: f64 = 1.0;
+const PENALTY: f64 = 3.0;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -73,7 +73,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
 fn examples(index: &CodeIndex, issues: &[Issue], at: usize) -> Result<Vec<(usize, Example)>> {
     let (issue, nothing) = (&issues[at], Changed::new());
     let changed = issue.changed().unwrap_or(&nothing);
-    let mut all = fitting::of_impact(index, changed, &issue.tests)?;
+    let bare = at.is_multiple_of(4).then(|| fitting::without_history(index));
+    let mut all = Vec::new();
+    for index in bare.iter().chain([index]) {
+        all.extend(fitting::of_impact(index, changed, &issue.tests)?);
+    }
     let mut ask = |index: &CodeIndex, text: &str, changed: &Changed, tests: &[String]| {
         let title = text.trim().lines().next().filter(|title| title.len() < text.trim().len());
         for text in title.into_iter().chain([text]) {
@@ -83,10 +87,10 @@ fn examples(index: &CodeIndex, issues: &[Issue], at: usize) -> Result<Vec<(usize
     };
     ask(index, &issue.text, changed, &issue.tests)?;
     let other = &issues[(at + issues.len() / 2) % issues.len()];
-    match at % 8 {
-        0 | 4 => ask(&fitting::without_history(index), &issue.text, changed, &[])?,
-        2 if other.repo != issue.repo => ask(index, &other.text, &nothing, &[])?,
-        _ => {}
+    if let Some(bare) = &bare {
+        ask(bare, &issue.text, changed, &issue.tests)?;
+    } else if at % 4 == 2 && other.repo != issue.repo {
+        ask(index, &other.text, &nothing, &[])?;
     }
     Ok(all)
 }
