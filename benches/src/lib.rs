@@ -1,5 +1,6 @@
 //! Seeded inputs for the benchmarks, and the comparisons with peers.
 
+pub mod code;
 pub mod measure;
 pub mod notes;
 pub mod python;

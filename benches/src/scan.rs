@@ -35,7 +35,7 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
 }
 
 /// The same services on every run. Each source file has about 4 kB and declares one route.
-pub(crate) fn generate(root: &Path, repos: usize) -> Result<()> {
+pub fn generate(root: &Path, repos: usize) -> Result<()> {
     let mut rng = Rng::with_seed(9);
     let mut word = || {
         let mut letters = Rng::with_seed(rng.u64(..5000));

@@ -9,7 +9,7 @@ use crate::{chart, shell};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Run only the comparisons whose names start so: notes, routing, vault, task, python
+    /// Run only the comparisons whose names start so: code, notes, routing, vault, task, python
     only: Vec<String>,
     /// A folder of labelled data, whose qa/aws, xquad-ru and xquad-zh are then the vaults [default: generated pages]
     #[arg(long, value_name = "DIR")]

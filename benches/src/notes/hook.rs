@@ -1,8 +1,8 @@
-//! The prompt hook on a scanned project, beside one query for a tag.
+//! The prompt hook on an indexed project, beside a listing of its files.
 
 use std::fs;
 use std::io::Write;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
@@ -19,7 +19,7 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
     Corpus::new(2_000).write(&root.join("knowledge"))?;
     fs::write(root.join("service-7/src/refunds.js"), "export function settleRefundBatch() {}\n")?;
     process(setup.orienteer(root, &["notes", "index"]))();
-    process(setup.orienteer(root, &["repos", "scan"]))();
+    process(setup.orienteer(root, &["cache", "build"]))();
 
     let tags = [10, 100].map(tag).join(" and ");
     let cases = [
@@ -52,9 +52,10 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
             ensure!(said.contains(expected), "the hook did not name {expected}: {said}");
             Ok(())
         };
-        let mut find = process(setup.orienteer(root, &["notes", "find", &tag(10)]));
-        let times = race([&mut || hook().expect("the hook answers"), &mut find]);
-        rows.push(Row::time(work, "`notes find`", times, Target::AtMost(4.0)));
+        let mut find = Command::new("find");
+        find.arg(root).args(["-type", "f", "-printf", r"%s %T@\n"]);
+        let times = race([&mut || hook().expect("the hook answers"), &mut process(find)]);
+        rows.push(Row::time(work, "`find -printf`", times, Target::AtMost(1.5)));
     }
     Ok(rows)
 }

@@ -69,7 +69,7 @@ pub fn compare(setup: &Setup) -> Result<Vec<Row>> {
 
 /// Reads the files and indexes what we do: stems, or characters and pairs, with their counts.
 /// The index stays in memory and is not merged, both of which favour tantivy.
-fn index_with_tantivy(root: &Path, paths: &[String], language: Language) -> Result<()> {
+pub(crate) fn index_with_tantivy(root: &Path, paths: &[String], language: Language) -> Result<()> {
     let stems = |language| {
         let words = TextAnalyzer::builder(SimpleTokenizer::default()).filter(LowerCaser);
         words.filter(Stemmer::new(language)).build()
@@ -90,7 +90,7 @@ fn index_with_tantivy(root: &Path, paths: &[String], language: Language) -> Resu
     let threads = std::thread::available_parallelism()?.get();
     let mut writer = index.writer_with_num_threads(threads, threads * (200 << 20))?;
     for file in paths {
-        let page = fs::read_to_string(root.join(file))?;
+        let page = String::from_utf8_lossy(&fs::read(root.join(file))?).into_owned();
         writer.add_document(doc!(text => page, path => file.as_str()))?;
     }
     writer.commit()?;
