@@ -10,7 +10,7 @@ const HEAVY: &[&str] = &["tokio", "clap", "ureq", "cc"];
 
 /// A package with its flags, and what it must do without.
 const LIGHT: [(&str, &[&str]); 3] = [
-    ("orienteer --all-features", HEAVY),
+    ("orienteer --features embeddings", HEAVY),
     ("task-context", &["pulldown-cmark", "granit-parser", "frostem", "ignore"]),
     ("ownership-router --no-default-features", &["quick-xml", "toml", "ignore"]),
 ];
@@ -26,7 +26,16 @@ pub(crate) fn check() -> Result<()> {
     for package in published {
         let features =
             package["features"].as_object().into_iter().flat_map(|features| features.keys());
-        for feature in features.map(String::as_str).chain([""]) {
+        // The grammars are alike, so one stands for all. `default` is checked with the workspace.
+        let is_grammar = |feature: &str| {
+            let all = package["features"]["grammars"]
+                .as_array()
+                .filter(|_| package["name"] == "code-search");
+            all.is_some_and(|all| all[1..].iter().any(|grammar| grammar == feature))
+        };
+        let is_covered =
+            |feature: &&str| matches!(*feature, "default" | "grammars") || is_grammar(feature);
+        for feature in features.map(String::as_str).filter(|it| !is_covered(it)).chain([""]) {
             let mut clippy = cargo("clippy --quiet --no-default-features --package");
             shell::run(clippy.args(package["name"].as_str()).args([
                 "--features",

@@ -7,9 +7,16 @@ use anyhow::{Result, ensure};
 
 use crate::shell::{self, cargo};
 
-const ENGINES: [&str; 4] = ["knowledge-index", "ownership-router", "task-context", "vault-qa"];
-const OTHER_PUBLISHED: [&str; 4] =
-    ["orienteer", "orienteer-cli", "orienteer-embeddings", "orienteer-plaintext"];
+const ENGINES: [&str; 5] =
+    ["code-search", "knowledge-index", "ownership-router", "task-context", "vault-qa"];
+const OTHER_PUBLISHED: [&str; 6] = [
+    "orienteer",
+    "orienteer-cli",
+    "orienteer-embeddings",
+    "orienteer-plaintext",
+    "orienteer-search",
+    "orienteer-tools",
+];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Packages every publishable crate and both wheels, then uses them and the last commit from outside.
@@ -117,5 +124,6 @@ fn depend_on(scratch: &Path, name: &str, url: &str) -> Result<()> {
     );
     fs::write(dir.join("Cargo.toml"), manifest)?;
     fs::write(dir.join("src/lib.rs"), format!("pub use {}::*;\n", name.replace('-', "_")))?;
-    shell::run(cargo("build --target-dir ../target").current_dir(dir))
+    // With this for a C compiler, any C code would fail the build.
+    shell::run(cargo("build --target-dir ../target").env("CC", "false").current_dir(dir))
 }
