@@ -2,7 +2,9 @@
 
 mod agent;
 mod arguments;
+mod batch;
 mod cache;
+mod code;
 mod http;
 #[cfg_attr(not(feature = "embeddings"), path = "no_model.rs")]
 mod model;
@@ -52,6 +54,9 @@ const EXIT_CODES: &str = "Any text may be -, which reads standard input.\n\
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Where is this in the source? Find functions, their uses and their tests
+    #[command(subcommand)]
+    Code(code::Command),
     /// What do we know about this? Find notes by tag, alias and hint
     #[command(subcommand)]
     Notes(notes::Command),
@@ -63,7 +68,7 @@ enum Command {
     Vault(vault::Command),
     /// Track the current task, its steps, blockers and notes
     Task(task::Args),
-    /// All four at once: the task, the owner, the notes and the best passage
+    /// Start here: the lines to change, their tests, rules, owner and history, and where work stood
     Brief(agent::BriefArgs),
     /// Set a project up for a team: write orienteer.toml and ignore rules
     Init,
@@ -178,6 +183,7 @@ fn run(cli: Cli) -> anyhow::Result<Outcome> {
         anyhow::Ok(project)
     };
     match cli.command {
+        Command::Code(command) => code::run(command, &whole_project()?, out),
         Command::Notes(command) => notes::run(command, &project()?, out),
         Command::Repos(command) => {
             let project = whole_project()?;

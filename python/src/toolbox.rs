@@ -65,6 +65,7 @@ impl Toolbox {
 
         let mut tools = tools::Toolbox::open(root)
             .map_err(exception)?
+            .git(tools::Git::new(std::process::Command::output))
             .read_only(read_only)
             .structured(structured)
             .allow_roots(allow_roots.unwrap_or_default())

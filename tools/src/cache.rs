@@ -2,8 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use code_search::CodeIndex;
 use ownership_router::Router;
-use plaintext::{ReadOptions, Warning};
+use plaintext::{FileError, ReadOptions, Warning};
 use vault_qa::Vault;
 
 use super::call::Call;
@@ -90,14 +91,20 @@ impl Call<'_> {
         Ok(warnings)
     }
 
-    /// A scan keeps the index of source files up to date. This builds one that is missing.
+    /// Later calls load both from the cache, as these hold the progress callback of the build.
     fn index_source(&self, read: ReadOptions) -> Result<Vec<Warning>> {
         if read.cache_for(&self.toolbox.store).is_none() {
             return Ok(Vec::new());
         }
-        let router = Router::load(self.store(), &self.router_options().read(read))?;
-        // A router builds its index for the first text that it routes.
-        Ok(router.route("index", self.scoring(&router))?.warnings().to_vec())
+        let code = CodeIndex::load(self.store(), &self.code_options().read(read.clone()))?;
+        // This stores the registry that is derived where the project has none. A broken one is for
+        // the calls that need it to report.
+        if let Err(error @ ownership_router::Error::File(FileError::Cancelled)) =
+            Router::load(self.store(), &self.router_options().read(read))
+        {
+            return Err(error.into());
+        }
+        Ok(code.warnings().to_vec())
     }
 
     fn load_vault(&self, earlier: Option<Vault>, options: &vault_qa::Options) -> Result<Vault> {

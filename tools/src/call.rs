@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
+use code_search::CodeIndex;
 use jiff::ZonedDateTime;
 use knowledge_index::{Index, Origin};
 use ownership_router::{Router, Scoring};
@@ -22,6 +23,8 @@ pub struct Call<'a> {
     pub(super) cap: Cap,
     /// Those that the reply's text was given, for its data.
     warnings: Mutex<Vec<Warning>>,
+    /// It is checked against the files once in a call, however many parts use it.
+    code: OnceLock<CodeIndex>,
 }
 
 /// The snapshots of one root, which hold as long as the settings that they were loaded with.
@@ -29,6 +32,7 @@ pub struct Call<'a> {
 pub(super) struct Kept {
     settings: Settings,
     notes: Option<(PathBuf, Index)>,
+    code: Option<CodeIndex>,
     router: Option<Router>,
     pub(super) vault: Option<Vault>,
     /// The vault as it was indexed ahead. In `vault`, a call that began earlier would overwrite it.
@@ -56,6 +60,7 @@ impl<'a> Call<'a> {
             now: (toolbox.clock)(),
             cap: Cap { tokens, counter: toolbox.counter.clone() },
             warnings: Mutex::default(),
+            code: OnceLock::new(),
         }
     }
 
@@ -112,6 +117,34 @@ impl<'a> Call<'a> {
             },
         )?;
         Ok(index)
+    }
+
+    pub(super) fn code(&self) -> Result<&CodeIndex> {
+        if let Some(code) = self.code.get() {
+            return Ok(code);
+        }
+        let load = || CodeIndex::load(self.store(), &self.code_options());
+        let code = self
+            .fresh(|kept| &mut kept.code, |old| Ok(old.map_or_else(load, |old| old.refresh())?))?;
+        Ok(self.code.get_or_init(|| code))
+    }
+
+    pub(super) fn code_options(&self) -> code_search::Options {
+        let options = code_search::Options::new()
+            .exclude(&self.settings.exclude)
+            .read(self.toolbox.read.clone())
+            .token_counter(self.cap.counter.clone());
+        let options = self.settings.synonyms.iter().fold(options, code_search::Options::synonyms);
+        match &self.toolbox.git {
+            Some(git) => options.git(git.clone()),
+            None => options,
+        }
+    }
+
+    /// `path` from the root. Agents often write a whole path.
+    pub(super) fn path_inside(&self, path: &str) -> String {
+        let inside = Path::new(path).strip_prefix(self.toolbox.store.place("")).ok();
+        inside.and_then(Path::to_str).unwrap_or(path).to_owned()
     }
 
     pub(super) fn router(&self) -> Result<Router> {

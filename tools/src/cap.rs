@@ -44,6 +44,13 @@ impl Cap {
         notices.into_iter().find(|notice| self.holds(notice)).unwrap_or_default().to_owned()
     }
 
+    /// `text` as one line, with `…` in place of what does not fit.
+    pub(crate) fn clip(&self, text: &str) -> String {
+        let text = plaintext::one_line(text);
+        let shown = self.counter.cut(&text, self.tokens);
+        [shown, if shown.len() < text.len() { "…" } else { "" }].concat()
+    }
+
     pub(crate) fn holds(&self, text: &str) -> bool {
         self.counter.fits(text, self.tokens)
     }

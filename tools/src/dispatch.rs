@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::call::Call;
 use super::{
-    AskVault, Brief, Error, FindNotes, LoadNotes, ReadTask, Remember, Result, Route, Search,
-    Settings, Toolbox, UpdateTask, WriteAnswer, schema, structured,
+    AskVault, Brief, Code, Error, FindNotes, Impact, LoadNotes, ReadTask, Remember, Result, Route,
+    Search, Settings, Toolbox, UpdateTask, WriteAnswer, schema, structured,
 };
 
 /// The typed input of a tool, for [`Toolbox::run`]. Only this crate implements it.
@@ -116,6 +116,8 @@ pub(super) struct Rendered {
 pub(super) fn built_in() -> Vec<Entry> {
     vec![
         entry::<Brief>(),
+        entry::<Code>(),
+        entry::<Impact>(),
         entry::<FindNotes>(),
         entry::<LoadNotes>(),
         entry::<Remember>(),

@@ -68,6 +68,9 @@ pub enum Error {
     /// From a host's own tool.
     #[error(transparent)]
     Host(Box<dyn std::error::Error + Send + Sync>),
+    /// From the search of the source.
+    #[error(transparent)]
+    Code(#[from] code_search::Error),
     /// From the notes.
     #[error(transparent)]
     Notes(#[from] knowledge_index::Error),

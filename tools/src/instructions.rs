@@ -2,12 +2,11 @@
 
 use super::Toolbox;
 
-const WHEN: [(&str, &str); 8] = [
+const WHEN: [(&str, &str); 10] = [
     ("brief", "Before you start a task or ticket, call brief with its whole text."),
-    (
-        "route",
-        "For a bug report, error or stack trace, route names the owner and the files to open.",
-    ),
+    ("code", "Use code to find the functions for some words or a trace, or the uses of a name."),
+    ("impact", "After you edit, impact gives the callers, the tests to run and what you forgot."),
+    ("route", "To learn which repo or team owns something, use route."),
     ("ask_vault", "Ask ask_vault how something works or why; it quotes the project's docs."),
     ("search", "Use search to list more passages, or to read a page's lines."),
     ("find_notes", "Before you change a file, find_notes gives the team's notes on it."),

@@ -45,8 +45,18 @@ fn shortened(value: &Value, bytes: usize) -> Value {
 }
 
 /// The top-level keys of each tool's data, by JSON type. A `?` marks one that may be null.
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 12] = [
     ("brief", "text:string tokens:integer sections:array"),
+    (
+        "code",
+        "files:array places:array tests:array commits:array name:string definitions:array \
+         uses:array is_ambiguous:boolean symbols:array omitted:integer",
+    ),
+    (
+        "impact",
+        "changed:array users:array tests:array companions:array omitted_users:integer \
+         owners:array notes:array repos:array",
+    ),
     (
         "find_notes",
         "mode:string tags:array excluded:array resolved:array expanded:array total:integer \
@@ -58,7 +68,7 @@ const KEYS: [(&str, &str); 10] = [
         "path:string added:boolean folder:string tags:array resolved:array near_misses:array \
          supersedes:string? retired:object? no_longer_searched:string?",
     ),
-    ("route", "answer:object? impact:object? paths:array"),
+    ("route", "answer:object? impact:object? affected:object references:object paths:array"),
     ("ask_vault", "answer:object note:object?"),
     (
         "search",

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
+use code_search::{CodeIndex, Git};
 use jiff::ZonedDateTime;
 use plaintext::{Disk, ReadOptions, SharedStore, Store, TokenCounter, Wording};
 
@@ -28,6 +29,7 @@ pub struct Toolbox {
     pub(super) counter: TokenCounter,
     pub(super) read: ReadOptions,
     pub(super) clock: Arc<dyn Fn() -> ZonedDateTime + Send + Sync>,
+    pub(super) git: Option<Git>,
     pub(super) shares_tickets: bool,
     pub(super) home: Option<PathBuf>,
     pub(super) knowledge_folder: Option<PathBuf>,
@@ -64,6 +66,7 @@ impl Toolbox {
             counter: TokenCounter::default(),
             read: ReadOptions::new(),
             clock: Arc::new(ZonedDateTime::now),
+            git: None,
             shares_tickets: false,
             home: None,
             knowledge_folder: None,
@@ -99,6 +102,13 @@ impl Toolbox {
     pub fn allow_roots(mut self, roots: impl IntoIterator<Item: Into<PathBuf>>) -> Self {
         self.allowed_roots.extend(roots.into_iter().map(Into::into));
         self
+    }
+
+    /// Lets the tools ask git for the history and for what has changed, as with
+    /// `Git::new(Command::output)`. Without it they start no program, and know neither.
+    #[must_use]
+    pub fn git(self, git: Git) -> Self {
+        Self { git: Some(git), kept: Arc::default(), ..self }
     }
 
     /// Lets `route` read the tickets that were learned in the project's other git worktrees.
@@ -199,6 +209,11 @@ impl Toolbox {
     pub fn run<T: Tool>(&self, input: T) -> Result<T::Output> {
         self.offered(T::NAME)?;
         input.run(&Call::new(self)?)
+    }
+
+    /// The source as the tools see it now, with the project's settings, for many questions in a row.
+    pub fn code_index(&self) -> Result<CodeIndex> {
+        Call::new(self)?.code().cloned()
     }
 
     pub(super) fn offers(&self, tool: &Entry) -> bool {

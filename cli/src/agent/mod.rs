@@ -9,7 +9,7 @@ mod worktree;
 use std::path::Path;
 
 use anyhow::Result;
-use orienteer::tools::{Brief, Toolbox};
+use orienteer::tools::{Brief, Git, Toolbox};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -25,6 +25,7 @@ pub(crate) struct BriefArgs {
 
 pub(crate) fn brief(args: &BriefArgs, project: &Project, out: &Output) -> Result<Outcome> {
     let toolbox = args.tokens.into_iter().fold(toolbox(project.disk.root())?, Toolbox::tokens);
+    let toolbox = toolbox.read(out.with_progress(project::all_cores(), "Indexing"));
     let briefing = toolbox.run(Brief::new(args.text.join(" ")))?;
     out.show(&briefing, &[])?;
     Ok(Outcome::done_if(!briefing.sections.is_empty()))
@@ -51,6 +52,7 @@ fn toolbox_on(disk: &plaintext::Disk) -> Result<Toolbox> {
 
 pub(crate) fn toolbox_without_model(disk: &plaintext::Disk) -> Result<Toolbox> {
     let mut toolbox = Toolbox::on(disk.clone())
+        .git(Git::new(std::process::Command::output))
         .share_tickets()
         .read(project::all_cores())
         .wording(crate::remedies::wording);

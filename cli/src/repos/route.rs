@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use ownership_router::{Error, FileError, Router, Scoring, Verdict, Warning};
-use plaintext::{Limits, Text, json};
+use ownership_router::{Router, Scoring, Verdict};
 
+use crate::batch;
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
 
@@ -36,7 +36,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     let named = args.scoring.as_deref().map(str::parse).transpose()?;
     let scoring = named.or(project.settings.scoring).unwrap_or_else(|| router.default_scoring());
     if let Some(file) = args.batch {
-        return batch(&router, &file, args.jsonl, scoring, out);
+        return route_each(&router, &file, args.jsonl, scoring, out);
     }
     let mut answer = router.answer(&args.text.join(" "), scoring, project::now()?.timestamp())?;
     plaintext::Finding::word_all(&mut answer.notices, crate::remedies::wording);
@@ -44,8 +44,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     Ok(Outcome::done_if(answer.routing.verdict != Verdict::None))
 }
 
-/// Prints one result for each line, blank and bad ones too, so that input and output stay in step.
-fn batch(
+fn route_each(
     router: &Router,
     file: &Path,
     is_json: bool,
@@ -53,25 +52,9 @@ fn batch(
     out: &Output,
 ) -> Result<Outcome> {
     let mut warnings = router.warnings().to_vec();
-    let input = project::read_input(file, &mut warnings)?;
     out.warn(&warnings);
-    for (written, line) in input.as_str().lines().zip(1..) {
-        let mut new = Vec::new();
-        let mut skip =
-            |code, message| new.push(Warning::new(code, input.path(), message).at_line(line));
-        let text = match is_json && !written.trim().is_empty() {
-            true => {
-                text_of(written).map_err(|problem| skip("bad-ticket", problem)).unwrap_or_default()
-            }
-            false => written.to_owned(),
-        };
-        let routing = match router.route(&text, scoring) {
-            Err(Error::File(error @ FileError::QueryTooLong { .. })) => {
-                skip("too-large", error.to_string());
-                router.route("", scoring)?
-            }
-            routing => routing?,
-        };
+    for (text, warning) in batch::texts(file, is_json, out)? {
+        let (routing, mut new) = (router.route(&text, scoring)?, Vec::from_iter(warning));
         // What is wrong with the index is said once.
         let unsaid = routing.warnings().iter().filter(|warning| !warnings.contains(warning));
         let unsaid: Vec<_> = unsaid.cloned().collect();
@@ -80,11 +63,4 @@ fn batch(
         out.show(&routing, &new)?;
     }
     Ok(Outcome::Done)
-}
-
-fn text_of(line: &str) -> Result<String, String> {
-    let file = Text::decode("", line.as_bytes().to_vec(), &mut Vec::new())
-        .map_err(|error| error.to_string())?;
-    let value = json::parse(&file, &Limits::default()).map_err(|_| "skipped: it is not JSON")?;
-    Ok(value["text"].as_str().ok_or("skipped: it has no `text`")?.to_owned())
 }

@@ -48,7 +48,7 @@ for (const { name, Client, Transport, options, era } of modes) {
     };
     const read = (path) => readFileSync(join(cwd, path), "utf8");
 
-    assert.equal((await client.listTools()).tools.length, 10);
+    assert.equal((await client.listTools()).tools.length, 12);
     assert.match(await call("brief", { text: "retry failed payment webhooks" }), /SHOP-124/);
 
     const [, path] = (await call("find_notes", { query: "billing AND retry" })).match(/^1\. (\S+)/m);

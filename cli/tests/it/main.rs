@@ -1,6 +1,7 @@
 //! The real binary, run on throwaway projects.
 
 mod cache;
+mod code;
 mod general;
 mod home;
 mod hook;

@@ -64,7 +64,7 @@ fn it_survives_malformed_lines_and_an_early_discover() {
     ];
     assert_eq!(result(&sandbox, &[], &lines, 1)["serverInfo"]["name"], "orienteer");
     let tools = result(&sandbox, &[], &lines, 2)["tools"].take();
-    assert_eq!(tools.as_array().unwrap().len(), 10);
+    assert_eq!(tools.as_array().unwrap().len(), 12);
     for tool in tools.as_array().unwrap() {
         for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
             assert!(tool["annotations"][hint].is_boolean(), "{tool}");

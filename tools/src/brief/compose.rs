@@ -1,7 +1,6 @@
 //! Fitting the parts of a brief into one token cap.
 
-use ownership_router::remedy::FIRST_SCAN;
-use plaintext::{Remedy, shown};
+use plaintext::shown;
 
 use super::{Briefing, Section};
 use crate::call::Call;
@@ -19,7 +18,7 @@ pub(super) struct Part {
 }
 
 /// Gives each part its share of the cap, so that a long one cannot push another out.
-pub(super) fn compose(mut parts: Vec<Part>, is_unscanned: bool, call: &Call<'_>) -> Briefing {
+pub(super) fn compose(mut parts: Vec<Part>, call: &Call<'_>) -> Briefing {
     let count = |text: &str| call.cap.counter.count(text);
     let heading = |part: &Part| format!("## {}\n", part.heading);
     let mut dropped = Vec::new();
@@ -46,12 +45,8 @@ pub(super) fn compose(mut parts: Vec<Part>, is_unscanned: bool, call: &Call<'_>)
         sections.push(Section { text, ..part.section });
     }
     whole += &notice;
-    if whole.is_empty() && is_unscanned {
-        let cause = "Nothing to report: there is no task here, no note or page matches, and the \
-            source was not scanned";
-        whole = Remedy::explain(cause, Some(FIRST_SCAN), call.toolbox.wording);
-    } else if whole.is_empty() {
-        whole += "Nothing to report: there is no task here, and no repo, note or page matches.";
+    if whole.is_empty() {
+        whole += "Nothing to report: there is no task here, and no code, note or page matches.";
     }
     let text = call.cap.fit(&whole, "raise the tokens");
     Briefing { tokens: count(&text), text, sections }

@@ -4,20 +4,22 @@
 mod compose;
 mod owner;
 mod reading;
+mod rules;
 mod task;
 
 use std::fmt;
 
+use code_search::Results;
 use plaintext::Warning;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::call::Call;
 use super::dispatch::sealed::Spec;
-use super::{Error, Result, Tool};
+use super::{Result, Tool};
 use compose::Part;
 
-/// The `brief` tool: all four bearings for one piece of work, within one token cap.
+/// The `brief` tool: the bearings for one piece of work, within one token cap.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[non_exhaustive]
@@ -38,11 +40,11 @@ pub struct Briefing {
     pub sections: Vec<Section>,
 }
 
-/// One engine's part of a [`Briefing`].
+/// One part of a [`Briefing`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Section {
-    /// `task`, `owner`, `notes` or `vault`.
+    /// `task`, `owner`, `notes`, `vault`, `rules` or `history`.
     pub name: &'static str,
     /// What it says, or why it cannot.
     pub text: String,
@@ -50,12 +52,16 @@ pub struct Section {
     pub broken: bool,
 }
 
+const MOST_COMMITS: usize = 3;
+
 /// A section's name, its heading, and where to get more of it.
-const PARTS: [(&str, &str, &str); 4] = [
+const PARTS: [(&str, &str, &str); 6] = [
     ("task", "Where work stood", "read_task"),
-    ("owner", "Who owns it", "route"),
+    ("owner", "Where to look", "code"),
     ("notes", "Notes worth opening", "find_notes"),
     ("vault", "From the vault", "ask_vault"),
+    ("rules", "Rules for these files", "search"),
+    ("history", "Earlier commits", "code"),
 ];
 
 impl Brief {
@@ -66,7 +72,7 @@ impl Brief {
 }
 
 impl Spec for Brief {
-    const DESCRIPTION: &str = "Call first. For a piece of work: where the task stood, its owner, and the files, notes and passages to read. Every tool takes tokens (reply cap) and root (another worktree).";
+    const DESCRIPTION: &str = "Call first. For a piece of work: the lines to change, their tests, rules, owner and earlier fixes, notes, docs, and where the task stood. Every tool takes tokens (reply cap) and root (another worktree).";
 }
 
 impl Tool for Brief {
@@ -84,13 +90,26 @@ impl Tool for Brief {
 
         let mut results = vec![task::section(snapshot, topic.as_deref(), call)];
         if let Some(topic) = &topic {
-            let mut files = Vec::new();
-            results.push(owner::section(topic, &mut files, call));
-            results.extend(reading::sections(topic, &files, call));
+            let found = owner::search(topic, call);
+            let nothing = Results::default();
+            let known = found.as_ref().unwrap_or(&nothing);
+            let files = owner::files(known);
+            let [notes, vault] = reading::sections(topic, &files, call);
+            let symbols = known.likely_places().iter().filter_map(|place| place.symbol.as_ref());
+            let about = Vec::from_iter([topic].into_iter().chain(symbols).map(String::as_str));
+            let rules = found
+                .as_ref()
+                .map_or(Ok(String::new()), |_| rules::section(&about.join("\n"), &files, call));
+            let commits = known.commits.iter().take(MOST_COMMITS).map(|it| format!("- {it}"));
+            let history = Ok(Vec::from_iter(commits).join("\n"));
+            results.extend([
+                found.and_then(|it| owner::section(topic, &it, call)),
+                notes,
+                vault,
+                rules,
+                history,
+            ]);
         }
-        let is_unscanned = results
-            .iter()
-            .any(|result| matches!(result, Err(Error::Repos(ownership_router::Error::NoRegistry))));
         let parts = PARTS.into_iter().zip(results).filter_map(|((name, heading, tool), result)| {
             let (text, broken) = match result {
                 Ok(text) if text.is_empty() => return None,
@@ -100,7 +119,7 @@ impl Tool for Brief {
             };
             Some(Part { section: Section { name, text, broken }, heading, tool })
         });
-        Ok(compose::compose(parts.collect(), is_unscanned, call))
+        Ok(compose::compose(parts.collect(), call))
     }
 
     fn text(briefing: &Briefing, _: &Call<'_>) -> String {

@@ -1,5 +1,9 @@
 //! The brief's notes and passages. A note may be a page of the vault too, so they are chosen together.
 
+use std::path::Path;
+
+use jiff::tz::TimeZone;
+use knowledge_index::{Mention, Note};
 use plaintext::Warning;
 use vault_qa::Passage;
 
@@ -8,7 +12,11 @@ use crate::Result;
 use crate::call::Call;
 
 const MOST_NOTES: usize = 4;
-const MOST_PASSAGES: usize = 3;
+const MOST_PASSAGES: usize = 2;
+/// A note may be out of date once this share of its files' lines has changed or, where git cannot
+/// tell that, after so many commits.
+const MUCH_OF_LINES: f32 = 0.4;
+const MANY_COMMITS: usize = 10;
 /// A long first passage must leave room to name the second.
 const LEAST_PASSAGE_TOKENS: usize = 40;
 
@@ -38,13 +46,32 @@ fn notes(
     let (index, (folder, _)) = (call.notes()?, call.knowledge()?);
     let notes = index.recall(topic, files, MOST_NOTES)?.files;
     listed.extend(notes.iter().map(|note| folder.place(&note.path)));
-    let mut text: String = notes.iter().map(|note| format!("- {note}\n")).collect();
+    let line = |note: &Mention| {
+        let file = folder.place(&note.path);
+        let age = index.note(&note.path).and_then(|note| outdated(&note, &file, call));
+        format!("- {note}{}\n", age.unwrap_or_default())
+    };
+    let mut text = String::from_iter(notes.iter().map(line));
     if !notes.is_empty() {
         let (folder, root) = (folder.place(""), call.store().place(""));
         let folder = folder.strip_prefix(root).unwrap_or(&folder).to_string_lossy();
         text = format!("In {}/:\n{text}", if folder.is_empty() { "." } else { &folder });
     }
     Ok(with_skipped(&text, index.warnings(), call))
+}
+
+/// A remark for a note whose files have changed much since it was written. It is in `file`.
+fn outdated(note: &Note, file: &Path, call: &Call<'_>) -> Option<String> {
+    let code = call.code().ok()?;
+    let committed = file.to_str().and_then(|file| code.last_change(&call.path_inside(file)));
+    let end_of_day =
+        |day: jiff::civil::Date| day.tomorrow().ok()?.to_zoned_datetime(TimeZone::UTC).ok();
+    let written = note.updated().and_then(end_of_day).map(|time| time.timestamp()).or(committed)?;
+    let drift = code.drift(note.file_matcher(), written);
+    let is_much = drift.share.map_or(drift.commits >= MANY_COMMITS, |share| share >= MUCH_OF_LINES);
+    let commits = plaintext::count(drift.commits, "commit");
+    is_much
+        .then(|| format!(" (may be out of date: its files have changed much since, in {commits})"))
 }
 
 fn passages(topic: &str, call: &Call<'_>) -> Result<(Vec<Passage>, Vec<Warning>)> {

@@ -1,6 +1,5 @@
 //! The brief's task, and what earlier tasks' notes said about the same thing.
 
-use knowledge_index::{Index, Memory, Options, Origin};
 use plaintext::one_line;
 use task_context::Snapshot;
 
@@ -34,24 +33,11 @@ pub(super) fn section(
 fn earlier(topic: &str, handoff: &str, call: &Call<'_>) -> Result<String> {
     let mut notes = call.tracker().earlier_notes(NOTES_SEARCHED)?;
     notes.retain(|note| !handoff.contains(&*one_line(&note.text)));
-    let files = Memory::new();
-    for (number, note) in notes.iter().enumerate() {
-        files.insert(
-            format!("{number}.md"),
-            format!("# {}\n\n{}", one_line(&note.title), note.text),
-        );
-    }
-    let index = Index::load(files, &Options::new().origin(Origin::Live))?;
-    let found = index.recall(topic, [""; 0], MOST_NOTES)?.files.into_iter();
-    let found = found
-        .filter_map(|file| notes.get(plaintext::path::stem(&file.path).parse::<usize>().ok()?));
-    let lines: String = found
-        .map(|note| {
-            let text = one_line(&note.text);
-            let shown = call.cap.counter.cut(&text, NOTE_TOKENS);
-            let cut = if shown.len() < text.len() { "…" } else { "" };
-            format!("\n- {}: {shown}{cut}", one_line(&note.key))
-        })
-        .collect();
+    let texts = notes.iter().map(|note| (&note.title, &note.text));
+    let ranked = orienteer_search::rank(texts, topic, &call.settings.synonyms.iter().collect());
+    let found = ranked.iter().take(MOST_NOTES).map(|ranked| &notes[ranked.at]);
+    let clip = |text| call.cap.of(NOTE_TOKENS).clip(text);
+    let lines =
+        String::from_iter(found.map(|it| format!("\n- {}: {}", one_line(&it.key), clip(&it.text))));
     Ok(if lines.is_empty() { lines } else { format!("From the logs of earlier tasks:{lines}") })
 }

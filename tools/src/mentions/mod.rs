@@ -4,10 +4,11 @@ mod prompt;
 
 use std::collections::HashSet;
 
+use code_search::{CodeIndex, FileMatch, Place, Reason, Results};
 use knowledge_index::{Index, Origin, Query};
 use orienteer_search::words;
-use ownership_router::{FileReason, Router, Routing, Scoring, SourceEvidence};
-use plaintext::path;
+use ownership_router::{Router, Scoring, SourceEvidence};
+use plaintext::{one_line, path};
 use serde::Serialize;
 
 use super::call::Call;
@@ -34,9 +35,9 @@ pub struct Mentions {
 }
 
 impl Toolbox {
-    /// The notes, files and owner that a user's prompt is probably about.
+    /// The notes, functions and owner that a user's prompt is probably about.
     ///
-    /// It builds no index and loads no model. An engine that is missing or broken adds nothing;
+    /// It indexes only a few changed files, and loads no model. An engine that is missing or broken adds nothing;
     /// [`check`](Self::check) says why.
     ///
     /// ```
@@ -65,16 +66,17 @@ impl Toolbox {
         if !is_chore {
             _ = mentions.add_notes(&work, told, &call);
         }
-        let options = call.router_options().source(SourceEvidence::IfIndexed);
-        let Ok(router) = Router::load(call.store(), &options) else { return Ok(mentions) };
-        // Only this model's verdict is a probability.
-        let Ok(mut routing) = router.route(&work, Scoring::Evidence) else { return Ok(mentions) };
+        let Ok(Some(code)) = CodeIndex::load_if_ready(call.store(), &call.code_options()) else {
+            return Ok(mentions);
+        };
+        let mut found =
+            code.pointed_at(code_search::Query::new(&work).limit(30)).unwrap_or_default();
         // A chore's words match by chance, but an identifier in it does not.
-        routing.files.retain(|file| !is_chore || file.reason == FileReason::Identifier);
-        mentions.add_files(&routing, &work, told);
-        // An only repo owns everything, which is no news.
-        if !is_chore && router.repos().len() > 1 {
-            mentions.add_owner(&routing, &work, told);
+        found.files.retain(|file| !is_chore || file.reason == Reason::Identifier);
+        mentions.add_places(&found, &work, told);
+        // A file's path says whose it is.
+        if !is_chore && found.files.is_empty() {
+            _ = mentions.add_owner(&work, told, &call);
         }
         Ok(mentions)
     }
@@ -115,33 +117,62 @@ impl Mentions {
         Ok(())
     }
 
-    fn add_files(&mut self, routing: &Routing, work: &str, told: &HashSet<String>) {
-        let exact = routing.files.iter().filter(|file| file.is_exact());
-        let lines = exact
-            .take(MOST_FILES)
-            .filter(|file| {
-                !told.contains(&key("file", &file.path)) && !names_path(work, &file.path)
+    fn add_places(&mut self, found: &Results, work: &str, told: &HashSet<String>) {
+        let line = |file: &FileMatch| {
+            let holds = |place: &&Place| {
+                place.path == file.path
+                    && file.line.is_some_and(|it| (place.lines[0]..=place.lines[1]).contains(&it))
+            };
+            let place = found
+                .places
+                .iter()
+                .filter(holds)
+                .find_map(|it| Some((it.lines, it.symbol.as_ref()?)));
+            match place {
+                Some(([first, last], symbol)) => Some((
+                    key("place", &format!("{} {symbol}", file.path)),
+                    one_line(&format!("{}:{first}-{last} {symbol}: {}", file.path, file.why))
+                        .into_owned(),
+                )),
+                None => Some((key("file", &file.path), file.to_string())),
+            }
+            .filter(|(key, _)| !told.contains(key))
+            .filter(|_| {
+                !names_path(work, &file.path)
+                    || (place.is_some() && file.reason == Reason::Identifier)
             })
-            .map(|file| (key("file", &file.path), file.to_string()));
-        self.add("Files that this prompt points at:", lines);
+        };
+        self.add(
+            "Code that this prompt points at:",
+            found.files.iter().take(MOST_FILES).filter_map(line),
+        );
     }
 
-    fn add_owner(&mut self, routing: &Routing, work: &str, told: &HashSet<String>) {
-        // A file's path says whose it is.
-        let has_file = routing.files.iter().any(|file| file.is_exact());
-        let Some(owner) = routing.owner().filter(|_| !has_file) else { return };
+    fn add_owner(&mut self, work: &str, told: &HashSet<String>, call: &Call<'_>) -> Result<()> {
         let said = content_words(work);
+        if said.len() < LEAST_WORDS {
+            return Ok(());
+        }
+        let router =
+            Router::load(call.store(), &call.router_options().source(SourceEvidence::IfIndexed))?;
+        // An only repo owns everything, which is no news.
+        if router.is_one_product() {
+            return Ok(());
+        }
+        // Only this model's verdict is a probability.
+        let routing = router.route(work, Scoring::Evidence)?;
+        let Some(owner) = routing.owner() else { return Ok(()) };
         let is_said = content_words(&owner.name).iter().all(|word| said.contains(word));
         let key = key("repo", &owner.name);
         let terms = owner.evidence.iter().map(|found| found.via.as_ref().unwrap_or(&found.term));
         let evidence: HashSet<_> = terms.flat_map(|term| content_words(term)).collect();
-        let is_likely = owner.score >= LEAST_PROBABILITY
-            && said.len() >= LEAST_WORDS
-            && evidence.len() >= LEAST_WORDS_OF_EVIDENCE;
+        let is_likely =
+            owner.score >= LEAST_PROBABILITY && evidence.len() >= LEAST_WORDS_OF_EVIDENCE;
         if is_likely && !is_said && !told.contains(&key) {
             self.text += &format!("The repo that probably owns this: {owner}\n");
             self.keys.push(key);
         }
+        Ok(())
     }
 
     fn add(&mut self, heading: &str, lines: impl Iterator<Item = (String, String)>) {

@@ -8,12 +8,12 @@ fn the_tools_cost_few_tokens_and_search_at_most_two_hundred() {
     let definitions = Project::empty().toolbox.definitions();
     let names: Vec<_> = definitions.iter().map(|tool| tool.name).collect();
     assert_eq!(names, every_call("").iter().map(|(name, _)| *name).collect::<Vec<_>>());
-    assert_eq!(names.len(), 10);
+    assert_eq!(names.len(), 12);
     let for_the_model = definitions.iter().map(|tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.input_schema}));
     let count = |value: Value| TokenCounter::default().count(&value.to_string());
     let search = count(for_the_model.clone().find(|tool| tool["name"] == "search").unwrap());
     let tokens = count(Value::from_iter(for_the_model));
-    assert!(search <= 200 && tokens <= 2_400, "{search}, {tokens}");
+    assert!(search <= 200 && tokens <= 2_800, "{search}, {tokens}");
 }
 
 #[test]

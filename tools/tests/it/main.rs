@@ -3,6 +3,7 @@
 mod arguments;
 mod brief;
 mod caps;
+mod code;
 mod definitions;
 mod freshness;
 mod hosts;
@@ -92,6 +93,8 @@ impl Project {
 fn every_call(text: &str) -> Vec<(&'static str, Value)> {
     vec![
         ("brief", json!({"text": text})),
+        ("code", json!({"text": text})),
+        ("impact", json!({"paths": ["services"]})),
         ("find_notes", json!({"query": text})),
         ("load_notes", json!({"paths": ["approaches/webhook-retries.md", text]})),
         ("remember", json!({"title": "A lesson", "text": text})),
