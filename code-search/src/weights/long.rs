@@ -3,51 +3,51 @@
 use super::features::FileFeatures;
 
 pub(super) const WEIGHTS: FileFeatures = FileFeatures {
-    text: 0.165,            // fitted, at least 0
-    text_title: 0.722,      // fitted, at least 0
+    text: 0.422,            // fitted, at least 0
+    text_title: 0.993,      // fitted, at least 0
     text_prose: 0.0,        // fitted, at least 0
-    symbols: 0.817,         // fitted, at least 0
-    symbols_title: 0.353,   // fitted, at least 0
-    path: 0.568,            // fitted, at least 0
-    path_title: 0.485,      // fitted, at least 0
-    unit: 0.354,            // fitted, at least 0
-    unit_title: 0.312,      // fitted, at least 0
-    unit_prose: 0.55,       // fitted, at least 0
-    next_units: 0.941,      // fitted, at least 0
-    unit_name: 0.229,       // fitted, at least 0
-    unit_name_title: 0.532, // fitted, at least 0
-    name_in_title: 0.438,   // fitted, at least 0
-    name_in_text: 0.507,    // fitted, at least 0
-    covers: 1.121,          // fitted, at least 0
+    symbols: 0.946,         // fitted, at least 0
+    symbols_title: 0.418,   // fitted, at least 0
+    path: 0.747,            // fitted, at least 0
+    path_title: 0.588,      // fitted, at least 0
+    unit: 0.637,            // fitted, at least 0
+    unit_title: 0.508,      // fitted, at least 0
+    unit_prose: 0.741,      // fitted, at least 0
+    next_units: 1.111,      // fitted, at least 0
+    unit_name: 0.349,       // fitted, at least 0
+    unit_name_title: 0.433, // fitted, at least 0
+    name_in_title: 0.394,   // fitted, at least 0
+    name_in_text: 0.417,    // fitted, at least 0
+    covers: 0.784,          // fitted, at least 0
     named_in_title: 0.601,  // fitted, at least 0
-    named_in_body: 0.69,    // fitted, at least 0
-    path_given: 1.184,      // fitted, at least 0
-    linked: 1.01,           // fitted, at least 0
-    defines_title: 0.111,   // fitted, at least 0
+    named_in_body: 0.58,    // fitted, at least 0
+    path_given: 1.229,      // fitted, at least 0
+    linked: 1.011,          // fitted, at least 0
+    defines_title: 0.0,     // fitted, at least 0
     defines_body: 0.0,      // fitted, at least 0
-    defines_member: 0.525,  // fitted, at least 0
+    defines_member: 0.476,  // fitted, at least 0
     defines_all: 5.0,       // chosen
-    identifiers: 0.925,     // fitted, at least 0
-    quote: 0.193,           // fitted, at least 0
-    message: 0.823,         // fitted, at least 0
-    frame: 0.729,           // fitted, at least 0
-    in_trace: 0.733,        // fitted, at least 0
-    commit: 0.646,          // fitted, at least 0
-    commit_title: 0.747,    // fitted, at least 0
-    votes: 0.66,            // fitted, at least 0
-    votes_title: 0.648,     // fitted, at least 0
-    with_tests: 1.125,      // fitted, at least 0
-    changes: -0.595,        // fitted
-    recent: 0.444,          // fitted, at least 0
-    named_by: -0.489,       // fitted
-    length: 0.105,          // fitted
-    is_declaration: -0.998, // fitted
+    identifiers: 0.706,     // fitted, at least 0
+    quote: 0.105,           // fitted, at least 0
+    message: 0.754,         // fitted, at least 0
+    frame: 0.754,           // fitted, at least 0
+    in_trace: 0.78,         // fitted, at least 0
+    commit: 0.895,          // fitted, at least 0
+    commit_title: 0.935,    // fitted, at least 0
+    votes: 0.343,           // fitted, at least 0
+    votes_title: 0.498,     // fitted, at least 0
+    with_tests: 0.881,      // fitted, at least 0
+    changes: -0.412,        // fitted
+    recent: 0.445,          // fitted, at least 0
+    named_by: -0.03,        // fitted
+    length: 0.021,          // fitted
+    is_declaration: -0.925, // fitted
     is_test: -1.5,          // chosen
     is_example: -3.0,       // chosen
     is_vendored: -3.0,      // chosen
     is_document: -3.5,      // chosen
     is_config: -2.5,        // chosen
-    unit_strength: 0.439,   // fitted, at least 0
-    no_history: 1.323,      // fitted
-    bias: -0.519,           // fitted
+    unit_strength: 1.504,   // fitted, at least 0
+    no_history: 1.902,      // fitted
+    bias: -0.744,           // fitted
 };
