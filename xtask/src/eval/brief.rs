@@ -1,4 +1,4 @@
-//! What the brief holds at a small cap, and how often the hook speaks when it should not.
+//! What the brief holds, and how often the hook speaks when it should not.
 
 use std::collections::HashSet;
 use std::fs;
@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use orienteer::tools::{Brief, Cache, Disk, ReadOptions, Toolbox};
-use ownership_router::{Options, Scan, SourceEvidence};
 use serde::Deserialize;
 use vault_qa::Vault;
 
 use super::{json_lines, percent};
+use crate::issues::{self, Issue, Project};
 use crate::shell;
 
+/// The cap for questions and notes. Issues have the default one.
 const TOKENS: usize = 800;
 /// Small talk and chores, half of them with a word that often names a repo. A model wrote them.
 const EVERYDAY: &str = include_str!("../../data/everyday-prompts.txt");
 
-const LEAST_WITH_FILE: f64 = 75.0;
 const MOST_BEHIND_ASK: f64 = 5.0;
 const MOST_SPOKEN: usize = 3;
 
@@ -26,19 +26,15 @@ const MOST_SPOKEN: usize = 3;
 pub(crate) struct Args {
     /// Routing and question sets, or folders of them. The sample project is always measured
     dirs: Vec<PathBuf>,
+    /// Sets of issues, and the folder of their git directories
+    #[arg(long, num_args = 2, value_names = ["SETS", "MIRRORS"])]
+    issues: Vec<PathBuf>,
     /// Fail if a target is missed
     #[arg(long)]
     check: bool,
     /// Print each prompt for which the hook speaks
     #[arg(long)]
     misses: bool,
-}
-
-#[derive(Deserialize)]
-struct Report {
-    text: String,
-    #[serde(default)]
-    files: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -62,17 +58,22 @@ pub(super) fn run(args: &Args) -> Result<()> {
             missed += usize::from(!is_met);
         }
     };
-    show("pottery", workspace(&shell::root().join("examples/pottery"), &[], args)?);
+    show("pottery", vec![hook(&shell::root().join("examples/pottery"), args)?]);
     for dir in &args.dirs {
         let sets = |marker| super::sets(dir, marker);
         let (reports, questions) = (sets("tickets.jsonl"), sets("questions.jsonl"));
         ensure!(reports.is_ok() || questions.is_ok(), "{} holds no set", dir.display());
         for (set, folder) in reports.unwrap_or_default() {
-            let reports = json_lines(&folder.join("tickets.jsonl"))?;
-            show(&set, workspace(&folder.join("workspace"), &reports, args)?);
+            show(&set, vec![hook(&folder.join("workspace"), args)?]);
         }
         for (set, folder) in questions.unwrap_or_default() {
             show(&set, vec![citations(&folder)?]);
+        }
+    }
+    if let [sets, mirrors] = &args.issues[..] {
+        let issues = issues::Args { sets: sets.clone(), mirrors: mirrors.clone() };
+        for (set, all) in issues.sets()? {
+            show(&set, rows(&issues.each(&all, |at, project| brief(&all[at], project))?));
         }
     }
     print!("\n{}", saved_notes()?);
@@ -80,15 +81,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Scans a copy of the workspace, then tries the hook and the brief on it.
-fn workspace(folder: &Path, reports: &[Report], args: &Args) -> Result<Vec<Row>> {
+/// Tries the hook on a copy of the workspace, whose indexes are built.
+fn hook(folder: &Path, args: &Args) -> Result<Row> {
     let scratch = tempfile::tempdir()?;
     let root = scratch.path().join("workspace");
     shell::output(shell::command("cp").args(["-R", "--no-preserve=mode"]).args([folder, &root]))?;
     let read = ReadOptions::new().threads(2).cache(Cache::new(scratch.path().join("cache")));
-    let options = Options::new().read(read.clone()).source(SourceEvidence::On);
-    Scan::run(&Disk::open(&root)?, &options, jiff::Timestamp::UNIX_EPOCH)?;
-    let toolbox = Toolbox::open(&root)?.read(read).tokens(TOKENS);
+    let toolbox = Toolbox::open(&root)?.read(read.clone());
+    toolbox.build_cache(&read)?;
 
     let mut spoken = 0;
     for prompt in EVERYDAY.lines() {
@@ -99,22 +99,68 @@ fn workspace(folder: &Path, reports: &[Report], args: &Args) -> Result<Vec<Row>>
         }
     }
     let result = format!("{spoken} of {}", EVERYDAY.lines().count());
-    let mut rows = vec![("Everyday prompts that the hook answers", result, spoken <= MOST_SPOKEN)];
+    Ok(("Everyday prompts that the hook answers", result, spoken <= MOST_SPOKEN))
+}
 
-    let reports = Vec::from_iter(reports.iter().filter(|report| !report.files.is_empty()));
-    let mut named = 0;
-    for report in &reports {
-        named += usize::from(names_any(&toolbox, &report.text, &report.files)?);
-    }
-    if !reports.is_empty() {
-        let share = percent(named, reports.len());
-        rows.push((
-            "Briefs that name a changed file",
-            format!("{share:.1}%"),
-            share >= LEAST_WITH_FILE,
-        ));
-    }
-    Ok(rows)
+/// What one brief holds.
+struct Held {
+    file: bool,
+    line: bool,
+    /// `None` if the fix changed no test.
+    test: Option<bool>,
+    tokens: usize,
+    bytes: usize,
+    bytes_of_docs: usize,
+}
+
+fn brief(issue: &Issue, Project { tree, read, git }: &Project) -> Result<Held> {
+    let toolbox = Toolbox::on(tree.clone()).read(read.clone()).git(git.clone());
+    let brief = toolbox.run(Brief::new(&issue.text))?;
+    let section =
+        |name| brief.sections.iter().find(|it| it.name == name).map_or("", |it| &*it.text);
+    let lines = section("owner")
+        .lines()
+        .filter_map(|line| line.strip_prefix("- ").or(line.strip_prefix("Or: ")));
+    let named = Vec::from_iter(
+        lines
+            .flat_map(|line| line.split([' ', ',']))
+            .map(|word| word.split_once(':').unwrap_or((word, ""))),
+    );
+    let has_line = |(path, lines): &(&str, &str)| {
+        let (first, last) = lines.trim_end_matches(':').split_once('-')?;
+        Some(issue.has_line(path, [first.parse().ok()?, last.parse().ok()?]))
+    };
+    Ok(Held {
+        file: named.iter().any(|(path, _)| issue.is_right(path)),
+        line: named.iter().any(|place| has_line(place) == Some(true)),
+        test: (!issue.tests.is_empty())
+            .then(|| named.iter().any(|(path, _)| issue.tests.iter().any(|test| test == path))),
+        tokens: brief.tokens,
+        bytes: brief.text.len(),
+        bytes_of_docs: section("vault").len(),
+    })
+}
+
+fn rows(all: &[Held]) -> Vec<Row> {
+    let at_least = |measure, least: f64, is_met: fn(&Held) -> Option<bool>| {
+        let all = Vec::from_iter(all.iter().filter_map(is_met));
+        let share = percent(all.iter().filter(|is_met| **is_met).count(), all.len());
+        (!all.is_empty()).then(|| (measure, format!("{share:.0}%"), share >= least))
+    };
+    let docs =
+        percent(all.iter().map(|it| it.bytes_of_docs).sum(), all.iter().map(|it| it.bytes).sum());
+    let mut tokens = Vec::from_iter(all.iter().map(|it| it.tokens));
+    tokens.sort_unstable();
+    let rows = [
+        at_least("Briefs that name a changed file", 85.0, |it| Some(it.file)),
+        at_least("… a changed test", 65.0, |it| it.test),
+        at_least("… a changed line", 55.0, |it| Some(it.line)),
+        Some(("The share of docs in their text", format!("{docs:.0}%"), docs <= 15.0)),
+        tokens
+            .get(tokens.len() / 2)
+            .map(|median| ("Their median tokens", median.to_string(), *median <= 700)),
+    ];
+    rows.into_iter().flatten().collect()
 }
 
 fn citations(set: &Path) -> Result<Row> {

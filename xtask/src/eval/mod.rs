@@ -27,7 +27,7 @@ pub(crate) enum Eval {
     Qa(qa::Args),
     /// Whether saved notes come back for tasks in other words
     Remember,
-    /// What a brief of 800 tokens holds, and how often the hook speaks needlessly
+    /// What a brief holds, and how often the hook speaks needlessly
     Brief(brief::Args),
     /// The tokens that one look-up costs a model, by hand and through the tools
     Reading {

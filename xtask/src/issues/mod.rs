@@ -7,23 +7,23 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use code_search::fitting::Changed;
 use code_search::{Cache, CodeIndex, Git, Limits, Options, ReadOptions};
+use plaintext::SharedStore;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::tree::Tree;
+use self::tree::Tree;
 use crate::shell;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub(crate) struct Args {
     /// A folder of sets, each a file NAME.jsonl, or one such file
-    sets: PathBuf,
+    pub(crate) sets: PathBuf,
     /// The folder of their git directories, each at OWNER+NAME/repo
-    mirrors: PathBuf,
+    pub(crate) mirrors: PathBuf,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -47,7 +47,7 @@ enum Files {
 
 /// A project as it was at an issue's commit.
 pub(crate) struct Project {
-    pub(crate) tree: Arc<Tree>,
+    pub(crate) tree: SharedStore,
     pub(crate) read: ReadOptions,
     pub(crate) git: Git,
 }
@@ -74,7 +74,7 @@ impl Issue {
 impl Project {
     pub(crate) fn index(&self) -> Result<CodeIndex> {
         let options = Options::new().read(self.read.clone()).git(self.git.clone());
-        Ok(CodeIndex::load(Arc::clone(&self.tree), &options)?)
+        Ok(CodeIndex::load(self.tree.clone(), &options)?)
     }
 }
 
@@ -115,7 +115,7 @@ impl Args {
                     shell::run(shell::command("cp").arg("-al").args([cache(at - 1), cache(at)]))?;
                 }
                 let Issue { repo, commit, .. } = &issues[at];
-                let tree = Arc::new(Tree::open(&mirror(&self.mirrors, repo), commit)?);
+                let tree = SharedStore::new(Tree::open(&mirror(&self.mirrors, repo), commit)?);
                 let read = ReadOptions::new().cache(Cache::new(cache(at)));
                 work(at, &Project { tree, read, git: git_at(commit) }).context(commit.clone())
             };
