@@ -12,6 +12,7 @@ pages! {
     agents: "../docs/agents.md",
     architecture: "../docs/architecture.md",
     cache: "../docs/cache.md",
+    code_search: "../docs/code-search.md",
     embeddings: "../docs/embeddings.md",
     files: "../docs/files.md",
     knowledge_index: "../docs/knowledge-index.md",
