@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::cues::Cues;
 use super::{in_word, is_placeholder, run_end, runs};
 
 /// A name that ends in one of these, in any case and with any separators, holds a secret.
@@ -43,6 +44,12 @@ const STATEMENTS: [&str; 8] = [
     "create user ", "alter user ", "create role ", "alter role ", "create login ", "alter login ",
     "set password ", "grant all ",
 ];
+/// Each word that [`find`] asks about holds one of these.
+#[rustfmt::skip]
+static CUES: Cues = Cues::new(&[
+    "key", "token", "secret", "pass", "pw", "credential", "auth", "pat", "sig", "-u", "bearer",
+    "basic", "by",
+]);
 /// A value is judged by this many bytes, which keeps the work linear.
 const JUDGED: usize = 256;
 
@@ -60,10 +67,9 @@ enum Sign {
 }
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let (mut found, mut previous) = (Vec::<Range<usize>>::new(), "");
-    for word in runs(text, in_word) {
+    let mut found = Vec::<Range<usize>>::new();
+    for (before, word) in CUES.words(text) {
         let name = &text[word.clone()];
-        let before = std::mem::replace(&mut previous, name);
         if name.len() > 128 || found.last().is_some_and(|last| word.start < last.end) {
             continue;
         }
@@ -79,14 +85,14 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 
 /// `before` is the word before the name, as in `API key`.
 fn sign_of_name(name: &str, before: &str) -> Option<Sign> {
-    // Nearly every word of a text stops here.
-    let is_hint = |three: &[u8]| {
-        matches!(
-            &[three[0] | 0x20, three[1] | 0x20, three[2] | 0x20],
-            b"key" | b"tok" | b"sec" | b"pas" | b"pwd" | b"cre" | b"aut" | b"pat" | b"sig"
-        )
+    // `path`, `design` and `author` are common, and their cues only a part of a word.
+    let is_plain = name.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    let is_known = |known: &[&str]| {
+        known.iter().any(|it| {
+            name.len() >= it.len() && name[name.len() - it.len()..].eq_ignore_ascii_case(it)
+        })
     };
-    if !name.as_bytes().windows(3).any(is_hint) && !name.ends_with("_PW") {
+    if is_plain && !is_known(&SECRET_ENDINGS) && !is_known(&DOUBTFUL_WORDS) && !is_known(&["pwd"]) {
         return None;
     }
     let mut spaced = String::new();
@@ -197,7 +203,7 @@ fn is_variable(before: &str, is_spaced: bool, value: &str, after: &str) -> bool 
     if !value.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_') {
         return false;
     }
-    let is_argument = after.starts_with([',', ')']);
+    let is_argument = after.starts_with([',', ')']) || after.starts_with(" or ");
     let names_secret = sign_of_name(value, "") == Some(Sign::Strong);
     let is_statement = is_argument
         || after.starts_with(';')

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::assignments::{is_blank, is_value, value_at};
-use super::{in_word, run_end, runs};
+use super::cues::Cues;
+use super::{in_word, run_end};
 
 /// How a program takes its password.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,14 +29,19 @@ const SUBCOMMANDS: [&str; 12] = [
     "ssh", "scp", "sftp", "rsync", "ping", "info", "get", "set", "keys", "monitor", "flushall",
     "shutdown",
 ];
+/// Each program that [`find`] knows holds one of these.
+#[rustfmt::skip]
+static CUES: Cues = Cues::new(&[
+    "sql", "mariadb", "sshpass", "mongo", "login", "-cli", "ldap", "pdp", "thin", "oci",
+]);
 /// A command is judged by this many bytes, which keeps the work linear.
 const JUDGED: usize = 512;
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let (mut found, mut previous) = (Vec::new(), "");
-    for word in runs(text, in_word) {
+    let mut found = Vec::new();
+    for (before, word) in CUES.words(text) {
         let name = &text[word.clone()];
-        let form = match (std::mem::replace(&mut previous, name), name) {
+        let form = match (before, name) {
             (_, "mysql" | "mysqldump" | "mysqladmin" | "mysqlimport" | "mysqlcheck") => {
                 Form::Attached
             }

@@ -13,6 +13,7 @@
 
 mod assignments;
 mod commands;
+mod cues;
 mod shapes;
 
 use std::borrow::Cow;
