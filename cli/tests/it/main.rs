@@ -6,6 +6,7 @@ mod general;
 mod home;
 mod hook;
 mod hook_clients;
+mod leaks;
 mod manual;
 mod mcp;
 #[cfg(feature = "embeddings")]

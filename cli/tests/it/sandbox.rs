@@ -162,7 +162,7 @@ impl Run {
     }
 }
 
-fn files_below(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub(crate) fn files_below(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut files = BTreeMap::new();
     let mut pending = vec![root.to_owned()];
     while let Some(path) = pending.pop() {

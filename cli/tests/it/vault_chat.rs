@@ -12,7 +12,7 @@ use crate::vault_answer::{ASKED, NOTE, vault};
 const KEY: &str = "made-up-for-this-test";
 
 #[derive(Clone)]
-enum Reply {
+pub(crate) enum Reply {
     /// A status with any further header lines, and a body.
     Http(&'static str, String),
     Hangup,
@@ -20,12 +20,12 @@ enum Reply {
     Stall,
 }
 
-struct Request {
+pub(crate) struct Request {
     head: String,
-    body: Value,
+    pub(crate) body: Value,
 }
 
-fn says(content: impl ToString) -> Reply {
+pub(crate) fn says(content: impl ToString) -> Reply {
     let completion = json!({"choices": [{"message": {"content": content.to_string()}}]});
     Reply::Http("200 OK", completion.to_string())
 }
@@ -57,7 +57,7 @@ fn answer_with(sandbox: &Sandbox, script: &[Reply], flags: &[&str]) -> (Run, Vec
 }
 
 /// Hands each connection to `server` for as long as `client` runs.
-fn listen<T: Send>(
+pub(crate) fn listen<T: Send>(
     server: impl FnMut(TcpStream) -> T + Send,
     client: impl FnOnce(SocketAddr) -> Run,
 ) -> (Run, Vec<T>) {
@@ -75,7 +75,7 @@ fn listen<T: Send>(
     })
 }
 
-fn serve(mut stream: impl Read + Write, reply: &Reply) -> Request {
+pub(crate) fn serve(mut stream: impl Read + Write, reply: &Reply) -> Request {
     let (mut reader, mut head) = (BufReader::new(&mut stream), String::new());
     while reader.read_line(&mut head).unwrap() > 2 {}
     let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
