@@ -63,6 +63,7 @@ pub mod frontmatter;
 pub mod git;
 #[doc(hidden)]
 pub mod json;
+pub mod kinds;
 #[cfg(feature = "markdown")]
 #[doc(hidden)]
 pub mod markdown;

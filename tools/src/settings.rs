@@ -57,7 +57,7 @@ pub struct Settings {
     /// How many of those may be wiki pages or docs.
     #[serde(deserialize_with = "count")]
     pub vault_pages: Option<usize>,
-    /// Groups of words or phrases that mean the same in a question to the vault.
+    /// Groups of words or phrases that mean the same, in every search.
     #[serde(deserialize_with = "groups")]
     pub synonyms: Vec<Vec<String>>,
     /// Whether a sentence model that the host has granted is used. The default is that it is.
@@ -160,6 +160,7 @@ impl Settings {
     /// The options for scanning and routing.
     pub fn router_options(&self) -> ownership_router::Options {
         let options = ownership_router::Options::new().read(self.scoped(ReadOptions::new()));
+        let options = self.synonyms.iter().fold(options, ownership_router::Options::synonym_group);
         match self.codeowners {
             Some(dialect) => options.codeowners(dialect),
             None => options,

@@ -42,7 +42,7 @@ fn home_itself_is_neither_walked_nor_written_unless_it_is_named() {
             &["task", "start", "K-1", "Fire it"],
             &["notes", "add", "--tag", "glaze", "--title", "Glaze", "Stir it first."],
         ] {
-            assert!(at_home(&sandbox, dir, args).error().contains("home folder"), "{args:?}");
+            assert!(at_home(&sandbox, dir, args).error().contains("with --root"), "{args:?}");
         }
     }
     let names = fs::read_dir(sandbox.home()).unwrap().map(|entry| entry.unwrap().file_name());

@@ -196,7 +196,7 @@ fn private_text_and_credentials_stay_where_they_are() {
         }
 
         let listed = case.sandbox.git(&["ls-files", "--cached", "--others", "--exclude-standard"]);
-        assert!(listed.contains("profiles.terms") && !listed.contains(".aid/"), "{listed}");
+        assert!(listed.contains("registry.json") && !listed.contains(".aid/"), "{listed}");
         for (path, text) in case.written() {
             [key, unread].iter().for_each(|secret| assert_lacks(&path, &text, secret));
             let is_staged = listed.lines().any(|file| path == Path::new("project").join(file));

@@ -59,7 +59,7 @@ pub(crate) fn folders(
 
 /// Whether a wildcard may match `entry`: it is a folder, and not hidden, `node_modules` or a link.
 pub(crate) fn is_plain_folder(entry: &Entry) -> bool {
-    let is_hidden = entry.name.starts_with('.') || entry.name == "node_modules";
+    let is_hidden = entry.name.starts_with('.') || plaintext::walk::is_installed(&entry.name);
     entry.is_dir() && entry.target.is_none() && !is_hidden
 }
 

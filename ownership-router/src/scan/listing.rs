@@ -22,9 +22,6 @@ pub(crate) enum FileKind {
     Code(Language),
 }
 
-/// Folders of other people's work and of build output that a walk enters, since they may hold pages.
-const FOREIGN: [&str; 8] =
-    ["vendor", "vendored", "thirdparty", "dist", "target", "obj", "deps", "coverage"];
 #[rustfmt::skip]
 const BOILERPLATE: [&str; 12] = [
     "changelog", "changes", "history", "license", "licence", "notice", "copying", "contributing",
@@ -116,7 +113,8 @@ fn kind(path: &str) -> Option<FileKind> {
         .find_map(|root| path.split_once(root))
         .map_or(path::parent(path), |(above, _)| above);
     let folders = || layout.split('/');
-    if folders().any(|folder| folder.starts_with('.') || FOREIGN.contains(&folder)) {
+    // A walk enters some such folders, since they may hold pages.
+    if folders().any(|folder| folder.starts_with('.') || walk::may_be_foreign(folder)) {
         return None;
     }
     let is_prose = path::is_note(&name) || matches!(extension, "mdx" | "rst" | "adoc");

@@ -99,9 +99,28 @@ pub fn is_folded_key(term: &str) -> bool {
             || (digit_runs > 0 && (term.starts_with("akia") || PREFIXES.iter().any(has_prefix))))
 }
 
+/// The [`runs`] of at least `shortest` bytes. Looking that far ahead skips most of a text unread.
+fn long_runs(
+    text: &str,
+    shortest: usize,
+    accept: impl Fn(u8) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let mut start = end;
+        while let Some(gap) =
+            text.as_bytes().get(start..start + shortest)?.iter().rposition(|it| !accept(*it))
+        {
+            start += gap + 1;
+        }
+        end = run_end(text, start + shortest, &accept);
+        Some(start..end)
+    })
+}
+
 fn find_keys(text: &str, part: Range<usize>, found: &mut Vec<Range<usize>>) {
     let in_token = |byte| in_word(byte) || matches!(byte, b'.' | b'+' | b'/');
-    for run in runs(&text[part.clone()], in_token).filter(|run| run.len() >= 14) {
+    for run in long_runs(&text[part.clone()], 14, in_token) {
         let start = part.start + run.start;
         let token = &text[start..part.start + run.end];
         let shifted = |range: Range<usize>| start + range.start..start + range.end;

@@ -1,6 +1,7 @@
 //! What the names of folders and files say about them.
 
 use super::reason::Reason;
+use crate::kinds::{self, FileKind};
 use crate::{Entry, path};
 
 /// Below these, a folder's name is the author's own word, as in `docs/vendor/`.
@@ -77,6 +78,17 @@ impl Place {
     }
 }
 
+/// Whether a package manager fills the folders of this name, wherever they are.
+pub fn is_installed(name: &str) -> bool {
+    Place { is_authored: true, ..Place::default() }.omits("", name) == Some(Reason::Vendored)
+}
+
+/// Whether a folder of this name holds other people's code or a build's output, if a manifest is beside it.
+pub fn may_be_foreign(name: &str) -> bool {
+    let reason = Place { has_manifest: true, ..Place::default() }.omits("", name);
+    matches!(reason, Some(Reason::Vendored | Reason::Generated))
+}
+
 /// For a manifest, whether its tool writes to `build/`.
 fn writes_build(name: &str) -> Option<bool> {
     match name {
@@ -94,13 +106,9 @@ pub(super) fn is_manifest(name: &str) -> bool {
 
 /// Whether a file holds a program. A shell script does not make a project of a folder.
 pub(super) fn is_code(name: &str) -> bool {
-    #[rustfmt::skip]
-    const EXTENSIONS: [&str; 32] = [
-        "c", "cc", "cjs", "clj", "cpp", "cs", "dart", "erl", "ex", "fs", "go", "hs", "java", "jl",
-        "js", "jsx", "kt", "lua", "m", "mjs", "ml", "php", "py", "rb", "rs", "scala", "svelte",
-        "swift", "ts", "tsx", "vue", "zig",
-    ];
-    name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
+    let is_chore =
+        matches!(kinds::extension(name), "bash" | "bat" | "cmd" | "ps1" | "sh" | "sql" | "zsh");
+    FileKind::of(name) == Some(FileKind::Code) && !is_chore
 }
 
 /// Whether a folder is where a workspace keeps the scripts that look after its clones.
@@ -111,13 +119,6 @@ pub(super) fn holds_chores(name: &str) -> bool {
 /// Whether a hidden folder holds what git, an editor or we wrote.
 pub(super) fn is_state(name: &str) -> bool {
     matches!(name, ".git" | ".aid" | ".obsidian" | ".repo-orchestrator" | crate::LOCAL_DIR)
-}
-
-pub(super) fn is_among_tests(path: &str) -> bool {
-    let is_for_tests = |name: &str| {
-        matches!(name.trim_matches('_'), "test" | "tests" | "testdata" | "fixture" | "fixtures")
-    };
-    path::parent(path).split('/').any(is_for_tests)
 }
 
 /// Whether `path`, in the hidden folder `name`, is where people write for contributors or agents.

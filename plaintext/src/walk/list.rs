@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::conventions;
 use super::reason::Reason;
 use super::scope::{Rules, Scope, sorted};
+use crate::kinds::Role;
 use crate::{Entry, EntryKind, FileError, LOCAL_DIR, Warning, path};
 
 /// Fewer folders than this are listed sooner than a thread starts.
@@ -162,9 +162,16 @@ impl Walk<'_, '_> {
         let (mut found, mut folders) = (Listing::default(), Vec::new());
         for entry in entries.iter().filter(|entry| !matches!(&*entry.name, ".git" | LOCAL_DIR)) {
             let path = path::join(dir, &entry.name);
-            let may_hold_wanted =
-                entry.is_dir() || (entry.is_skipped_folder && !conventions::is_among_tests(&path));
-            if !may_hold_wanted && !(self.keep)(&path) {
+            let is_wanted = match entry.kind {
+                EntryKind::File => (self.keep)(&path),
+                EntryKind::Dir => true,
+                // Tests hold odd links on purpose.
+                _ if matches!(Role::below(dir), Role::Test | Role::Fixture) => {
+                    path::is_page(&path) && (self.keep)(&path)
+                }
+                _ => entry.is_skipped_folder || (self.keep)(&path),
+            };
+            if !is_wanted {
                 continue;
             }
             let reason = self.scope.omits(&rules, &path, entry, entries);

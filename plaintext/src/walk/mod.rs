@@ -16,6 +16,7 @@ mod workspace;
 
 use crate::{FileError, ReadOptions, Source, Warning};
 pub use audience::Audience;
+pub use conventions::{is_installed, may_be_foreign};
 pub use list::{LeftOut, Listing};
 pub use reason::Reason;
 pub use scope::Scope;

@@ -102,7 +102,7 @@ impl<'a> Scope<'a> {
         Self { mode: Mode::Code, ..Self::new(source, options) }
     }
 
-    /// Leaves out only what git ignores, hidden folders and `node_modules`: for the targets of links.
+    /// Leaves out only what git ignores, hidden folders and installed packages: for the targets of links.
     pub fn git_only(source: &'a dyn Source, options: &ReadOptions) -> Self {
         Self { mode: Mode::GitOnly, ..Self::new(source, &options.silent()) }
     }
@@ -257,7 +257,8 @@ impl<'a> Scope<'a> {
 
     fn omits_by_name(&self, rules: &Rules, full: &str) -> Option<Reason> {
         let (parent, name) = (path::file_name(path::parent(full)), path::file_name(full));
-        let applies = self.mode != Mode::GitOnly || name.starts_with('.') || name == "node_modules";
+        let applies =
+            self.mode != Mode::GitOnly || name.starts_with('.') || conventions::is_installed(name);
         rules.place.omits(parent, name).filter(|_| applies)
     }
 

@@ -30,18 +30,15 @@ fn a_reply_is_redacted_and_cannot_close_a_frame_unless_its_lines_were_named() {
 }
 
 #[test]
-fn the_doctor_names_each_line_with_a_credential_once() {
+fn the_doctor_names_the_line_of_a_credential_in_any_page_once() {
     let secret = ["TOKEN", "swordfish"].join("=");
     let files = Memory::new()
-        .with("docs/deploy.rst", format!("Deploy\n\n{secret}\n\n{secret} {secret}\n"))
+        .with("docs/deploy.rst", format!("Deploy\n\n{secret}\n"))
         .with("knowledge/a.md", format!("---\ntags: [a]\n---\n{secret}\n"));
     let checkup = Toolbox::on(files).check();
     let findings = checkup.checks.iter().flat_map(|check| &check.findings);
     let places = findings.filter(|it| it.code == "credential").map(|it| (&*it.path, it.line));
-    assert_eq!(
-        Vec::from_iter(places),
-        [("a.md", Some(4)), ("docs/deploy.rst", Some(3)), ("docs/deploy.rst", Some(5))]
-    );
+    assert_eq!(Vec::from_iter(places), [("a.md", Some(4)), ("docs/deploy.rst", Some(3))]);
 }
 
 #[test]

@@ -80,3 +80,27 @@ fn a_knowledge_folder_that_is_missing_is_traced_to_its_setting() {
     project.write(Settings::FILE, "knowledge = 'nope'");
     assert!(project.toolbox.check().to_string().contains("; set `knowledge` in orienteer.toml"));
 }
+
+#[test]
+fn one_list_of_synonyms_serves_notes_routing_and_questions() {
+    let files = Memory::new()
+        .with("knowledge/a.md", "---\ntags: [kiln]\n---\n# Kiln\n\nThe kiln cools for 9 hours.\n")
+        .with("services/firing/package.json", "{}")
+        .with("services/firing/kiln.js", "// Cools the kiln.\nfunction kiln() {}")
+        .with("services/till/package.json", "{}")
+        .with("services/till/card.js", "function card() {}");
+    let finds = || {
+        let toolbox = orienteer_tools::Toolbox::on(files.clone());
+        let has = |tool, key: &str, text, found| {
+            toolbox.call(tool, serde_json::json!({key: text})).text.contains(found)
+        };
+        [
+            has("brief", "text", "bertha", "a.md — Kiln"),
+            has("route", "question", "bertha is broken", "kiln.js"),
+            has("search", "text", "bertha", "9 hours"),
+        ]
+    };
+    assert_eq!(finds(), [false; 3]);
+    files.insert(Settings::FILE, "synonyms = [['bertha', 'kiln']]");
+    assert_eq!(finds(), [true; 3]);
+}

@@ -185,9 +185,8 @@ impl<'a> Discovery<'a> {
             let path = path::join(root, &entry.name);
             let reason = match entry.kind {
                 _ if entry.name.starts_with('.') => continue,
-                _ if matches!(&*entry.name, "node_modules" | "__MACOSX" | "__pycache__") => {
-                    continue;
-                }
+                _ if plaintext::walk::is_installed(&entry.name) => continue,
+                _ if matches!(&*entry.name, "__MACOSX" | "__pycache__") => continue,
                 EntryKind::Dir if entry.target.is_some_and(|to| path::is_within(root, &to)) => {
                     "it is a link that loops"
                 }

@@ -1,6 +1,6 @@
 //! What a file is, told by its path: its kind, its language, and the part that it plays.
 
-use plaintext::path;
+use crate::path;
 
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
