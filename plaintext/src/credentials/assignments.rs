@@ -47,8 +47,8 @@ const STATEMENTS: [&str; 8] = [
 /// Each word that [`find`] asks about holds one of these.
 #[rustfmt::skip]
 static CUES: Cues = Cues::new(&[
-    "key", "token", "secret", "pass", "pw", "credential", "auth", "pat", "sig", "-u", "bearer",
-    "basic", "by",
+    "key", "token", "secret", "pass", "pwd", "_pw", "credential", "auth", "pat", "sig", "-u",
+    "bearer", "basic", "by",
 ]);
 /// A value is judged by this many bytes, which keeps the work linear.
 const JUDGED: usize = 256;
