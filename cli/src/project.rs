@@ -9,7 +9,7 @@ use jiff::ZonedDateTime;
 use orienteer::tools::{self, Settings};
 use plaintext::{Disk, Limits, ReadOptions, Text, Warning};
 
-pub(crate) use crate::user::{env_path, home};
+use crate::user::{env_path, home};
 
 static IS_ROOT_NAMED: AtomicBool = AtomicBool::new(false);
 

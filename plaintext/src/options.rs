@@ -217,8 +217,7 @@ impl ReadOptions {
         self.map_indexed(items.len(), |index| work(&items[index]))
     }
 
-    #[doc(hidden)]
-    pub fn map_indexed<T: Send>(
+    pub(crate) fn map_indexed<T: Send>(
         &self,
         total: usize,
         work: impl Fn(usize) -> T + Sync,
@@ -226,7 +225,7 @@ impl ReadOptions {
         self.map_with(total, |(), index| work(index), |()| {})
     }
 
-    /// As `map_indexed`, with a state for each thread. `finish` gets it even after a cancellation.
+    /// Maps `0..total` as [`map`](Self::map) does, with a state for each thread. `finish` gets it even after a cancellation.
     #[doc(hidden)]
     pub fn map_with<S: Default, T: Send>(
         &self,

@@ -153,9 +153,9 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn router_options(&self) -> ownership_router::Options {
-        let options = self.settings.router_options().read(self.toolbox.read.clone());
-        let options = options.source(ownership_router::SourceEvidence::On);
-        match self.toolbox.store.as_disk().filter(|_| self.toolbox.shares_tickets) {
+        let disk = self.toolbox.store.as_disk();
+        let options = self.settings.router_options(disk).read(self.toolbox.read.clone());
+        match disk.filter(|_| self.toolbox.shares_tickets) {
             Some(disk) => options.share_tickets(disk.root()),
             None => options,
         }

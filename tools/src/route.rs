@@ -104,11 +104,8 @@ impl Tool for Route {
             routed.add_impact(name, call)?;
         }
         if !self.paths.is_empty() {
-            let (store, mut options) = (call.store(), call.router_options());
-            if let Some((root, dir)) = store.as_disk().and_then(plaintext::Disk::git_root) {
-                options = options.git_root(root, &dir);
-            }
-            routed.paths = Owners::load(store, &options)?.of_each(&self.paths)?;
+            routed.paths =
+                Owners::load(call.store(), &call.router_options())?.of_each(&self.paths)?;
         }
         Ok(routed)
     }

@@ -136,7 +136,7 @@ impl Settings {
     }
 
     /// `read` with the project's `include` and `exclude`.
-    pub fn scoped(&self, read: ReadOptions) -> ReadOptions {
+    pub(super) fn scoped(&self, read: ReadOptions) -> ReadOptions {
         read.include(&self.include).exclude(&self.exclude)
     }
 
@@ -157,21 +157,22 @@ impl Settings {
         options
     }
 
-    /// The options for scanning and routing.
-    pub fn router_options(&self) -> ownership_router::Options {
-        let options = ownership_router::Options::new().read(self.scoped(ReadOptions::new()));
-        let options = self.synonyms.iter().fold(options, ownership_router::Options::synonym_group);
-        match self.codeowners {
-            Some(dialect) => options.codeowners(dialect),
-            None => options,
+    /// The options for scanning and routing. If `project` was opened with [`Disk::git_environment`],
+    /// the CODEOWNERS of the repository around it applies.
+    pub fn router_options(&self, project: Option<&Disk>) -> ownership_router::Options {
+        let mut options = ownership_router::Options::new().read(self.scoped(ReadOptions::new()));
+        if let Some(dialect) = self.codeowners {
+            options = options.codeowners(dialect);
         }
+        if let Some((root, dir)) = project.and_then(Disk::git_root) {
+            options = options.git_root(root, &dir);
+        }
+        self.synonyms.iter().fold(options, ownership_router::Options::synonym_group)
     }
 
-    /// [`router_options`](Self::router_options) for scanning `project` or naming its owners. If it was
-    /// opened with [`Disk::git_environment`], the CODEOWNERS of the repository around it applies.
+    #[doc(hidden)]
     pub fn owners_options(&self, project: &Disk) -> ownership_router::Options {
-        let roots = project.git_root().into_iter();
-        roots.fold(self.router_options(), |options, (root, dir)| options.git_root(root, &dir))
+        self.router_options(Some(project))
     }
 
     /// The options for asking the vault.

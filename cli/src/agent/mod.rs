@@ -13,6 +13,7 @@ use orienteer::tools::{Brief, Git, Toolbox};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
+use crate::user;
 
 #[derive(clap::Args)]
 pub(crate) struct BriefArgs {
@@ -63,5 +64,5 @@ pub(crate) fn toolbox_without_model(disk: &plaintext::Disk) -> Result<Toolbox> {
     if let Some(now) = project::fixed_time()? {
         toolbox = toolbox.clock(move || now.clone());
     }
-    Ok(project::home().into_iter().fold(toolbox, Toolbox::user_folders))
+    Ok(user::home().into_iter().fold(toolbox, Toolbox::user_folders))
 }

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow};
 use knowledge_index::{Disk, Options, Scope};
 use orienteer::tools::{Error, KnowledgeFinder};
 
-use crate::project::{self, Project};
+use crate::project::Project;
+use crate::user;
 
 #[derive(clap::Args, Default)]
 pub(crate) struct FolderArgs {
@@ -39,7 +40,7 @@ impl FolderArgs {
         settings.index_file = self.index_file.clone().or(settings.index_file);
         settings.scope = self.scope.or(settings.scope);
         let finder = KnowledgeFinder::new(&project.disk, &settings).allow_roots(&self.granted);
-        let finder = project::home().into_iter().fold(finder, KnowledgeFinder::user_folders);
+        let finder = user::home().into_iter().fold(finder, KnowledgeFinder::user_folders);
         self.folder.iter().fold(finder, KnowledgeFinder::named)
     }
 

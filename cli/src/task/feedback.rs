@@ -8,7 +8,7 @@ use task_context::{Feedback, FeedbackFolder, FeedbackPrompt, PendingFeedback, Ph
 
 use super::{Session, args};
 use crate::output::Outcome;
-use crate::project;
+use crate::user;
 
 impl Session<'_> {
     pub(super) fn feedback(&self, args: args::Feedback) -> Result<Outcome> {
@@ -89,7 +89,7 @@ fn pending() -> Result<PendingFeedback> {
 
 /// The feedback folder of `AID_HOME`, where AID keeps what it otherwise keeps in `~/.aid`.
 pub(crate) fn aid_feedback_folder() -> Option<PathBuf> {
-    Some(project::env_path("AID_HOME")?.join("feedback"))
+    Some(user::env_path("AID_HOME")?.join("feedback"))
 }
 
 fn folder() -> Result<PathBuf> {
@@ -97,6 +97,6 @@ fn folder() -> Result<PathBuf> {
         return Ok(folder);
     }
     let home =
-        project::home().context("feedback is kept in your home folder; set HOME or AID_HOME")?;
+        user::home().context("feedback is kept in your home folder; set HOME or AID_HOME")?;
     Ok(home.join(".aid").join("feedback"))
 }

@@ -23,6 +23,7 @@ pub(crate) use feedback::aid_feedback_folder;
 
 use crate::output::{self, Outcome, Output};
 use crate::project::{self, Project};
+use crate::user;
 
 pub(crate) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
     let now = project::now()?;
@@ -58,8 +59,7 @@ pub(crate) fn tracker(disk: Disk, now: &ZonedDateTime) -> Tracker {
 /// The repository of the project at `root`. One in the home folder holds dotfiles, not the project.
 pub(crate) fn repository(root: &Path) -> Option<Repository> {
     let top = GitDirs::around(root)?.top;
-    Repository::discover(root)
-        .filter(|_| top == root || !holds_home(&top, project::home().as_deref()))
+    Repository::discover(root).filter(|_| top == root || !holds_home(&top, user::home().as_deref()))
 }
 
 /// `ORIENTEER_TASK`.

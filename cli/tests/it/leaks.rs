@@ -102,6 +102,9 @@ impl Case {
             &["vault", "ask", QUESTION],
             &["vault", "search", "--json", "loans deployed wage"],
             &["repos", "route", "renewLoan fails for loans"],
+            &["code", "search", "--json", "renewLoan wage deployed"],
+            &["code", "outline", "services"],
+            &["code", "refs", "renewLoan"],
             &["task", "list"],
             &["doctor"],
         ] {

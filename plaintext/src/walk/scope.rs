@@ -116,12 +116,8 @@ impl<'a> Scope<'a> {
 
     /// Whether a walk from the root would find the file at `path`.
     pub fn contains(&mut self, path: &str) -> bool {
-        self.finds(path, Entry::is_file)
-    }
-
-    /// Whether a walk from the root would enter the folder `dir`.
-    pub fn contains_folder(&mut self, dir: &str) -> bool {
-        self.finds(dir, Entry::is_dir)
+        let Ok(path) = path::normalize(path) else { return false };
+        self.why_left_out(&path).is_none() && self.entry(&path).is_some_and(|it| it.is_file())
     }
 
     /// Whether a walk from the root would find a file written at `path`, which need not exist yet.
@@ -168,14 +164,6 @@ impl<'a> Scope<'a> {
         warnings.sort_by(|a, b| a.path.cmp(&b.path).then_with(|| a.cmp(b)));
         warnings.dedup();
         warnings
-    }
-
-    fn finds(&self, path: &str, is_kind: fn(&Entry) -> bool) -> bool {
-        let Ok(path) = path::normalize(path) else { return false };
-        if path.is_empty() {
-            return is_kind(&Entry::dir(""));
-        }
-        self.why_left_out(&path).is_none() && self.entry(&path).is_some_and(|it| is_kind(&it))
     }
 
     pub(super) fn entry(&self, path: &str) -> Option<Entry> {

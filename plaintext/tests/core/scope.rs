@@ -170,7 +170,7 @@ fn a_subfolder_has_the_scope_of_its_project() {
 fn only_what_exists_inside_the_root_is_in_scope() {
     let files = Memory::new().with("a/b.md", "").with(".git/c.md", "");
     let mut scope = Scope::new(&files, &ReadOptions::new());
-    assert!(scope.contains("./a//b.md") && scope.contains_folder("a") && scope.contains_folder(""));
+    assert!(scope.contains("./a//b.md"));
     for path in ["", "a", "a/c.md", "a/b.md/c", "../a/b.md", "/a/b.md", ".git/c.md"] {
         assert!(!scope.contains(path), "{path}");
     }

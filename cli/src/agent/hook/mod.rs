@@ -19,6 +19,7 @@ use self::memory::Memory;
 use super::{setup, worktree};
 use crate::output::{self, Output};
 use crate::project::{self, Project};
+use crate::user;
 
 /// Some subagents get neither the instruction file nor the server's instructions.
 const FOR_SUBAGENTS: &str = "This project has Orienteer. `orienteer brief \"TEXT\"` gives the code, \
@@ -57,7 +58,7 @@ fn respond(named: Option<PathBuf>, out: &Output) -> Result<()> {
 
 /// The folder that the session began in, where the client says.
 fn started_in() -> Option<PathBuf> {
-    project::env_path("CLAUDE_PROJECT_DIR")
+    user::env_path("CLAUDE_PROJECT_DIR")
 }
 
 /// The project to answer for, and whether that is in another worktree than the session began in.

@@ -22,6 +22,7 @@ use tokio::sync::Mutex;
 use super::worktree;
 use crate::output::Outcome;
 use crate::project;
+use crate::user;
 use indexer::Indexer;
 
 /// Claude Code hides all other tools behind a search, which a model makes only for what it expects.
@@ -55,9 +56,8 @@ struct Server {
 
 pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
     // A server that is registered for the user, not the project, may start in another folder.
-    let project = project::named_root(root).or_else(|| {
-        Some(project::nearest_root(&project::env_path("CLAUDE_PROJECT_DIR")?).to_owned())
-    });
+    let project = project::named_root(root)
+        .or_else(|| Some(project::nearest_root(&user::env_path("CLAUDE_PROJECT_DIR")?).to_owned()));
     let root = project::find_root(project.as_deref())?;
     let mut toolbox =
         super::toolbox_on(&project::open_disk(&root)?.cancel_when(cancel::is_requested))?
@@ -74,7 +74,7 @@ pub(crate) fn run(args: Args, root: Option<&Path>) -> Result<Outcome> {
     }
     let indexer = Indexer::start()?;
     // A server that is registered for the user may start in the home folder, which is no project.
-    if project::home().is_none_or(|home| !home.starts_with(&root)) {
+    if user::home().is_none_or(|home| !home.starts_with(&root)) {
         indexer.request(toolbox.clone());
     }
     let running = transport::Running::default();

@@ -18,7 +18,8 @@ use serde_json::json;
 pub(super) use self::check::check;
 use super::clients::{self, Client};
 use crate::output::{self, Outcome, Output};
-use crate::project::{self, Project};
+use crate::project::Project;
+use crate::user;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -80,9 +81,9 @@ pub(super) fn has_hook(root: &Path) -> bool {
 
 /// In the home folder, or a client's folder there, a project's file is a global one.
 fn holds_users_settings(root: &Path) -> bool {
-    let Some(home) = project::home() else { return false };
+    let Some(home) = user::home() else { return false };
     let folders = clients::ALL.iter().map(|client| client.folder).chain(["", ".config/opencode"]);
-    let moved = ["CLAUDE_CONFIG_DIR", "CODEX_HOME"].into_iter().filter_map(project::env_path);
+    let moved = ["CLAUDE_CONFIG_DIR", "CODEX_HOME"].into_iter().filter_map(user::env_path);
     let mut folders = folders.map(|folder| home.join(folder)).chain(moved);
     folders.any(|folder| folder.canonicalize().is_ok_and(|folder| folder == root))
 }
