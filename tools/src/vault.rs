@@ -175,8 +175,5 @@ impl Tool for WriteAnswer {
 }
 
 pub(super) fn check(call: &Call<'_>) -> Option<Result<Vec<Finding>>> {
-    let findings = call.vault().and_then(|vault| Ok(vault.findings(call.now.timestamp())?));
-    // A plain folder of docs is mentioned only if something is wrong with it.
-    let is_fine = findings.as_ref().is_ok_and(Vec::is_empty);
-    (!is_fine || Vault::exists_in(&call.store())).then_some(findings)
+    Vault::exists_in(&call.store()).then(|| Ok(call.vault()?.findings(call.now.timestamp())?))
 }

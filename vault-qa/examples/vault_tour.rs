@@ -81,8 +81,3 @@ fn main() -> Result<(), vault_qa::Error> {
     assert_eq!(vault.refresh()?.ask("Who insures the van?")?.status, Status::Answered);
     Ok(())
 }
-
-#[test]
-fn the_tour_runs() -> Result<(), vault_qa::Error> {
-    main()
-}

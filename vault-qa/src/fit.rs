@@ -1,12 +1,15 @@
 //! What `cargo xtask fit qa` needs. It may change in any release.
 
-use crate::inquiry::first_quote;
-pub use crate::ranking::weights::{AnswerFeatures, MODELS, Models, PageFeatures, Weights};
+pub use crate::ranking::weights::{
+    AnswerFeatures, BearingFeatures, PageFeatures, QuoteFeatures, WEIGHTS, Weights,
+};
+use crate::ranking::{Ranking, Shortlist};
+use crate::search::about;
 use crate::{Inquiry, Question, Result, Vault};
 
 /// An inquiry with other weights than those that ship.
-pub fn inquire(vault: &Vault, question: Question, models: &Models) -> Result<Inquiry> {
-    vault.inquire_weighed(question, vault.store().options().budget, models)
+pub fn inquire(vault: &Vault, question: Question, weights: &Weights) -> Result<Inquiry> {
+    vault.inquire_weighed(question, vault.store().options().budget, weights)
 }
 
 /// The path and features of each candidate, best first.
@@ -14,13 +17,19 @@ pub fn candidates(inquiry: &Inquiry) -> Vec<(&str, PageFeatures)> {
     inquiry.candidates().iter().map(|lead| (lead.page.path(), lead.features)).collect()
 }
 
-/// The path, quote and features of the best candidate, if the budget lets it be read.
-pub fn quote(mut inquiry: Inquiry) -> Option<(String, String, AnswerFeatures)> {
-    inquiry.read_all();
-    first_quote(&inquiry)
+/// The text and features of all that there is to quote from a page that was read, best first.
+pub fn quotes(inquiry: &Inquiry, path: &str) -> Vec<(String, QuoteFeatures, AnswerFeatures)> {
+    crate::inquiry::quotes(inquiry, path)
 }
 
-/// Whether a question comes with hits, so that the joint weights rank it.
-pub fn has_hits(question: &Question) -> bool {
-    question.hits().iter().any(|hits| !hits.hits.is_empty())
+/// The path and features of each page that may bear on a task.
+pub fn bearings(
+    vault: &Vault,
+    task: &Question,
+    weights: &Weights,
+) -> Result<Vec<(String, BearingFeatures)>> {
+    let (task, shortlist) = (about::titled(task), Shortlist::FOR_ANSWER);
+    let ranking = Ranking::new(vault.store(), &task, &shortlist, &weights.page, &mut Vec::new())?;
+    let candidates = about::candidates(&ranking, weights);
+    Ok(candidates.map(|(lead, _, features)| (lead.page.path().to_owned(), features)).collect())
 }

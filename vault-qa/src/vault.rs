@@ -4,7 +4,7 @@ use std::sync::Arc;
 use plaintext::{Disk, Source, Warning};
 
 use crate::pages::files;
-use crate::ranking::weights::{MODELS, Models};
+use crate::ranking::weights::{WEIGHTS, Weights};
 use crate::store::PageStore;
 use crate::{Answer, Budget, Corpus, Error, Extractive, Inquiry, Judge, Options, Question, Result};
 
@@ -85,7 +85,7 @@ impl Vault {
             return Err(Error::PrivateNote { path: note.to_owned() });
         }
         let store = self.0.view(question.file(), judge.is_remote());
-        Inquiry::new(store, question, self.0.options().budget, &MODELS)?.run(judge)
+        Inquiry::new(store, question, self.0.options().budget, &WEIGHTS)?.run(judge)
     }
 
     /// Starts an inquiry for the host to drive step by step.
@@ -99,16 +99,16 @@ impl Vault {
 
     /// Starts an inquiry with a budget of its own.
     pub fn inquire_within(&self, question: impl Into<Question>, budget: Budget) -> Result<Inquiry> {
-        self.inquire_weighed(question.into(), budget, &MODELS)
+        self.inquire_weighed(question.into(), budget, &WEIGHTS)
     }
 
     pub(crate) fn inquire_weighed(
         &self,
         question: Question,
         budget: Budget,
-        models: &Models,
+        weights: &Weights,
     ) -> Result<Inquiry> {
-        Inquiry::new(self.0.view(question.file(), false), question, budget, models)
+        Inquiry::new(self.0.view(question.file(), false), question, budget, weights)
     }
 
     /// The pages as a [`Retriever`](crate::Retriever) sees them, for one that indexes ahead of time.

@@ -103,10 +103,12 @@ impl Answer {
         plaintext::count(self.reads.len(), "file")
     }
 
-    /// The passages as text for a model, best first, in at most `max_tokens`.
+    /// The passages as text for a model, in at most `max_tokens`. It ends with what was left out.
     ///
-    /// It ends with what was left out and, for a question that is not answered, what is needed.
+    /// Those of an answer come best first. Without an answer, it has the best few, which take about a
+    /// third of the tokens, in reading order, and then what is needed.
     pub fn evidence(&self, max_tokens: usize, counter: &TokenCounter) -> String {
+        let is_sure = self.status == Status::Answered;
         let render = |shown: usize, with_needs: bool| {
             let mut parts = vec![match self.status {
                 Status::Answered => format!("Likely answered (confidence {:.2}).", self.confidence),
@@ -114,7 +116,13 @@ impl Answer {
             }];
             parts.extend(self.corrections.iter().map(Correction::to_string));
             parts.extend(partial_coverage(self.coverage));
-            parts.extend(self.passages[..shown].iter().map(Passage::to_string));
+            let mut passages = Vec::from_iter(&self.passages[..shown]);
+            if !is_sure {
+                let page =
+                    |passage: &Passage| self.passages.iter().position(|it| it.path == passage.path);
+                passages.sort_by_key(|passage| (page(passage), passage.lines));
+            }
+            parts.extend(passages.iter().map(ToString::to_string));
             if let left @ 1.. = self.passages.len() - shown {
                 parts.push(format!("Passages left out: {left}. Allow more tokens to see them."));
             }
@@ -124,7 +132,13 @@ impl Answer {
             parts.join("\n\n")
         };
         let fits = |text: &String| counter.count(text) <= max_tokens;
-        let all = self.passages.len();
+        let mut tokens = 0_usize;
+        let is_worth_it = |passage: &&Passage| {
+            let before = tokens;
+            tokens = tokens.saturating_add(counter.count(&passage.text));
+            is_sure || before <= max_tokens / 4
+        };
+        let all = self.passages.iter().take_while(is_worth_it).count();
         let some =
             counter.fit_items(all.saturating_sub(1), max_tokens, |shown| render(shown, true));
         let some = some.map_or(all.min(1), |(shown, _)| shown);

@@ -19,7 +19,6 @@ pub(super) struct Chain {
 const STRONG: f32 = 0.7;
 /// Below this share, reading a file would be guessing.
 const FAIR: f32 = 0.4;
-const FAIR_SPEC: f32 = 0.2;
 
 /// With fewer tokens than this for each, it is better to read fewer files.
 const USEFUL_TOKENS: usize = 120;
@@ -32,7 +31,7 @@ impl Chain {
         let mut plan: Vec<usize> = Vec::new();
         for lead in 0..leads.len() {
             let floor = match stage(lead) {
-                Stage::Spec if is_asked_spec(lead) => FAIR_SPEC,
+                Stage::Spec if is_asked_spec(lead) => 0.0,
                 Stage::Hub | Stage::Wiki | Stage::Doc => FAIR,
                 _ => STRONG,
             };

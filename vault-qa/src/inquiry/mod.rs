@@ -6,9 +6,9 @@ mod extractive;
 mod judge;
 mod needs;
 pub(crate) mod passages;
-mod topic;
+pub(crate) mod spans;
 mod trail;
-pub(crate) mod unit;
+mod unit;
 pub(crate) mod unsearched;
 
 use std::sync::Arc;
@@ -18,14 +18,14 @@ use plaintext::Warning;
 pub use answer::{Answer, Passage, Read, Status};
 pub(crate) use answer::{partial_coverage, to_thousandths};
 pub use extractive::Extractive;
-pub(crate) use extractive::first_quote;
+pub(crate) use extractive::quotes;
 pub(crate) use judge::Decision;
 pub use judge::{Insight, Judge, Verdict};
 use passages::Reading;
 
 use crate::pages::files::INDEX;
 use crate::question::Query;
-use crate::ranking::weights::{Models, Weights};
+use crate::ranking::weights::Weights;
 use crate::ranking::{Lead, Margins, Ranking, Shortlist, TermStats};
 use crate::store::PageStore;
 use crate::{Budget, Correction, Error, Leads, Question, Result, Stage};
@@ -102,13 +102,19 @@ impl Inquiry {
         store: Arc<PageStore>,
         question: Question,
         budget: Budget,
-        models: &Models,
+        weights: &Weights,
     ) -> Result<Self> {
         store.check(&question)?;
         let mut warnings = unsearched::skipped(&store);
         let (ranking, trail) = match store.options().leads {
             Leads::Ranked => (
-                Ranking::new(&store, &question, &Shortlist::FOR_ANSWER, models, &mut warnings)?,
+                Ranking::new(
+                    &store,
+                    &question,
+                    &Shortlist::FOR_ANSWER,
+                    &weights.page,
+                    &mut warnings,
+                )?,
                 None,
             ),
             Leads::Links => {
@@ -119,14 +125,11 @@ impl Inquiry {
                 let query = Query::new(&question, &store.options().synonyms);
                 let (stats, trail) = Trail::new(&store, &query, budget);
                 let (leads, corrections, coverage) = Default::default();
-                let (weights, ranked_by) = (models.words, vec!["links".to_owned()]);
-                (
-                    Ranking { query, stats, leads, weights, corrections, ranked_by, coverage },
-                    Some(trail),
-                )
+                let ranked_by = vec!["links".to_owned()];
+                (Ranking { query, stats, leads, corrections, ranked_by, coverage }, Some(trail))
             }
         };
-        let Ranking { query, stats, leads, weights, corrections, ranked_by, coverage } = ranking;
+        let Ranking { query, stats, leads, corrections, ranked_by, coverage } = ranking;
         Ok(Self {
             route: trail
                 .map_or_else(|| Route::Ranked(Chain::new(leads, &query, budget)), Route::Links),
@@ -135,7 +138,7 @@ impl Inquiry {
             left: budget,
             query,
             stats,
-            weights,
+            weights: *weights,
             corrections,
             ranked_by,
             coverage,
@@ -199,9 +202,14 @@ impl Inquiry {
             let allowance = passages::allowance(self.left.tokens, step.part).min(self.left.tokens);
             let is_page = step.is_page;
             let counter = &self.store.options().counter;
-            let Some((reading, read)) =
-                passages::read(step, &self.query, &self.stats, allowance, counter)
-            else {
+            let Some((reading, read)) = passages::read(
+                step,
+                &self.query,
+                &self.stats,
+                &self.weights.quote,
+                allowance,
+                counter,
+            ) else {
                 continue;
             };
             self.left.reads -= 1;

@@ -26,13 +26,10 @@ pub(super) struct Trail {
     opened: Vec<usize>,
 }
 
-/// A hub promises a little less than the best name below it, so a direct link to that page wins.
-const THROUGH_HUB: f32 = 0.95;
 /// The share of the question that the bridge or hot page must hold to be worth a judge's time.
 const MENTION: f32 = 0.4;
 /// A file whose name holds this share of the question is likely to say more than they do.
 const NAMED: f32 = 0.15;
-const UNSEEN_RIVAL: f32 = 0.6;
 const ASSUMED_INFORMATION: f32 = 1.3;
 
 impl Trail {
@@ -86,7 +83,7 @@ impl Trail {
             }
             let lead_of = |page: Arc<Page>| {
                 let hits = matcher.hits(page.body(), page.label());
-                Lead::new(page, hits, 0.0, query, stats, &mut Scratch::default())
+                Lead::new(page, &hits, 0.0, query, stats, &mut Scratch::default())
             };
             let mut lead = lead_of(page);
             if matches!(stage, Stage::Wiki | Stage::Doc | Stage::Spec) {
@@ -106,16 +103,11 @@ impl Trail {
                 let rivals = self.ranked(store).into_iter().filter(|(other, _)| *other != file);
                 let rival = rivals.map(|(_, fit)| fit).next().unwrap_or(0.0);
                 let is_named_elsewhere = || self.names.iter().any(|fit| *fit >= NAMED);
-                let margins = match stage {
-                    Stage::Bridge | Stage::Hot if is_named_elsewhere() => Margins::BEHIND,
-                    Stage::Bridge | Stage::Hot => Margins::AHEAD,
-                    // A page that was never opened may cover whatever this one does not.
-                    _ => Margins::from_share(
-                        self.known
-                            .get(&file)
-                            .map_or(0.0, |fit| (fit - rival).min(lead.best - UNSEEN_RIVAL)),
-                    ),
+                let (fit, rival) = match stage {
+                    Stage::Bridge | Stage::Hot => (lead.best, is_named_elsewhere().into()),
+                    _ => (self.known.get(&file).copied().unwrap_or(0.0), rival),
                 };
+                let margins = Margins::unranked(fit, rival);
                 return Some(Step {
                     lead,
                     margins,
@@ -170,7 +162,8 @@ impl Trail {
                 // Going straight to a nested hub leaves a read for the page that it lists.
                 for hub in below(entry.file).filter(is_hub) {
                     let best_below = self.names[below(hub)].iter().copied().fold(0.0, f32::max);
-                    self.known.insert(hub, THROUGH_HUB * best_below);
+                    // It promises just less than that name, so a direct link to the page wins.
+                    self.known.insert(hub, best_below.next_down().max(0.0));
                 }
             }
             let known = self.known.entry(entry.file).or_default();

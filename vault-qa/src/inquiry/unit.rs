@@ -9,7 +9,7 @@ use crate::question::Expects;
 const PROSE_CHARS: usize = 520;
 const MAX_CHARS: usize = 1_300;
 /// A sentence shorter than this, with its neighbours, takes one more.
-const SHORT_CHARS: usize = 160;
+pub(super) const SHORT_CHARS: usize = 160;
 
 /// The sentences to quote for the one at `best`.
 ///
@@ -36,6 +36,48 @@ pub(crate) fn around(page: &Page, best: usize, expects: Expects) -> RangeInclusi
             let short = if expects == Expects::Steps { PROSE_CHARS } else { SHORT_CHARS };
             unit.grow_within(unit.first..=*block.end(), short);
             unit.take_what_follows(expects);
+        }
+    }
+    unit.first..=unit.last
+}
+
+/// The sentences to quote for a section that starts at `first`: whole blocks, until they reach
+/// `last_needed` and have what is expected.
+pub(crate) fn opening(
+    page: &Page,
+    first: usize,
+    last_needed: usize,
+    expects: Expects,
+) -> RangeInclusive<usize> {
+    let all = &page.layout().sentences;
+    let mut unit = Unit { page, first, last: first, chars: 0 };
+    unit.chars = unit.chars_of(first..=first);
+    unit.grow_within(block_of(page, first), MAX_CHARS);
+    loop {
+        let is_way = |at: usize| all[at].block == Form::Code || is_step(page, at);
+        let has_enough = match expects {
+            Expects::Steps => is_way(unit.last),
+            Expects::Anything => unit.chars >= SHORT_CHARS,
+            _ => (first..=unit.last).any(|at| all[at].has_number),
+        };
+        let next = unit.last + 1;
+        let Some(sentence) = all.get(next).filter(|it| it.form != Form::Heading && !it.follows_gap)
+        else {
+            break;
+        };
+        let goes_on =
+            introduces(page, unit.last) || is_step(page, next) || sentence.form == Form::Code;
+        if has_enough && unit.last >= last_needed && !goes_on {
+            break;
+        }
+        let last =
+            *if is_step(page, next) { list_of(page, next) } else { block_of(page, next) }.end();
+        if unit.chars + unit.chars_of(next..=last) > MAX_CHARS && !is_way(next) {
+            break;
+        }
+        unit.grow_within(first..=last, MAX_CHARS);
+        if unit.last < last {
+            break;
         }
     }
     unit.first..=unit.last

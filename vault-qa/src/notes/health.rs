@@ -11,10 +11,10 @@ use crate::{Result, Vault};
 impl Vault {
     /// What is wrong with the vault, in the shape that all Orienteer engines share.
     ///
-    /// It looks for credentials in any page (`credential`) and for files that cannot be read. In a
-    /// vault that has any of its own files, it also looks for missing ones (`missing-file`), dead links
-    /// in `memory/` and `wiki/` (`dead-link`), and questions that wait (`pending-question`). It reads the
-    /// files as they are now, and no finding depends on the time.
+    /// It looks for files that cannot be read, questions that wait (`pending-question`), and dead links
+    /// (`dead-link`) and credentials (`credential`) in `memory/` and `wiki/`. A vault that has any of its
+    /// own files is asked for the others (`missing-file`). It reads the files as they are now, and no
+    /// finding depends on the time.
     ///
     /// # Errors
     ///
@@ -37,19 +37,13 @@ impl Vault {
         all.extend_from_slice(self.paths());
         all.sort();
         all.dedup();
-        let is_ours = |file: &str| {
-            is_vault
-                && path::is_note(file)
-                && ["memory/", "wiki/"].iter().any(|it| file.starts_with(it))
-        };
-        let notes: Vec<_> = all.iter().filter(|file| is_page(file) || is_ours(file)).collect();
+        let is_ours =
+            |file: &&String| ["memory/", "wiki/"].iter().any(|folder| file.starts_with(folder));
+        let notes: Vec<_> = all.iter().filter(is_ours).filter(|file| path::is_note(file)).collect();
         let resolver = Resolver::default();
         let found = read_each(source, &notes, read, &mut warnings, |_, text, warnings| {
             let (file, text) = (text.path(), text.as_str());
             warnings.extend(plaintext::credentials::report(file, text));
-            if !is_ours(file) {
-                return Vec::new();
-            }
             let frontmatter = Frontmatter::parse(file, text, read.get_limits(), warnings);
             let is_live = |target: &str| {
                 let is_there = |place: String| {

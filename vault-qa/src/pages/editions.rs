@@ -1,6 +1,6 @@
 //! Which pages are old versions or translations of others, as far as their paths tell.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use plaintext::path;
 
@@ -9,6 +9,8 @@ use plaintext::path;
 pub(crate) struct Edition {
     pub(crate) copies: Vec<usize>,
     pub(crate) originals: Vec<usize>,
+    /// The pages of an old version that have no namesake in a newer one, sorted. They are searched.
+    pub(crate) orphans: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +59,7 @@ impl Finder<'_> {
                 same.entry((above, below)).or_default().push((version, file));
             }
         }
+        let (mut old_folders, mut orphans) = (BTreeSet::new(), Vec::new());
         for ((above, below), mut versions) in same {
             versions.sort_unstable();
             let current = match above.strip_suffix("versioned_docs/") {
@@ -74,11 +77,20 @@ impl Finder<'_> {
                     }),
                 None => self.position(&[above, below].concat()).filter(|_| !is_front_page(below)),
             };
-            let original = current.or_else(|| Some(versions.pop()?.1));
+            let original = current.or_else(|| {
+                let (version, file) = versions.pop()?;
+                orphans.push((file, (above, version)));
+                Some(file)
+            });
             for (version, file) in versions.into_iter().filter(|(version, _)| version[0] != LATEST)
             {
+                old_folders.insert((above, version.clone()));
                 self.add(Name::Version(version), file, original);
             }
+        }
+        orphans.sort_unstable();
+        for (file, (_, version)) in orphans.into_iter().filter(|it| old_folders.contains(&it.1)) {
+            self.editions.entry(Name::Version(version)).or_default().orphans.push(file);
         }
     }
 

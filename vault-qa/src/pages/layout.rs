@@ -168,7 +168,11 @@ impl Layout {
             }
             let is_fence =
                 form == Form::Code && (piece.starts_with("```") || piece.starts_with("~~~"));
-            if !is_fence && (form == Form::Code || piece.contains(char::is_alphanumeric)) {
+            let is_anchor =
+                piece.starts_with("<a ") && piece.ends_with("></a>") && !piece.contains("href");
+            if !is_fence
+                && (form == Form::Code || piece.contains(char::is_alphanumeric) && !is_anchor)
+            {
                 let starts_block = self.sentences.len() == first;
                 let sentence = Sentence::new(piece, start + range.start, form);
                 let follows_gap = std::mem::take(&mut self.has_gap);
@@ -288,11 +292,12 @@ fn heading_text(line: &str) -> Box<str> {
     plaintext::one_line(&markdown::plain(line)).chars().take(MAX_CHARS).collect()
 }
 
-/// Whether the text ends with a link, and has next to nothing before it or says "see".
+/// Whether the text says "see" before a link, or ends with one and has next to nothing before it.
 fn is_pointer(text: &str) -> bool {
     let text = text.trim_end_matches(['.', '\\', ' ', '*']);
     let Some((before, _)) = text.split_once('[') else { return false };
     let ends_with_link = text.ends_with("]]") || text.ends_with(')') && text.contains("](");
     let mut words = before.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
-    ends_with_link && (words.next_back().is_none_or(|word| word.eq_ignore_ascii_case("see")))
+    before == "See "
+        || ends_with_link && (words.next_back().is_none_or(|word| word.eq_ignore_ascii_case("see")))
 }

@@ -13,7 +13,7 @@ use super::files::{RESEARCH, Stage};
 use super::layout::Layout;
 use super::markup::{self, Document, Include};
 use super::{Form, excerpt};
-use crate::terms::{TitleKey, title_keys_of};
+use crate::terms::{Literal, TitleKey, each_literal, title_keys_of};
 
 #[derive(Clone)]
 pub(crate) struct Page {
@@ -28,6 +28,7 @@ pub(crate) struct Page {
     size: usize,
     limits: Limits,
     succession: OnceLock<Succession>,
+    is_changelog: OnceLock<bool>,
     layout: OnceLock<Layout>,
     title_keys: OnceLock<Vec<TitleKey>>,
     headings: OnceLock<Vec<Heading>>,
@@ -120,6 +121,7 @@ impl Page {
             size,
             limits,
             succession,
+            is_changelog: OnceLock::new(),
             layout,
             title_keys,
             headings,
@@ -239,6 +241,22 @@ impl Page {
         }
     }
 
+    /// Whether it lists what changed in each release.
+    pub(crate) fn is_changelog(&self) -> bool {
+        *self.is_changelog.get_or_init(|| {
+            let names = || {
+                self.path.split(['/', '.']).map(|it| it.replace(['-', '_', ' '], "").to_lowercase())
+            };
+            let is_named =
+                |among: &[&str]| names().any(|name| among.iter().any(|it| name.starts_with(it)));
+            // A page called History or News may be about anything.
+            let mut headings = self.layout().sentences.iter().filter(|it| it.form == Form::Heading);
+            is_named(&["changelog", "releasenotes", "whatsnew"])
+                || is_named(&["changes", "history", "news", "releases"])
+                    && headings.any(|heading| has_version(&self.body()[heading.range()]))
+        })
+    }
+
     /// Whether it is research, which CorgiSpec does not let stand for how things are.
     fn is_unverified(&self) -> bool {
         path::is_within(&self.path, RESEARCH)
@@ -320,6 +338,12 @@ fn redacted(mut text: String) -> String {
     }
     text.replace_range(..end, &out);
     text
+}
+
+fn has_version(text: &str) -> bool {
+    let mut found = false;
+    each_literal(text, |literal, _| found |= matches!(literal, Literal::Version(_)));
+    found
 }
 
 /// The index of a knowledge folder repeats every note's title and tags, and answers nothing.

@@ -1,5 +1,7 @@
 //! A question as the terms to look for.
 
+use std::ops::Range;
+
 use orienteer_search::retriever::Question;
 use orienteer_search::words::{self, Kind};
 use orienteer_search::{Language, Synonyms};
@@ -16,6 +18,9 @@ pub(crate) struct Query {
     /// In the order of their terms, and for each term the strongest first.
     pub(crate) probes: Vec<Probe>,
     pub(crate) is_about_requirements: bool,
+    /// Whether it names a version or a date, or asks what changed.
+    pub(crate) is_about_changes: bool,
+    pub(crate) is_yes_or_no: bool,
     pub(crate) expects: Expects,
     /// Each synonym of several words, with its term. Its probe finds only the first of them.
     phrases: Vec<(usize, Vec<String>)>,
@@ -33,6 +38,8 @@ pub(crate) struct Term {
     is_framing: bool,
     /// A date or version, which an answer must hold.
     pub(crate) is_literal: bool,
+    /// Written as code is, such as `GH_TOKEN`, `--dry-run` or `userId`. An answer must hold it too.
+    pub(crate) is_identifier: bool,
     /// The term just before it in the question, and how many bytes earlier that starts.
     pub(crate) follows: Option<(usize, u32)>,
 }
@@ -49,23 +56,19 @@ const MAX_TERMS: usize = 128;
 
 const TAG: f32 = 0.4;
 const CONTEXT: f32 = 0.2;
-const SMALL_TALK: f32 = 0.15;
 const FRAMING: f32 = 0.4;
 /// An identifier counts once as a whole and once in each part.
 const COMPOUND: f32 = 0.35;
-const PART: f32 = 0.45;
-const CHARACTER: f32 = 0.5;
-const PAIR: f32 = 0.5;
+/// Such a part, or a character or pair of text without spaces.
+const PIECE: f32 = 0.45;
 
 /// The numbers of a date or version only lead to the pages that are nearest to it.
 const IN_LITERAL: f32 = 0.1;
 
-/// A team's synonym, or the plural of an acronym.
-const SAME_WORD: f32 = 0.95;
-const CORRECTION: f32 = 0.9;
-const SYNONYM: f32 = 0.7;
-const SAME_START: f32 = 0.85;
-const SAME_ROOT: f32 = 0.6;
+/// A team's synonym, a corrected spelling, or another ending.
+const SAME_WORD: f32 = 0.9;
+/// A common synonym, or a word with the same root.
+const RELATED_WORD: f32 = 0.7;
 const ROOT_CHARS: usize = 5;
 
 impl Query {
@@ -101,8 +104,7 @@ impl Query {
     /// Lets a term be found by the key of the word that was meant.
     pub(crate) fn add_correction(&mut self, term: usize, key: &str) {
         let at = self.probes.partition_point(|probe| probe.term <= term);
-        let probe = Probe { text: key.to_owned(), fit: Fit::Whole, term, strength: CORRECTION };
-        self.probes.insert(at, probe);
+        self.probes.insert(at, Probe::new(key, Fit::Whole, term, SAME_WORD));
     }
 
     /// Whether a hit is more than the first word of a synonym whose other words do not follow.
@@ -133,10 +135,13 @@ impl Query {
         self.is_about_requirements |= folded.iter().any(|w| wording::is_about_requirements(w));
         if hint.is_none() {
             self.expects = Expects::of(&folded);
+            self.is_yes_or_no = folded.first().is_some_and(|word| wording::opens_yes_or_no(word));
+            self.is_about_changes = wording::is_about_changes(&folded);
         }
         let mut literals = Vec::new();
         each_literal(&text, |literal, range| {
             self.add_literal(&literal, &text[range.clone()], hint);
+            self.is_about_changes = true;
             literals.push(range);
         });
 
@@ -176,7 +181,7 @@ impl Query {
                     synonyms.of(&parts, part).for_each(|keys| self.add_synonym(keys, SAME_WORD));
                     Synonyms::common()
                         .of(&parts, part)
-                        .for_each(|keys| self.add_synonym(keys, SYNONYM));
+                        .for_each(|keys| self.add_synonym(keys, RELATED_WORD));
                 }
                 self.add_kin(word, key, *kind, language);
                 self.terms.push(Term {
@@ -184,8 +189,9 @@ impl Query {
                     kind: *kind,
                     weight: weight(word, *kind) * hint.unwrap_or(1.0),
                     is_hint: hint.is_some(),
-                    is_framing: wording::is_framing(word) || wording::is_small_talk(word),
+                    is_framing: wording::is_framing(word),
                     is_literal: false,
+                    is_identifier: hint.is_none() && is_identifier(&text, range, *kind),
                     follows: previous
                         .filter(|_| in_sequence && hint.is_none())
                         .map(|(term, at)| (term, range.start.saturating_sub(at) as u32)),
@@ -205,7 +211,7 @@ impl Query {
 
     /// Adds a probe to the term that is about to be added.
     fn add_probe(&mut self, text: &str, fit: Fit, strength: f32) {
-        self.probes.push(Probe { text: text.to_owned(), fit, term: self.terms.len(), strength });
+        self.probes.push(Probe::new(text, fit, self.terms.len(), strength));
     }
 
     fn add_literal(&mut self, literal: &Literal, written: &str, hint: Option<f32>) {
@@ -218,7 +224,11 @@ impl Query {
             Literal::Date { month, day: day @ 1.., .. } => {
                 self.add_probe(&key, Fit::Whole, 1.0);
                 // A page may leave the year unsaid.
-                self.add_probe(&Literal::Date { year: 0, month, day }.key(), Fit::Whole, SYNONYM);
+                self.add_probe(
+                    &Literal::Date { year: 0, month, day }.key(),
+                    Fit::Whole,
+                    RELATED_WORD,
+                );
             }
             _ => self.add_probe(&key, Fit::Whole, 1.0),
         }
@@ -229,6 +239,7 @@ impl Query {
             is_hint: hint.is_some(),
             is_framing: false,
             is_literal: hint.is_none(),
+            is_identifier: false,
             follows: None,
         });
     }
@@ -259,13 +270,13 @@ impl Query {
         }
         // Other languages inflect and compound more than a stemmer chosen by script can undo.
         if chars >= 4 && !word.chars().any(words::is_unspaced) {
-            add(first((chars - 2).max(root.min(chars - 1)).max(4)), Fit::Start, SAME_START);
+            add(first((chars - 2).max(root.min(chars - 1)).max(4)), Fit::Start, SAME_WORD);
         }
         if chars >= root {
-            add(first(root), Fit::Inside, SAME_ROOT);
+            add(first(root), Fit::Inside, RELATED_WORD);
         }
         if chars >= root + 3 {
-            add(&word_key[starts[chars - root - 1]..starts[chars - 1]], Fit::Inside, SAME_ROOT);
+            add(&word_key[starts[chars - root - 1]..starts[chars - 1]], Fit::Inside, RELATED_WORD);
         }
     }
 }
@@ -276,13 +287,23 @@ fn acronym(written: &str) -> Option<&str> {
     (letters.len() >= 2 && letters.bytes().all(|byte| byte.is_ascii_uppercase())).then_some(letters)
 }
 
+/// A hyphen or a capital in a word of prose, as in `read-only` or `GitHub`, does not make one.
+fn is_identifier(text: &str, range: &Range<usize>, kind: Kind) -> bool {
+    let (before, word, after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
+    let is_marked = before.ends_with("--") || before.ends_with('`') || after.starts_with("()");
+    let is_camel_case =
+        word.len() > 6 && word.starts_with(char::is_lowercase) && word.contains(char::is_uppercase);
+    let is_dotted = word.rsplit_once('.').is_some_and(|(_, last)| last.len() > 4);
+    match kind {
+        Kind::Compound => is_marked || word.contains('_') || is_camel_case || is_dotted,
+        kind => kind == Kind::Plain && is_marked,
+    }
+}
+
 fn weight(word: &str, kind: Kind) -> f32 {
     match kind {
         Kind::Compound => COMPOUND,
-        Kind::Part => PART,
-        Kind::Character => CHARACTER,
-        Kind::Pair => PAIR,
-        _ if wording::is_small_talk(word) => SMALL_TALK,
+        Kind::Part | Kind::Character | Kind::Pair => PIECE,
         _ if wording::is_framing(word) => FRAMING,
         _ => 1.0,
     }

@@ -12,15 +12,8 @@ pub(crate) fn is_framing(word: &str) -> bool {
             | "exactly" | "actually" | "really" | "currently" | "still" | "anyone" | "anything"
             | "someone" | "something" | "example" | "after" | "before" | "during" | "up" | "out"
             | "turn" | "off" | "instead"
-    )
-}
-
-/// What people say around a question, which tells nothing of its topic.
-#[rustfmt::skip]
-pub(crate) fn is_small_talk(word: &str) -> bool {
-    matches!(
-        word,
-        "hi" | "hello" | "hey" | "thanks" | "thank" | "im" | "m" | "ive" | "d" | "dont" | "cant"
+            // What people say around a question.
+            | "hi" | "hello" | "hey" | "thanks" | "thank" | "im" | "m" | "ive" | "d" | "dont" | "cant"
             | "doesnt" | "didnt" | "isnt" | "wont" | "whats" | "theres" | "trying" | "tried" | "wondering"
             | "looking" | "like" | "help" | "assistance" | "assist" | "guidance" | "instructions"
             | "trouble" | "unable" | "seems" | "seem" | "sure" | "unsure" | "regarding"
@@ -33,6 +26,28 @@ pub(crate) fn is_about_requirements(word: &str) -> bool {
         || matches!(word, "specify" | "specifies" | "specified" | "specifications")
         || matches!(word, "spec" | "specs" | "specification" | "shall" | "must" | "acceptance")
         || matches!(word, "scenario" | "scenarios" | "需求" | "规范" | "規範" | "规格" | "規格")
+}
+
+/// Whether a question, as its folded words, asks about a release or about what changed.
+pub(super) fn is_about_changes(question: &[&str]) -> bool {
+    const SIGNS: &str =
+        "changed changelog added removed renamed fixed introduced deprecated released breaking";
+    question.iter().any(|word| SIGNS.split(' ').any(|sign| sign == *word))
+        || question.windows(2).any(|pair| {
+            matches!(
+                pair,
+                [
+                    "which" | "what" | "last" | "latest" | "next" | "this",
+                    "version" | "release" | "changes"
+                ] | ["new", "in"]
+                    | ["since", "when"]
+                    | ["release", "notes"]
+            )
+        })
+}
+
+pub(super) fn opens_yes_or_no(word: &str) -> bool {
+    matches!(word, "is" | "are" | "do" | "does" | "can" | "should" | "will")
 }
 
 /// What kind of answer a question's wording calls for.

@@ -1,5 +1,7 @@
 //! The idf of each term, and the first ranking of all pages, by BM25.
 
+use orienteer_search::Bm25;
+
 use crate::question::Query;
 use crate::terms::{Count, TitleKey};
 
@@ -18,15 +20,10 @@ pub(crate) struct TermStats {
 }
 
 const PASSAGE_BYTES: u32 = 600;
-/// The idf over pages is coarse in a small vault, and the idf over passages overrates words that
-/// fill a few long pages. This is the part of the first in the mix.
-const PAGE_IDF: f32 = 0.6;
 /// As if the vault had this many more pages, with none of the terms: in a handful of pages a word
 /// that is in all of them is still not worthless.
 const UNSEEN_PAGES: f32 = 4.0;
 
-const K1: f32 = 1.2;
-const B: f32 = 0.8;
 const LABEL_HITS: f32 = 3.0;
 
 impl TermStats {
@@ -35,10 +32,10 @@ impl TermStats {
         let passages_in = |size: u32| size.div_ceil(PASSAGE_BYTES);
         let pages = sizes.iter().filter(|size| **size > 0).count() as f32 + UNSEEN_PAGES;
         let passages = sizes.iter().map(|size| u64::from(passages_in(*size))).sum::<u64>() as f32;
+        // The idf over pages is coarse in a small vault, and the idf over passages overrates words
+        // that fill a few long pages.
         let idf = |in_pages: f32, in_passages: f32| {
-            let among = |all: f32, some: f32| ((all + 1.0) / (some + 0.5)).ln().max(0.01);
-            PAGE_IDF * among(pages, in_pages)
-                + (1.0 - PAGE_IDF) * among(passages + UNSEEN_PAGES, in_passages)
+            Bm25::idf(in_pages, pages).midpoint(Bm25::idf(in_passages, passages + UNSEEN_PAGES))
         };
         let max_idf = idf(1.0, 1.0);
         let idf_of = |counts: &Vec<Count>| {
@@ -87,20 +84,24 @@ impl TermStats {
         by_term.map(|probes| self.shares[term(&probes[0])] * strength(probes)).sum()
     }
 
-    /// How strongly `keys` hold each term, and the part of them that the question has.
-    pub(crate) fn held_by(&self, query: &Query, keys: &[TitleKey]) -> (Vec<f32>, f32) {
-        let (mut held, mut asked) = (vec![0.0_f32; query.terms.len()], 0.0);
-        for TitleKey { key, whole } in keys {
-            let mut best = 0.0_f32;
-            for (probe, &strength) in query.probes.iter().zip(&self.strengths) {
-                if probe.matches(key) || whole.as_ref().is_some_and(|whole| probe.matches(whole)) {
-                    held[probe.term] = held[probe.term].max(strength);
-                    best = best.max(strength);
+    /// The share of the question that a title's `keys` hold, and the part of them that it has.
+    pub(crate) fn fit(&self, query: &Query, keys: &[TitleKey]) -> (f32, f32) {
+        let (mut share, mut counted, mut asked) = (0.0, None, [0.0_f32; TitleKey::MOST]);
+        for (probe, &strength) in query.probes.iter().zip(&self.strengths) {
+            for (asked, _) in asked.iter_mut().zip(keys).filter(|(_, key)| key.is_found_by(probe)) {
+                *asked = asked.max(strength);
+                if counted.replace(probe.term) != Some(probe.term) {
+                    share += self.shares[probe.term] * strength;
                 }
             }
-            asked += best;
         }
-        (held, asked / keys.len().max(1) as f32)
+        (share, asked[..keys.len()].iter().sum::<f32>() / keys.len().max(1) as f32)
+    }
+
+    /// The share of the question in words on its topic that no page has.
+    pub(crate) fn missing_share(&self, query: &Query) -> f32 {
+        let is_missing = |term: &usize| self.is_missing[*term] && query.terms[*term].is_topic();
+        (0..query.terms.len()).filter(is_missing).map(|term| self.shares[term]).sum()
     }
 
     /// The share of the question in terms that are held this strongly.
@@ -115,19 +116,20 @@ impl TermStats {
         counts: &[Vec<Count>],
         sizes: &[u32],
     ) -> Vec<f32> {
-        let (fixed, per_byte) = (K1 * (1.0 - B), K1 * B / self.mean_size);
+        let halves =
+            Vec::from_iter(sizes.iter().map(|&it| Bm25::USUAL.half(it as f32, self.mean_size)));
         let mut scores = vec![0.0; sizes.len()];
         // A term counts by the best of its probes, so each file remembers what it last gave.
-        let mut given = vec![(usize::MAX, 0.0_f32); sizes.len()];
+        let mut given = vec![(u32::MAX, 0.0_f32); sizes.len()];
         for ((probe, counts), strength) in query.probes.iter().zip(counts).zip(&self.strengths) {
             let worth = self.shares[probe.term] * strength;
             for &Count { file, count, in_label } in counts {
                 let file = file as usize;
                 let hits = count as f32 + if in_label { LABEL_HITS } else { 0.0 };
-                let score = worth * hits / (hits + fixed + per_byte * sizes[file] as f32);
-                let earlier = if given[file].0 == probe.term { given[file].1 } else { 0.0 };
+                let score = worth * Bm25::saturate(hits, halves[file]);
+                let earlier = if given[file].0 == probe.term as u32 { given[file].1 } else { 0.0 };
                 scores[file] += (score - earlier).max(0.0);
-                given[file] = (probe.term, score.max(earlier));
+                given[file] = (probe.term as u32, score.max(earlier));
             }
         }
         scores

@@ -31,15 +31,25 @@ pub(super) fn choose(
     for (name, edition) in editions {
         let is_asked = match name {
             Name::Language(code) => language == Some(*code),
-            Name::Version(numbers) => {
-                versions.iter().any(|named| named.iter().zip(numbers).all(|(a, b)| a == b))
-            }
+            Name::Version(numbers) => is_among(numbers, &versions),
         };
         let dropped = if is_asked { &edition.originals } else { &edition.copies };
         dropped.iter().for_each(|&file| sizes[file] = 0);
     }
     counts.iter_mut().for_each(|counts| counts.retain(|count| sizes[count.file as usize] > 0));
     Some(sizes)
+}
+
+/// Whether a file belongs to an old version that the question does not name.
+pub(super) fn is_old(editions: &Editions, question: &Question, file: usize) -> bool {
+    editions.iter().any(|(name, edition)| {
+        edition.orphans.binary_search(&file).is_ok()
+            && !matches!(name, Name::Version(it) if is_among(it, &versions_in(question.text())))
+    })
+}
+
+fn is_among(version: &[u32], named: &[Vec<u32>]) -> bool {
+    named.iter().any(|named| named.iter().zip(version).all(|(a, b)| a == b))
 }
 
 /// The translation that the question is in: by its grammar, or by having more of its words than

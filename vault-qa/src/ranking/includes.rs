@@ -101,10 +101,7 @@ fn most_relevant(host: &Lead) -> Vec<(usize, &Include)> {
     let mut includes: Vec<_> = host.page.includes().collect();
     if includes.len() > TRIED {
         let mut hits = vec![0_u32; layout.sentences.len()];
-        host.hits
-            .iter()
-            .filter_map(|hit| layout.sentence_at(hit.at))
-            .for_each(|at| hits[at as usize] += 1);
+        host.coverage.marks.iter().for_each(|mark| hits[mark.sentence as usize] += 1);
         includes.sort_by_cached_key(|(sentence, _)| {
             std::cmp::Reverse(layout.with_parents(*sentence).map(|at| hits[at]).sum::<u32>())
         });

@@ -13,10 +13,11 @@
 //!    ```text
 //!    logit(page) = w · x          P(page) = exp logit(page) / Σ exp logit(candidate)
 //!    ```
-//! 5. A page's odds against those that say something else ([`rivals`]) are in turn a feature `y` of
-//!    the confidence in its quote, which is `1 / (1 + exp(-v · y))`.
+//! 5. A second model ranks the passages of a page that is read. A third says how likely the best one
+//!    is to answer, from what it covers and from the page's odds against those that say something
+//!    else ([`rivals`]).
 //!
-//! To add a signal, add a field in [`weights`], compute it in [`features`], and run
+//! To add a signal, add a field and a weight in [`weights`], compute it in [`features`], and run
 //! `cargo xtask fit qa`.
 
 mod bm25;
@@ -28,17 +29,15 @@ mod rank;
 mod related;
 mod retrieved;
 mod rivals;
-mod sentence;
 mod shortlist;
 mod spelling;
 pub(crate) mod weights;
 
 pub(crate) use bm25::TermStats;
-pub(crate) use coverage::{Coverage, Scratch};
+pub(crate) use coverage::Scratch;
 pub(crate) use features::Lead;
 pub(crate) use includes::Follower;
 pub(crate) use rank::Ranking;
 pub(crate) use rivals::Margins;
-pub(crate) use sentence::carry_over;
 pub(crate) use shortlist::Shortlist;
 pub use spelling::Correction;

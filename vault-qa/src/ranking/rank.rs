@@ -10,7 +10,7 @@ use super::coverage::Scratch;
 use super::features::Lead;
 use super::retrieved::Retrieved;
 use super::spelling::{self, Correction};
-use super::weights::{Models, PageFeatures, Weights};
+use super::weights::PageFeatures;
 use super::{Shortlist, editions, related};
 use crate::pages::Page;
 use crate::pages::files::INDEX;
@@ -26,7 +26,6 @@ pub(crate) struct Ranking {
     pub(crate) stats: TermStats,
     /// Best first, and the best has a score of 1.
     pub(crate) leads: Vec<Lead>,
-    pub(crate) weights: Weights,
     pub(crate) corrections: Vec<Correction>,
     pub(crate) ranked_by: Vec<String>,
     pub(crate) coverage: Option<f32>,
@@ -37,7 +36,7 @@ impl Ranking {
         store: &PageStore,
         question: &Question,
         shortlist: &Shortlist,
-        models: &Models,
+        weights: &PageFeatures,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
         let as_written = Query::new(question, &store.options().synonyms);
@@ -48,9 +47,6 @@ impl Ranking {
         let successors = counts.pop().unwrap_or_default();
         let mut query = as_written.clone();
         let corrections = spelling::correct(store, &mut query, &counts)?;
-        let share =
-            if retrieved.names.is_empty() { 0.0 } else { retrieved.coverage.unwrap_or(1.0) };
-        let weights = models.for_coverage(share);
         let ranker = Ranker {
             store,
             question,
@@ -58,7 +54,7 @@ impl Ranking {
             shortlist,
             retrieved: &retrieved,
             successors: &successors,
-            weights: &weights.page,
+            weights,
         };
         let (stats, leads) = if corrections.is_empty() {
             ranker.rank(counts, &lookup, warnings)
@@ -67,15 +63,7 @@ impl Ranking {
             ranker.rank(counts, &lookup, warnings)
         };
         let ranked_by = ["words".to_owned()].into_iter().chain(retrieved.names).collect();
-        Ok(Self {
-            query,
-            stats,
-            leads,
-            weights,
-            corrections,
-            ranked_by,
-            coverage: retrieved.coverage,
-        })
+        Ok(Self { query, stats, leads, corrections, ranked_by, coverage: retrieved.coverage })
     }
 }
 
@@ -100,27 +88,29 @@ impl Ranker<'_> {
         let Self { store, query, shortlist, retrieved, weights, .. } = *self;
         let chosen = self.choose_editions(&mut counts, &lookup.sizes);
         let sizes = chosen.as_deref().unwrap_or(&lookup.sizes);
-        let with_hits = |file: usize| {
-            let (page, mut hits) = lookup.open(file)?;
-            hits.retain(|hit| (hit.probe as usize) < query.probes.len());
-            Some((page, hits))
-        };
-        let index = store.files().position(INDEX).and_then(with_hits);
-        let described = index.map_or(Vec::new(), |(page, hits)| descriptions(store, &page, &hits));
+        let index = store.files().position(INDEX).and_then(|file| lookup.open(file));
+        let described = index.map_or(Vec::new(), |(page, hits)| {
+            let asked = hits.partition_point(|hit| (hit.probe as usize) < query.probes.len());
+            descriptions(store, &page, &hits[..asked])
+        });
         count_as_labels(&described, &mut counts);
         let stats = TermStats::new(query, &counts, sizes);
         let scores = stats.page_scores(query, &counts, sizes);
 
         let mut scratch = Scratch::default();
         let open = |file: usize| {
-            let (page, mut hits) =
-                with_hits(file).filter(|_| sizes[file] > 0 && shortlist.allows(file))?;
+            let (page, mut hits) = (sizes[file] > 0).then(|| lookup.open(file))??;
             for &(probe, _) in described.iter().filter(|(_, target)| *target as usize == file) {
                 let hit = Hit { probe, at: IN_LABEL };
                 hits.insert(hits.partition_point(|other| *other < hit), hit);
             }
-            let mut lead = Lead::new(page, hits, scores[file], query, &stats, &mut scratch);
-            retrieved.pages.get(&file).into_iter().for_each(|found| lead.add_retrieved(found));
+            let mut lead = Lead::new(page, &hits, scores[file], query, &stats, &mut scratch);
+            if editions::is_old(store.files().editions(), self.question, file) {
+                lead.features.dated = 1.0;
+            }
+            if let Some(found) = retrieved.pages.get(&file) {
+                lead.add_retrieved(found, retrieved.coverage.unwrap_or(1.0));
+            }
             lead.weigh(weights);
             let is_retrieved = lead.retrieved.iter().any(|(sentences, _)| !sentences.is_empty());
             (lead.best > 0.0 || is_retrieved).then_some(lead)
@@ -131,7 +121,8 @@ impl Ranker<'_> {
         let score = &mut |host: &Lead, page: Arc<Page>| {
             let hits = Matcher::new(&query.probes).hits(page.body(), page.label());
             let mut lead =
-                Lead::new(page, hits, host.features.bm25, query, &stats, &mut Scratch::default());
+                Lead::new(page, &hits, host.features.bm25, query, &stats, &mut Scratch::default());
+            lead.features.dated = host.features.dated;
             lead.weigh(weights);
             lead
         };

@@ -75,8 +75,7 @@ fn give_way(store: &PageStore, leads: &mut Vec<Lead>, old: usize, score: &mut Sc
 
 /// Finds the pages that say they supersede others, which have this word in their label.
 pub(super) fn probe() -> Probe {
-    let text = key(SUPERSEDES).unwrap_or_default().into_owned();
-    Probe { text, fit: Fit::Whole, term: 0, strength: 1.0 }
+    Probe::new(&key(SUPERSEDES).unwrap_or_default(), Fit::Whole, 0, 1.0)
 }
 
 /// Retires the leads that another page says it supersedes. `counts` are those of [`probe`].

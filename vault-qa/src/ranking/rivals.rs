@@ -1,5 +1,6 @@
 //! How far a lead is ahead of the pages that say something else.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use orienteer_search::words::{self, Kind};
@@ -14,66 +15,65 @@ use crate::terms::{each_visible_word, key};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Margins {
     pub(crate) odds: f32,
-    pub(crate) sentence: f32,
+    /// Whether a page that fits as well says the same with another number, or with a "not".
+    pub(crate) is_disputed: bool,
 }
 
-/// Beyond these, a lead only shows that no other page is near the topic.
+/// Beyond this, a lead only shows that no other page is near the topic.
 const FULL_ODDS: f32 = 4.0;
-const FULL_MARGIN: f32 = 0.35;
 /// A page whose best sentence has this share of the lead's score may state the same fact.
 const AS_GOOD: f32 = 0.75;
 /// The least overlap of words at which two statements are the same.
 const SAME_WORDS: f32 = 0.6;
-/// A page with this share of the bridge's score is worth a read if it has more on the topic.
-const NEAR: f32 = 0.7;
+/// How many of the best other pages are asked what they say.
+const COMPARED: usize = 4;
 
 impl Margins {
-    /// No doubt, and no chance.
-    pub(crate) const AHEAD: Self = Self { odds: FULL_ODDS, sentence: FULL_MARGIN };
-    pub(crate) const BEHIND: Self = Self { odds: -FULL_ODDS, sentence: 0.0 };
-
-    /// Where nothing is ranked, and only a margin in the share of the question is known.
-    pub(crate) fn from_share(margin: f32) -> Self {
-        let sentence = margin.clamp(-FULL_MARGIN, FULL_MARGIN);
-        Self { odds: sentence * FULL_ODDS / FULL_MARGIN, sentence }
+    /// Where nothing is ranked, and only the fit of a page's name and of its rival's is known.
+    pub(crate) fn unranked(fit: f32, rival: f32) -> Self {
+        let odds =
+            ((fit + f32::EPSILON) / (rival + f32::EPSILON)).ln().clamp(-FULL_ODDS, FULL_ODDS);
+        Self { odds, is_disputed: false }
     }
 
     pub(crate) fn of(leads: &[Lead], at: usize, query: &Query) -> Self {
         let lead = &leads[at];
-        let own = Claim::of(lead, query);
+        let own = LazyCell::new(|| Claim::of(lead, query));
         let (mut support, mut is_disputed, mut rivals) = (1.0, false, Vec::new());
-        let odds = |other: &Lead| other.odds_against(lead).min(1e9);
+        let odds = |other: &Lead| other.odds_against(lead).min(f32::MAX / leads.len() as f32);
         // These repeat what other pages say or have no authority, so they cast no doubt on those.
         let is_aside = |lead: &Lead| {
             matches!(lead.page.stage(), Stage::Bridge | Stage::Hot | Stage::Index | Stage::Hub)
                 || lead.page.is_superseded()
         };
-        for other in leads[..at].iter().chain(&leads[at + 1..]).filter(|other| !is_aside(other)) {
-            let is_as_good = lead.best > 0.0 && other.best >= AS_GOOD * lead.best;
+        let others = leads[..at].iter().chain(&leads[at + 1..]).filter(|other| !is_aside(other));
+        for (nth, other) in others.enumerate() {
+            let is_as_good = nth < COMPARED && lead.best > 0.0 && other.best >= AS_GOOD * lead.best;
             match is_as_good.then(|| Claim::of(other, query)) {
                 Some(claim) if own.agrees_with(&claim) => support += odds(other),
                 claim => {
-                    is_disputed |= other.best >= 0.95 * lead.best
+                    is_disputed |= other.score >= AS_GOOD * lead.score
                         && claim.is_some_and(|claim| own.contradicts(&claim));
                     rivals.push(other);
                 }
             }
         }
-        let most = |of: fn(&Lead) -> f32| rivals.iter().map(|rival| of(rival)).fold(0.0, f32::max);
         let against: f32 = rivals.iter().map(|rival| odds(rival)).sum();
-        let limit = if is_disputed { 0.0 } else { FULL_ODDS };
-        let margins = Self {
-            odds: (support / against.max(f32::EPSILON)).ln().clamp(-FULL_ODDS, limit),
-            sentence: (lead.best - most(|rival| rival.best)).min(FULL_MARGIN),
-        };
         let says_more = |rival: &&Lead| {
-            rival.score >= NEAR * lead.score && rival.features.bm25 > lead.features.bm25
+            rival.score >= AS_GOOD * lead.score && rival.features.bm25 > lead.features.bm25
         };
         match lead.page.stage() {
-            Stage::Bridge | Stage::Hot if rivals.iter().any(says_more) => Self::BEHIND,
+            Stage::Bridge | Stage::Hot if rivals.iter().any(says_more) => {
+                Self { odds: -FULL_ODDS, is_disputed }
+            }
             // They are the newest word on anything, so they win a tie.
-            Stage::Bridge | Stage::Hot if margins.sentence >= 0.0 => Self::AHEAD,
-            _ => margins,
+            Stage::Bridge | Stage::Hot if rivals.iter().all(|rival| rival.best <= lead.best) => {
+                Self { odds: FULL_ODDS, is_disputed: false }
+            }
+            _ => {
+                let odds = (support / against.max(f32::EPSILON)).ln().clamp(-FULL_ODDS, FULL_ODDS);
+                Self { odds, is_disputed }
+            }
         }
     }
 }

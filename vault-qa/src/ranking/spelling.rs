@@ -61,7 +61,7 @@ pub(super) fn correct(
         let mut keys: Vec<_> = slips.iter().filter_map(|slip| key(slip)).collect();
         keys.sort_unstable();
         keys.dedup();
-        let probe = |text: &str| Probe { text: text.into(), fit: Fit::Whole, term, strength: 1.0 };
+        let probe = |text: &str| Probe::new(text, Fit::Whole, term, 1.0);
         probes.extend(keys.iter().map(|key| probe(key)));
     }
     // How many of the question's other words each page has.

@@ -1,8 +1,8 @@
 //! Plain search and reading, outside the chain and its budget.
 
+pub(crate) mod about;
 mod read;
 mod results;
-mod units;
 
 pub use read::{Excerpt, Lines};
 pub use results::{Search, SearchResult, SearchResults};

@@ -1,16 +1,18 @@
 //! The best passages for a text, with no judge.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use globset::{GlobBuilder, GlobSetBuilder};
 use plaintext::Warning;
 use serde::Serialize;
 
-use super::units;
-use crate::inquiry::unsearched;
-use crate::ranking::weights::MODELS;
-use crate::ranking::{Lead, Ranking, Shortlist};
-use crate::{Correction, Error, Passage, Question, Result, Stage, Vault};
+use crate::inquiry::{passages, spans, unsearched};
+use crate::pages::Form;
+use crate::question::Query;
+use crate::ranking::weights::WEIGHTS;
+use crate::ranking::{Lead, Ranking, Shortlist, TermStats};
+use crate::{Correction, Error, Passage, Question, Result, Vault};
 
 /// What to search for, and where. A string converts into one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +36,7 @@ pub struct SearchResults {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub coverage: Option<f32>,
     #[serde(skip)]
-    warnings: Vec<Warning>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 /// A passage that a search found.
@@ -47,16 +49,13 @@ pub struct SearchResult {
     /// How it compares with the best result, which has 1.
     #[serde(serialize_with = "crate::inquiry::to_thousandths")]
     pub score: f32,
+    /// From [`Vault::passages_about`]: how likely its page is to bear on the task at all, from 0 to 1.
+    #[serde(skip)]
+    pub probability: Option<f32>,
 }
 
 /// What each further passage of a page is worth, so that one page does not fill the list.
 const REPEAT: f32 = 0.4;
-
-// A page bears on a text if it scores this well against the best page, and one sentence covers
-// either this share of the text or, of a long text, as much as this many rare words tell.
-const LEAST_SCORE: f32 = 0.4;
-const LEAST_SHARE: f32 = 0.3;
-const LEAST_INFORMATION: f32 = 1.0;
 
 impl Search {
     /// A search of all pages, for ten results.
@@ -113,13 +112,17 @@ impl Vault {
         }
         let shortlist = Shortlist::for_results(limit, only);
         let Ranking { query, stats, leads, corrections, ranked_by, coverage, .. } =
-            Ranking::new(store, &question, &shortlist, &MODELS, &mut warnings)?;
+            Ranking::new(store, &question, &shortlist, &WEIGHTS.page, &mut warnings)?;
 
         let mut results = Vec::new();
         for lead in leads.iter().take(limit) {
             let mut weight = lead.score;
-            for passage in units::of(lead, &query, &stats).take(limit) {
-                results.push(SearchResult { score: weight * passage.score, passage });
+            for passage in passages_of(lead, &query, &stats, limit) {
+                results.push(SearchResult {
+                    score: weight * passage.score,
+                    passage,
+                    probability: None,
+                });
                 weight *= REPEAT;
             }
         }
@@ -127,39 +130,18 @@ impl Vault {
         results.truncate(limit);
         Ok(SearchResults { results, corrections, ranked_by, coverage, warnings })
     }
+}
 
-    /// The best passage of each of at most `limit` pages that bear on a text, such as a task's title.
-    ///
-    /// Nobody asked for these, so unlike [`search`](Self::search) it leaves out pages that share
-    /// only a stray word with the text. The bridge and the hot page mention the work in hand as a
-    /// matter of course, so they come last unless the text has a question mark.
-    ///
-    /// # Errors
-    ///
-    /// Those of [`ask`](Self::ask).
-    pub fn passages_about(&self, text: impl Into<Question>, limit: usize) -> Result<SearchResults> {
-        let (question, store, mut warnings) =
-            (text.into(), self.store(), unsearched::skipped(self.store()));
-        store.check(&question)?;
-        let Ranking { query, stats, mut leads, corrections, ranked_by, coverage, .. } =
-            Ranking::new(store, &question, &Shortlist::FOR_ANSWER, &MODELS, &mut warnings)?;
-        leads.retain(|lead| {
-            lead.score >= LEAST_SCORE
-                && lead.features.signpost == 0.0
-                && (lead.best >= LEAST_SHARE || lead.best * stats.information >= LEAST_INFORMATION)
-        });
-        if !question.text().contains(['?', '？']) {
-            leads.sort_by_key(|lead| matches!(lead.page.stage(), Stage::Bridge | Stage::Hot));
-        }
-        let best = |lead: &Lead| {
-            Some(SearchResult {
-                passage: units::of(lead, &query, &stats).next()?,
-                score: lead.score,
-            })
-        };
-        let results = leads.iter().filter_map(best).take(limit).collect();
-        Ok(SearchResults { results, corrections, ranked_by, coverage, warnings })
-    }
+/// The best passages of a page, at most `limit` and one to a section. The best has a score of 1.
+fn passages_of(lead: &Lead, query: &Query, stats: &TermStats, limit: usize) -> Vec<Passage> {
+    const SPARE: usize = 5;
+    let all = &lead.page.layout().sentences;
+    let mut spans = spans::of(lead, query, stats, &WEIGHTS.quote, limit.saturating_add(SPARE));
+    let mut sections = BTreeSet::new();
+    spans.retain(|span| {
+        sections.insert(all[..span.anchor].iter().rposition(|it| it.form == Form::Heading))
+    });
+    spans.iter().filter_map(|span| passages::main_one(&lead.page, span)).take(limit).collect()
 }
 
 /// For each of `paths`, whether `glob` matches it.

@@ -53,10 +53,6 @@ impl PageStore {
         if self.is_shared { &self.private().files } else { &[] }
     }
 
-    pub(super) fn is_withheld(&self, file: usize) -> bool {
-        self.withheld_files().binary_search(&file).is_ok()
-    }
-
     /// Whether an answer may have this path in it.
     pub(crate) fn may_name(&self, path: &str) -> bool {
         !self.is_shared || !self.private().paths.contains(path)
@@ -68,7 +64,7 @@ impl PageStore {
         file: usize,
         open: impl FnOnce() -> Option<Arc<Page>>,
     ) -> Option<Arc<Page>> {
-        let page = (!self.is_withheld(file)).then(open)??;
+        let page = self.withheld_files().binary_search(&file).is_err().then(open)??;
         Some(match self.answering.as_deref().map(|note| written_back(&page, note)) {
             Some(lines) if !lines.is_empty() => Arc::new(page.without_lines(lines)),
             _ => page,

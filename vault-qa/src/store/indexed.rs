@@ -7,6 +7,7 @@ use orienteer_search::index::{TermIndex, Update};
 use plaintext::{FileError, Limits, Version, Warning};
 
 use super::PageStore;
+use super::decoded::Decoded;
 use super::kept::{Kept, KeptPage};
 use super::schema::{add_terms, schema};
 use crate::Result;
@@ -16,6 +17,7 @@ use crate::pages::LinkEntry;
 /// Each list has an item for each file.
 pub(super) struct Indexed {
     pub(super) terms: TermIndex,
+    pub(super) decoded: Option<Arc<Decoded>>,
     pub(super) versions: Vec<Option<Version>>,
     /// 0 for a file that is unreadable, is a question note, or is not indexed.
     pub(super) sizes: Vec<u32>,
@@ -101,7 +103,17 @@ impl Indexed {
         let warnings = options.read.map(&warned, warnings_of)?.concat();
         let missing = terms.missing().collect();
         let index_entries = OnceLock::new();
-        Ok(Some(Self { terms, versions, sizes, missing, kept, warnings, index_entries }))
+        let decoded = match earlier {
+            Some((before_store, before))
+                if before_store.paths() == paths
+                    && (0..paths.len()).all(|it| unchanged(it).is_some())
+                    && before.missing.is_empty() =>
+            {
+                before.decoded.clone()
+            }
+            _ => holds_all.then(|| Decoded::new(&terms)).flatten().map(Arc::new),
+        };
+        Ok(Some(Self { terms, decoded, versions, sizes, missing, kept, warnings, index_entries }))
     }
 }
 
@@ -132,7 +144,7 @@ fn index_missing(
             Some(page) if kept.holds_all => {
                 let mut tokens = Vec::new();
                 add_terms(&page, document, Some(&mut tokens));
-                kept.insert(file, KeptPage::with_tokens(page, &tokens));
+                kept.insert(file, KeptPage::with_tokens(page, tokens));
             }
             Some(page) => add_terms(&page, document, None),
             None => {}

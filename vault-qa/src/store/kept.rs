@@ -21,18 +21,17 @@ pub(super) struct KeptPage {
     tokens: Option<Tokens>,
 }
 
-/// The hash and the offset of each term, which are quicker to look through than the text.
-type Tokens = (Box<[u64]>, Box<[u32]>);
-
-/// The terms that a question's probes match, by their hashes.
-pub(super) struct Wanted {
-    /// Each hash with a probe, sorted.
-    terms: Vec<(u64, u32)>,
-    /// By the end of a hash, whether it may be among them.
-    filter: [bool; FILTER],
+/// Where each term stands in a page.
+struct Tokens {
+    /// The hash of each term, sorted.
+    hashes: Box<[u64]>,
+    /// Where each term's offsets start, and then where the last one's end.
+    starts: Box<[u32]>,
+    offsets: Box<[u32]>,
 }
 
-const FILTER: usize = 2048;
+/// Each probe of a question with the hash of each term that it matches, sorted.
+pub(super) type Wanted = Vec<(u32, u64)>;
 
 impl Kept {
     pub(super) fn new(files: usize, holds_all: bool) -> Self {
@@ -71,34 +70,36 @@ impl KeptPage {
     }
 
     /// A page that is ready for any question.
-    pub(super) fn with_tokens(page: Arc<Page>, tokens: &[(u64, u32)]) -> Self {
+    pub(super) fn with_tokens(page: Arc<Page>, mut tokens: Vec<(u64, u32)>) -> Self {
         page.layout();
-        let hashes = tokens.iter().map(|(hash, _)| *hash).collect();
-        Self { page, tokens: Some((hashes, tokens.iter().map(|(_, at)| *at).collect())) }
+        tokens.sort_unstable();
+        let terms = || tokens.chunk_by(|a, b| a.0 == b.0);
+        let ends = terms().scan(0, |end, term| {
+            *end += term.len() as u32;
+            Some(*end)
+        });
+        let tokens = Tokens {
+            hashes: terms().map(|term| term[0].0).collect(),
+            starts: std::iter::once(0).chain(ends).collect(),
+            offsets: tokens.iter().map(|(_, at)| *at).collect(),
+        };
+        Self { page, tokens: Some(tokens) }
     }
 
     /// Every hit, sorted, if the page has its tokens.
     pub(super) fn hits(&self, wanted: &Wanted) -> Option<Vec<Hit>> {
-        let ((hashes, offsets), mut hits) = (self.tokens.as_ref()?, Vec::new());
-        for (&hash, &at) in hashes.iter().zip(offsets) {
-            if wanted.filter[hash as usize % FILTER] {
-                let terms = &wanted.terms[wanted.terms.partition_point(|term| term.0 < hash)..];
-                let probes = terms.iter().take_while(|term| term.0 == hash);
-                hits.extend(probes.map(|&(_, probe)| Hit { probe, at }));
+        let (Tokens { hashes, starts, offsets }, mut hits) = (self.tokens.as_ref()?, Vec::new());
+        for terms in wanted.chunk_by(|a, b| a.0 == b.0) {
+            let first = hits.len();
+            for &(probe, hash) in terms {
+                let Ok(term) = hashes.binary_search(&hash) else { continue };
+                let offsets = &offsets[starts[term] as usize..starts[term + 1] as usize];
+                hits.extend(offsets.iter().map(|&at| Hit { probe, at }));
+            }
+            if terms.len() > 1 {
+                hits[first..].sort_unstable();
             }
         }
-        // One number compares faster than two.
-        hits.sort_unstable_by_key(|hit| u64::from(hit.probe) << 32 | u64::from(hit.at));
         Some(hits)
-    }
-}
-
-impl Wanted {
-    pub(super) fn new(mut terms: Vec<(u64, u32)>) -> Self {
-        terms.sort_unstable();
-        terms.dedup();
-        let mut filter = [false; FILTER];
-        terms.iter().for_each(|(hash, _)| filter[*hash as usize % FILTER] = true);
-        Self { terms, filter }
     }
 }

@@ -5,10 +5,11 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use aho_corasick::AhoCorasick;
-use orienteer_search::index::{Damaged, Posting, TermIndex, term_hash};
+use orienteer_search::index::{Damaged, Posting, term_hash};
 use plaintext::{Warning, read_each};
 
 use super::PageStore;
+use super::decoded::{add_postings, merge};
 use super::indexed::{Indexed, check_total};
 use super::kept::Wanted;
 use super::schema::{BODY, LABEL};
@@ -43,10 +44,11 @@ impl PageStore {
         is_wanted: impl Fn(usize) -> bool,
         warnings: &mut Vec<Warning>,
     ) -> Result<(Vec<Vec<Count>>, Lookup<'a>)> {
-        let is_wanted = |file: usize| is_wanted(file) && !self.is_withheld(file);
+        let withheld = self.withheld_files();
+        let is_wanted = |file: usize| is_wanted(file) && withheld.binary_search(&file).is_err();
         let mut counts = vec![Vec::new(); probes.len()];
         let indexed = self.indexed.as_deref().and_then(|indexed| {
-            let wanted = count_in_index(&indexed.terms, probes, &mut counts).inspect_err(|_| {
+            let wanted = count_in_index(indexed, probes, &mut counts).inspect_err(|_| {
                 counts.iter_mut().for_each(Vec::clear);
                 let message = "the cache was damaged, which cost time; it will be built again";
                 warnings.push(Warning::new("cache-damaged", "", message));
@@ -62,20 +64,12 @@ impl PageStore {
         if !missing.is_empty() {
             lookup.count_by_scanning(&missing, &mut counts, warnings)?;
         }
-        for &file in self.withheld_files() {
+        for &file in withheld {
             lookup.sizes.to_mut()[file] = 0;
         }
         for counts in &mut counts {
             counts.retain(|count| is_wanted(count.file as usize));
-            // A page may hold a probe in both fields and in several terms, and is counted once.
-            counts.sort_by_key(|count| count.file);
-            counts.dedup_by(|next, first| {
-                if next.file == first.file {
-                    first.count += next.count;
-                    first.in_label |= next.in_label;
-                }
-                next.file == first.file
-            });
+            merge(counts);
         }
         Ok((counts, lookup))
     }
@@ -136,7 +130,7 @@ impl<'a> Lookup<'a> {
 
 /// Adds the postings of each probe to its counts, and returns the terms that they came from.
 fn count_in_index(
-    index: &TermIndex,
+    Indexed { terms: index, decoded, .. }: &Indexed,
     probes: &[Probe],
     counts: &mut [Vec<Count>],
 ) -> Result<Wanted, Damaged> {
@@ -144,19 +138,23 @@ fn count_in_index(
         let probes = probes.iter().enumerate().filter(|(_, probe)| probe.fit == fit);
         probes.map(|(at, probe)| (at, probe.text.as_str())).unzip()
     };
-    let [whole, start, inside] = [Fit::Whole, Fit::Start, Fit::Inside].map(fitting);
+    let [mut whole, start, inside] = [Fit::Whole, Fit::Start, Fit::Inside].map(fitting);
     // Terms are too short for a prefilter to pay.
     let needles = || AhoCorasick::builder().prefilter(false).build(&inside.1).ok();
     let needles = (!inside.1.is_empty()).then(needles);
     let mut wanted = Vec::new();
+    if let Some(decoded) = decoded {
+        for probe in std::mem::take(&mut whole).0 {
+            if let Some(found) = decoded.get(probes[probe].hash) {
+                wanted.push((probe as u32, probes[probe].hash));
+                counts[probe] = found.to_vec();
+            }
+        }
+    }
     for field in [BODY, LABEL] {
         let mut add = |probe: usize, term: &str, postings: &[Posting]| {
-            wanted.extend((!postings.is_empty()).then(|| (term_hash(term), probe as u32)));
-            counts[probe].extend(postings.iter().map(|posting| Count {
-                file: posting.doc,
-                count: posting.count,
-                in_label: field == LABEL,
-            }));
+            wanted.extend((!postings.is_empty()).then(|| (probe as u32, term_hash(term))));
+            add_postings(&mut counts[probe], field, postings);
         };
         for (&probe, postings) in whole.0.iter().zip(index.postings_of(field, &whole.1)?) {
             add(probe, &probes[probe].text, &postings);
@@ -174,5 +172,7 @@ fn count_in_index(
             }
         }
     }
-    Ok(Wanted::new(wanted))
+    wanted.sort_unstable();
+    wanted.dedup();
+    Ok(wanted)
 }

@@ -2,6 +2,7 @@
 
 mod audience;
 mod corpus;
+mod decoded;
 mod index_page;
 mod indexed;
 mod kept;

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use orienteer_search::Analyzer;
+use orienteer_search::index::term_hash;
 use orienteer_search::words::{self, Word};
 
 use super::literal::each_literal_key;
+use super::probe::{Fit, Probe};
 
 /// Calls `visit` with each token of `text` that an index holds, and its offset.
 pub(crate) fn each_token(text: &str, mut visit: impl FnMut(&str, usize)) {
@@ -36,26 +38,38 @@ pub(crate) fn each_visible_word(text: &str, mut visit: impl FnMut(Word<'_>, usiz
 /// A word of a title or heading.
 #[derive(Clone, Debug)]
 pub(crate) struct TitleKey {
-    pub(crate) key: String,
-    /// The key of the identifier that it is a part of, by which "github" meets `GitHub`.
-    pub(crate) whole: Option<String>,
+    key: String,
+    /// Its hash, and that of the identifier that it is a part of, by which "github" meets `GitHub`.
+    hashes: [u64; 2],
+}
+
+impl TitleKey {
+    /// How many words of a title count.
+    pub(crate) const MOST: usize = 32;
+
+    #[inline]
+    pub(crate) fn is_found_by(&self, probe: &Probe) -> bool {
+        self.hashes.contains(&probe.hash) || probe.fit != Fit::Whole && probe.matches(&self.key)
+    }
 }
 
 /// The first words of a short text. An identifier is there by its parts.
 pub(crate) fn title_keys_of(text: &str) -> Vec<TitleKey> {
-    const MOST: usize = 32;
     let mut keys: Vec<TitleKey> = Vec::new();
-    let mut compound: Option<String> = None;
+    let mut compound: Option<u64> = None;
     each_visible_word(text, |word, _| {
-        if keys.len() == MOST {
+        if keys.len() == TitleKey::MOST {
             return;
         }
         let own = key(word.text).map(Cow::into_owned);
         if word.kind == words::Kind::Compound {
-            compound = own;
+            compound = own.as_deref().map(term_hash);
         } else {
-            let whole = if word.kind == words::Kind::Part { compound.clone() } else { None };
-            keys.extend(own.map(|key| TitleKey { key, whole }));
+            let whole = compound.filter(|_| word.kind == words::Kind::Part);
+            keys.extend(own.map(|key| {
+                let hash = term_hash(&key);
+                TitleKey { key, hashes: [hash, whole.unwrap_or(hash)] }
+            }));
         }
     });
     keys

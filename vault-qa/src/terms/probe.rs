@@ -1,7 +1,11 @@
+use orienteer_search::index::term_hash;
+
 /// One way in which a page may hold a term.
 #[derive(Clone, Debug)]
 pub(crate) struct Probe {
     pub(crate) text: String,
+    /// That of `text`, which is quicker to compare.
+    pub(crate) hash: u64,
     pub(crate) fit: Fit,
     pub(crate) term: usize,
     /// 1 for the term itself, less for its kin.
@@ -17,6 +21,10 @@ pub(crate) enum Fit {
 }
 
 impl Probe {
+    pub(crate) fn new(text: &str, fit: Fit, term: usize, strength: f32) -> Self {
+        Self { text: text.to_owned(), hash: term_hash(text), fit, term, strength }
+    }
+
     pub(crate) fn matches(&self, key: &str) -> bool {
         match self.fit {
             Fit::Whole => key == self.text,

@@ -175,3 +175,14 @@ fn a_comment_within_a_paragraph_is_not_handed_out() {
         );
     }
 }
+
+#[test]
+fn without_an_answer_the_evidence_is_whole_passages_in_reading_order() {
+    let code = "Start the burner:\n\n```js\nburner({\n  flow: 2,\n})\n```";
+    let page = format!("{code}\n\n# Care\n\nThe flow of the burner is low.");
+    let answer = ask_page(page, "Who insures the low burner flow?");
+    assert_eq!((answer.status, &*answer.passages[0].heading), (Status::NeedsDeepSession, "Care"));
+    let evidence = answer.evidence(2_000, &TokenCounter::default());
+    let places = [code, "is low", "Needs:"].map(|text| evidence.find(text).expect(&evidence));
+    assert!(places.is_sorted(), "{evidence}");
+}

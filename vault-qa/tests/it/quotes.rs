@@ -88,3 +88,26 @@ fn the_page_that_says_it_beats_the_page_that_is_named_for_the_topic() {
     let answer = load(files).ask("How long does the kiln cool?").unwrap();
     assert!(answer.status == Status::Answered && answer.text.contains("14 hours"), "{answer}");
 }
+
+#[test]
+fn a_heading_that_is_the_question_is_answered_by_its_opening() {
+    let page = "# Server\n\n## `coolingTimeout`\n\n<a id=\"cooling\"></a>\n\n- Default: `840`\n\n\
+        Defines the cooling timeout in minutes.\n\n## Fuel\n\nIt burns propane.";
+    let quote = quote(page, "What is the default cooling timeout?");
+    assert!(quote.starts_with("- Default: `840`") && quote.ends_with("in minutes."), "{quote}");
+}
+
+#[test]
+fn an_identifier_that_is_asked_about_is_in_the_quote_or_above_it() {
+    let page = "# Tokens\n\n`KILN_TOKEN` signs in to a studio kiln.\n\n\
+        ## `--dry-run`\n\nNothing is fired.\n\n## Fuel\n\n`burner.max_flow` limits the gas.";
+    for (question, status) in [
+        ("What does KILN_STUDIO_TOKEN do?", Status::NeedsDeepSession),
+        ("What does KILN_TOKEN do?", Status::Answered),
+        ("What does --run-dry do?", Status::NeedsDeepSession),
+        ("What does --dry-run do?", Status::Answered),
+        ("What does max_gas limit?", Status::NeedsDeepSession),
+    ] {
+        assert_eq!(ask_page(page, question).status, status, "{question}");
+    }
+}

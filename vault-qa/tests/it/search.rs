@@ -91,3 +91,16 @@ fn passages_about_a_task_prefer_pages_to_the_bridge_and_skip_stray_words() {
     assert_eq!(paths(&about("Rework the celadon recipe"))[0], "wiki/glazes/celadon.md");
     assert_eq!(about("Migrate invoices to the blue billing cluster").results, []);
 }
+
+#[test]
+fn a_ticket_is_known_by_its_title_and_not_by_its_template() {
+    let help =
+        "# Reporting a bug\n\nSearch the existing issues first, and attach the full verbose log.";
+    let vault = load(studio().with("CONTRIBUTING.md", help));
+    let template = "- [x] I searched the existing issues\n<!-- Attach the full verbose log -->";
+    let about = |title| vault.passages_about(format!("{title}\n\n{template}"), 3).unwrap();
+    let found = about("The kiln cools too fast");
+    assert_eq!(paths(&found), ["wiki/kiln.md"]);
+    assert!(found.results[0].probability.is_some_and(|it| (0.3..=1.0).contains(&it)));
+    assert_eq!(about("Invoices show the wrong currency").results, []);
+}

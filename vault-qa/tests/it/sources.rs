@@ -18,8 +18,6 @@ fn a_credential_is_in_no_passage_chunk_or_term_and_is_read_as_written() {
     assert!(shown.contains("[redacted]") && !shown.contains(&token) && !shown.contains("MIIB"));
     assert!(vault.ask(&token).unwrap().needs[0].contains("no page mentions"));
     assert!(vault.read("deploy.md", 9..=9).unwrap().text.contains(&token));
-    let findings = vault.findings(jiff::Timestamp::UNIX_EPOCH).unwrap();
-    assert_eq!((findings[0].code, &*findings[0].path), ("credential", "deploy.md"));
 }
 
 #[test]
@@ -160,4 +158,40 @@ fn a_plain_folder_is_not_asked_for_the_files_of_a_vault() {
         Vec::from_iter(findings.unwrap().iter().map(|finding| finding.code))
     };
     assert_eq!((codes("a.md"), codes("wiki/hot.md")), (vec![], vec!["missing-file"; 2]));
+}
+
+#[test]
+fn a_changelog_gives_way_unless_a_change_is_asked_about() {
+    let log = "# Changes\n\n## 1.2.0\n\n- Added a cooling timeout for the kiln.";
+    for name in ["CHANGELOG.md", "docs/release-notes/1.md", "HISTORY.md"] {
+        let files = [(name, log), ("docs/use.md", "# Use\n\nCooling has a timeout, in any kiln.")];
+        assert_eq!(ask(&files, "Is there a cooling timeout for the kiln?").leads[0], "docs/use.md");
+        for question in ["When was a cooling timeout added?", "What about cooling in 1.2?"] {
+            assert_eq!(ask(&files, question).leads[0], name, "{question}");
+        }
+    }
+}
+
+#[test]
+fn a_page_that_only_an_old_version_has_gives_way_unless_that_is_named() {
+    let old = "site/versioned_docs/version-9.x/vents.md";
+    let files = [
+        ("site/docs/intro.md", "Welcome."),
+        ("site/versioned_docs/version-9.x/intro.md", "Welcome."),
+        ("site/docs/client/air.md", "To disable venting on the kiln, set `allowVents`."),
+        (old, "To disable venting on the kiln, set `vents`."),
+    ];
+    assert_eq!(ask(&files, "How do I disable venting on the kiln?").leads[0], files[2].0);
+    assert_eq!(ask(&files, "How do I disable venting on the kiln in v9?").leads[0], old);
+}
+
+#[test]
+fn pages_for_contributors_are_searched_but_not_templates() {
+    let files = [
+        (".github/CONTRIBUTING.md", "Every commit needs a signoff."),
+        (".github/ISSUE_TEMPLATE/bug.md", "Does the commit need a signoff?"),
+        ("README.md", "It fires pots."),
+    ];
+    let answer = ask(&files, "Do commits need a signoff?");
+    assert_eq!((answer.status, answer.leads), (Status::Answered, vec![files[0].0.to_owned()]));
 }

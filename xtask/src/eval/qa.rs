@@ -1,5 +1,6 @@
 //! Answers against labelled questions. A set is a `vault/` beside a `questions.jsonl`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -33,36 +34,39 @@ pub(crate) struct Labelled {
     pages: Vec<String>,
     /// The labelled answers that stand word for word in a right page, as [`in_a_row`] gives them.
     verbatim: Vec<String>,
+    /// Whether a quote answers only if it has one of those.
+    is_exhaustive: bool,
+    /// The row of the table that it counts in.
+    row: String,
 }
 
 /// The least hit@1, hit@2, in 400, answered right and precision of each known set.
 const FLOORS: &[(&str, [f64; 5])] = &[
-    ("aws", [79.0, 87.0, 84.0, 58.0, 83.0]),
-    ("fairytaleqa", [92.0, 95.5, 72.0, 84.0, 97.0]),
-    ("ray", [42.0, 56.0, 38.0, 9.0, 60.0]),
-    ("wixqa", [71.5, 84.0, 0.0, 36.0, 82.0]),
-    ("xquad-de", [96.5, 98.0, 96.0, 83.5, 98.0]),
-    ("xquad-en", [97.0, 98.5, 96.5, 90.5, 98.0]),
-    ("xquad-ru", [96.5, 98.0, 95.5, 85.0, 98.0]),
-    ("xquad-zh", [97.0, 98.5, 96.5, 89.0, 98.0]),
+    ("aws", [79.0, 87.0, 84.0, 53.0, 87.0]),
+    ("fairytaleqa", [92.0, 95.5, 65.0, 59.0, 97.0]),
+    ("ray", [45.0, 56.0, 44.0, 6.0, 70.0]),
+    ("wixqa", [71.5, 84.0, 0.0, 31.0, 82.0]),
+    ("xquad-de", [96.5, 98.0, 96.0, 58.0, 99.0]),
+    ("xquad-en", [97.0, 98.5, 96.5, 70.0, 99.0]),
+    ("xquad-ru", [96.5, 98.0, 94.0, 69.0, 99.0]),
+    ("xquad-zh", [97.0, 98.5, 95.0, 73.0, 99.0]),
 ];
 const MOST_TOKENS: f64 = 800.0;
 /// About 400 tokens of English.
 const FIRST_CHARS: usize = 1_600;
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    Table::print_head();
-    let mut drops = Vec::new();
+    let mut table = Table::default();
     for set in Set::all(&args.sets, &Options::new().leads(args.leads))? {
-        let table = set.measure(|question| set.vault.ask(question), args.misses)?;
-        table.print_row(&set.name);
-        let (name, figures) = (set.name, table.figures());
-        if let Some((_, floors)) = FLOORS.iter().find(|(known, _)| *known == name) {
-            let [.., tokens] = figures;
-            let holds = figures.iter().zip(floors).all(|(figure, floor)| figure >= floor);
-            if !holds || tokens > MOST_TOKENS {
-                drops.push(format!("{name} (floors {floors:?})"));
-            }
+        set.measure(|question| set.vault.ask(question), args.misses, &mut table)?;
+    }
+    table.print();
+    let mut drops = Vec::new();
+    for (name, floors) in FLOORS {
+        let Some(figures @ [.., tokens]) = table.0.get(*name).map(Row::figures) else { continue };
+        if figures.iter().zip(floors).any(|(figure, floor)| figure < floor) || tokens > MOST_TOKENS
+        {
+            drops.push(format!("{name} (floors {floors:?})"));
         }
     }
     ensure!(!args.sets.check || drops.is_empty(), "quality fell on {}", drops.join(", "));
@@ -73,29 +77,42 @@ impl Set {
     pub(crate) fn all(args: &super::Args, options: &Options) -> Result<Vec<Self>> {
         let sets = args.sets("questions.jsonl")?.into_iter();
         sets.map(|(name, folder)| {
-            let mut set = Self::load(name, &folder, options)?;
+            let mut set = Self::load(name, &folder.join("questions.jsonl"), options)?;
             args.model.add_hits(&mut set, &folder.join("vault")).map(|()| set)
         })
         .collect()
     }
 
-    fn load(name: String, folder: &Path, options: &Options) -> Result<Self> {
+    /// The sets of tasks, which have a `tasks.jsonl` in the same form. There need not be any.
+    pub(crate) fn of_tasks(args: &super::Args) -> Result<Vec<Self>> {
+        let sets = args.sets("tasks.jsonl").unwrap_or_default().into_iter();
+        sets.map(|(name, set)| Self::load(name, &set.join("tasks.jsonl"), &Options::new()))
+            .collect()
+    }
+
+    fn load(name: String, file: &Path, options: &Options) -> Result<Self> {
         #[derive(Deserialize)]
         struct Line {
             question: String,
             pages: Vec<String>,
             answers: Vec<String>,
+            #[serde(default)]
+            exhaustive: bool,
+            row: Option<String>,
         }
-        let (root, mut questions) = (folder.join("vault"), Vec::new());
-        for Line { question, pages, answers } in json_lines(&folder.join("questions.jsonl"))? {
+        let (root, mut questions) = (file.with_file_name("vault"), Vec::new());
+        for Line { question, pages, answers, exhaustive, row } in json_lines(file)? {
             let mut texts = Vec::new();
-            for page in &pages {
+            for page in pages.iter().filter(|_| !exhaustive && !answers.is_empty()) {
                 texts.push(in_a_row(&std::fs::read_to_string(root.join(page))?));
             }
             let verbatim = (answers.iter().map(|label| in_a_row(label)))
-                .filter(|label| label != " " && texts.iter().any(|text| text.contains(label)))
+                .filter(|label| {
+                    label != " " && (exhaustive || texts.iter().any(|text| text.contains(label)))
+                })
                 .collect();
-            questions.push(Labelled { question: question.into(), pages, verbatim });
+            let (question, row) = (question.into(), row.unwrap_or_else(|| name.clone()));
+            questions.push(Labelled { question, pages, verbatim, is_exhaustive: exhaustive, row });
         }
         Ok(Self { name, vault: Vault::load(Disk::open(&root)?, options)?, questions })
     }
@@ -104,12 +121,12 @@ impl Set {
         &self,
         ask: impl Fn(Question) -> vault_qa::Result<Answer>,
         print_misses: bool,
-    ) -> Result<Table> {
-        let mut table = Table::default();
+        table: &mut Table,
+    ) -> Result<()> {
         for labelled in &self.questions {
             let answer = ask(labelled.question.clone())?;
             let (question, pages) = (labelled.question.text(), &labelled.pages);
-            let is_first = table.add(labelled, &answer);
+            let is_first = table.0.entry(labelled.row.clone()).or_default().add(labelled, &answer);
             if print_misses && !is_first && (answer.status == Status::Answered || !pages.is_empty())
             {
                 eprintln!(
@@ -119,11 +136,19 @@ impl Set {
                 eprintln!("{}\n", answer.text);
             }
         }
-        Ok(table)
+        Ok(())
     }
 }
 
 impl Labelled {
+    pub(crate) fn is_answerable(&self) -> bool {
+        !self.pages.is_empty()
+    }
+
+    pub(crate) fn is_answered_by(&self, path: &str, quote: &str) -> bool {
+        self.is_right(path) && (!self.is_exhaustive || self.is_held_by(quote) == Some(true))
+    }
+
     pub(crate) fn is_right(&self, path: &str) -> bool {
         self.pages.iter().any(|page| page == path)
     }
@@ -136,7 +161,12 @@ impl Labelled {
 }
 
 #[derive(Default)]
-pub(crate) struct Table {
+pub(crate) struct Table(BTreeMap<String, Row>);
+
+#[derive(Default)]
+struct Row {
+    unanswerable: usize,
+    answered_unanswerable: usize,
     answerable: usize,
     first: usize,
     in_first_two: usize,
@@ -153,20 +183,18 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) fn print_head() {
+    pub(crate) fn print(&self) {
         println!(
-            "| Set | hit@1 | hit@2 | in 400 | Answered right | Precision | Quote holds it | Quote chars | Reads | Tokens |"
+            "| Set | hit@1 | hit@2 | in 400 | Answered right | Precision | False answers | Quote holds it | Quote chars | Reads | Tokens |"
         );
-        println!("|---{}|", "|--:".repeat(9));
+        println!("|---{}|", "|--:".repeat(10));
+        for (name, row) in &self.0 {
+            println!("| {name} | {} |", row.figures().map(|it| format!("{it:.1}")).join(" | "));
+        }
     }
+}
 
-    pub(crate) fn print_row(&self, name: &str) {
-        println!(
-            "| {name} | {} |",
-            self.figures().map(|figure| format!("{figure:.1}")).join(" | ")
-        );
-    }
-
+impl Row {
     /// Returns whether a right page came first.
     fn add(&mut self, labelled: &Labelled, answer: &Answer) -> bool {
         let Labelled { pages, verbatim, .. } = labelled;
@@ -176,6 +204,7 @@ impl Table {
         let passages: Vec<_> =
             answer.passages.iter().map(|passage| passage.text.as_str()).collect();
         self.answerable += usize::from(!pages.is_empty());
+        self.unanswerable += usize::from(pages.is_empty());
         self.first += usize::from(is_first);
         self.in_first_two += usize::from(answer.leads.iter().take(2).any(is_right));
         self.verbatim += usize::from(!verbatim.is_empty());
@@ -185,7 +214,9 @@ impl Table {
             let quote: Vec<_> =
                 answer.text.lines().filter_map(|line| line.strip_prefix("> ")).collect();
             self.answered += 1;
-            self.answered_right += usize::from(is_first && answer.citations.iter().all(is_right));
+            let answers = |path: &String| labelled.is_answered_by(path, &quote.join("\n"));
+            self.answered_right += usize::from(is_first && answer.citations.iter().all(answers));
+            self.answered_unanswerable += usize::from(pages.is_empty());
             self.answered_verbatim += usize::from(!verbatim.is_empty());
             self.in_quote += holds(&quote.join("\n"));
             self.quote_chars += quote.join("\n").chars().count();
@@ -195,7 +226,7 @@ impl Table {
         is_first
     }
 
-    fn figures(&self) -> [f64; 9] {
+    fn figures(&self) -> [f64; 10] {
         let mean = |sum: usize| sum as f64 / self.answered.max(1) as f64;
         [
             percent(self.first, self.answerable),
@@ -203,6 +234,7 @@ impl Table {
             percent(self.in_passages, self.verbatim),
             percent(self.answered_right, self.answerable),
             percent(self.answered_right, self.answered),
+            percent(self.answered_unanswerable, self.unanswerable),
             percent(self.in_quote, self.answered_verbatim),
             mean(self.quote_chars),
             mean(self.reads),

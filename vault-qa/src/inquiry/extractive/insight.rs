@@ -2,9 +2,10 @@
 
 use orienteer_search::words;
 
-use super::quote::{Quote, in_words};
+use super::quote::in_words;
 use crate::Insight;
 use crate::inquiry::Reading;
+use crate::inquiry::spans::Span;
 use crate::pages::Form;
 use crate::pages::files::{CONTRACTS, PITFALLS};
 
@@ -14,11 +15,13 @@ enum Mark {
     Contract,
 }
 
-/// An insight, if the quote's paragraph starts as `Warning:` or `> [!danger]` or `**Contract**` do.
-pub(super) fn marked_in(reading: &Reading, quote: &Quote) -> Option<Insight> {
+/// An insight, if the paragraph of the best sentence starts as `Warning:` or `> [!danger]` or `**Contract**` do.
+pub(super) fn marked_in(reading: &Reading) -> Option<Insight> {
     let page = &*reading.step.lead.page;
     let all = &page.layout().sentences;
-    let (first, last) = (*quote.sentences.start(), *quote.sentences.end());
+    let Span { sentences, anchor, .. } = &reading.best;
+    let opening = (0..=*anchor).rev().find(|&at| all[at].starts_block)?;
+    let (first, last) = (opening.max(*sentences.start()), *sentences.end());
     let is_text = |at: usize| matches!(all[at].form, Form::Prose | Form::Item);
     if [PITFALLS, CONTRACTS].contains(&page.path())
         || reading.cut_at.is_some()
@@ -26,7 +29,6 @@ pub(super) fn marked_in(reading: &Reading, quote: &Quote) -> Option<Insight> {
     {
         return None;
     }
-    let opening = (0..=first).rev().find(|&at| all[at].starts_block)?;
     let (mark, _) = split_mark(page.text_of(opening))?;
     let text = &page.body()[all[first].range().start..all[last].range().end];
     let claim = in_words(split_mark(text).map_or(text, |(_, rest)| rest));

@@ -7,12 +7,13 @@ mod quote;
 use std::cmp::Ordering;
 
 use crate::inquiry::Reading;
-use crate::ranking::weights::AnswerFeatures;
+use crate::inquiry::spans::Span;
+use crate::ranking::weights::{AnswerFeatures, QuoteFeatures};
 use crate::{Inquiry, Judge, JudgeError, Verdict, link_to};
 use quote::Quote;
 
-/// The default judge. It quotes the sentence that best covers the question, with the neighbours,
-/// steps or code that belong to it.
+/// The default judge. It quotes the sentence or the opening of a section that best fits the question,
+/// with the neighbours, steps or code that belong to it.
 ///
 /// It weighs words and does not understand them: it never rephrases, infers or combines pages.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +50,7 @@ impl Judge for Extractive {
             .iter()
             .rev()
             .filter(|reading| !is_beside_the_point(reading, inquiry))
-            .map(|reading| (confidence::of(reading, &Quote::new(reading), inquiry), reading));
+            .map(|reading| (confidence::of(reading, inquiry), reading));
         // Short of an answer, the best lead is the one to show.
         let merit = |&(confidence, reading): &(f32, &Reading)| match confidence >= self.threshold {
             true => (true, confidence),
@@ -69,7 +70,7 @@ impl Judge for Extractive {
         let text =
             format!("{}\n\nQuoted from {}, {lines}.{caution}", quote.markdown, link_to(path));
         let verdict = if confidence >= self.threshold {
-            insight::marked_in(reading, &quote)
+            insight::marked_in(reading)
                 .into_iter()
                 .filter(|_| mark.is_none())
                 .fold(Verdict::answered(text), Verdict::insight)
@@ -83,17 +84,24 @@ impl Judge for Extractive {
 /// Whether only the tags or context led here, while the question names something that no page has.
 fn is_beside_the_point(reading: &Reading, inquiry: &Inquiry) -> bool {
     let Inquiry { query, stats, .. } = inquiry;
-    let mut terms = query.terms.iter().zip(&reading.cover);
+    let mut terms = query.terms.iter().zip(&reading.best.cover);
     reading.step.lead.retrieved.is_empty()
         && terms.all(|(term, cover)| term.is_hint || *cover == 0.0)
         && !query.words(|term| stats.is_missing[term]).is_empty()
 }
 
-/// The path, quote and features of the best lead, if it was read.
-pub(crate) fn first_quote(inquiry: &Inquiry) -> Option<(String, String, AnswerFeatures)> {
-    let path = inquiry.candidates().first()?.page.path();
-    let reading = inquiry.readings.iter().find(|reading| reading.step.lead.page.path() == path)?;
-    let quote = Quote::new(reading);
-    let features = confidence::features(reading, &quote, inquiry);
-    Some((path.to_owned(), quote.markdown, features))
+/// What there is to quote from a page that was read, best first: its text and its features.
+pub(crate) fn quotes(
+    inquiry: &Inquiry,
+    path: &str,
+) -> Vec<(String, QuoteFeatures, AnswerFeatures)> {
+    let readings = inquiry.readings.iter().filter(|it| it.step.lead.page.path() == path);
+    let spans = readings
+        .flat_map(|it| [&it.best].into_iter().chain(&it.others).map(move |span| (it, span)));
+    let quote = |(reading, span): (&Reading, &Span)| {
+        let texts = span.sentences.clone().map(|at| reading.step.lead.page.text_of(at));
+        let text = plaintext::markdown::plain(&Vec::from_iter(texts).join(" "));
+        (text, span.features, confidence::features(reading, span, inquiry))
+    };
+    spans.map(quote).collect()
 }

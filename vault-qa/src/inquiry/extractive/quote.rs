@@ -8,7 +8,6 @@ use crate::inquiry::{Reading, unit};
 use crate::pages::{Form, Page};
 
 pub(super) struct Quote {
-    pub(super) sentences: RangeInclusive<usize>,
     pub(super) lines: [usize; 2],
     /// A block quote.
     pub(super) markdown: String,
@@ -19,12 +18,8 @@ impl Quote {
     pub(super) fn new(reading: &Reading) -> Self {
         let page = &*reading.step.lead.page;
         let all = &page.layout().sentences;
-        let was_read = |at: usize| reading.chosen.iter().any(|(chosen, _)| *chosen == at);
-        let best = reading.chosen[0].0;
-        let is_quoted = |at: &usize| reading.unit.contains(at) && was_read(*at);
-        let first = (0..best).rev().take_while(is_quoted).last().unwrap_or(best);
-        let last = (best + 1..all.len()).take_while(is_quoted).last().unwrap_or(best);
-
+        let was_read = |at: usize| reading.has_read(at);
+        let (first, last) = reading.best.sentences.clone().into_inner();
         let span = all[first].range().start..reading.cut_at.unwrap_or(all[last].range().end);
         let lines = match reading.cut_at {
             Some(_) => vec![markdown::plain(&page.body()[span.clone()]) + "…"],
@@ -32,7 +27,7 @@ impl Quote {
         };
         let quoted: Vec<_> =
             lines.iter().map(|line| format!("> {line}").trim_end().to_owned()).collect();
-        Self { sentences: first..=last, lines: page.lines(span), markdown: quoted.join("\n") }
+        Self { lines: page.lines(span), markdown: quoted.join("\n") }
     }
 }
 

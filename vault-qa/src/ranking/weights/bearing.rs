@@ -1,0 +1,34 @@
+//! Whether a page bears on a task at all. For most real tickets none does.
+
+orienteer_search::features! {
+    /// What tells a page that helps with a task from one that only shares words with it.
+    pub struct BearingFeatures {
+        /// Always 1.
+        bias,
+        /// The logarithm of the probability that it is the best of the candidates.
+        rank,
+        /// How nearly its title is the task.
+        title,
+        /// How nearly its passage's heading is.
+        heading,
+        /// How many of the task's words that passage covers.
+        words,
+        /// The share that no page has.
+        missing,
+        /// 1 for a changelog or an old version that was not asked for.
+        dated,
+        /// The logarithm of its bytes. A long page has most words somewhere.
+        size,
+    }
+}
+
+pub(super) const WEIGHTS: BearingFeatures = BearingFeatures {
+    bias: -0.035,   // fitted
+    rank: 0.931,    // fitted, at least 0
+    title: 4.633,   // fitted, at least 0
+    heading: 3.959, // fitted, at least 0
+    words: 0.447,   // fitted, at least 0
+    missing: -1.17, // fitted
+    dated: -2.012,  // fitted
+    size: -0.246,   // fitted
+};

@@ -1,0 +1,46 @@
+//! Which lines of a page are quoted.
+
+orienteer_search::features! {
+    /// What tells the lines that answer from the other lines of a page.
+    pub struct QuoteFeatures {
+        /// The score of their best sentence.
+        score,
+        /// The share that they hold themselves.
+        inside,
+        /// The share that they, what stands above them or the page's label hold.
+        covered,
+        /// The part of the question's neighbouring words that are neighbours in or above them.
+        pairs,
+        /// How nearly their heading is the question.
+        heading,
+        /// 1 if they are the first lines under it.
+        opening,
+        /// Those two multiplied: a heading that is the question is answered by what comes first.
+        topic,
+        /// 1 if a way to do something is asked for, and they have a block of code.
+        code_block,
+        /// The same for any code, such as a flag in a sentence.
+        any_code,
+        /// The same for numbered steps.
+        steps,
+        /// 1 if a number is asked for and they have none.
+        no_number,
+        /// 1 if they only link elsewhere, repeat the question, or announce what they do not go on to.
+        says_nothing,
+    }
+}
+
+pub(super) const WEIGHTS: QuoteFeatures = QuoteFeatures {
+    score: 6.945,       // fitted, at least 0
+    inside: 1.433,      // fitted, at least 0
+    covered: 2.207,     // fitted, at least 0
+    pairs: 0.877,       // fitted, at least 0
+    heading: 2.058,     // fitted, at least 0
+    opening: 0.38,      // fitted, at least 0
+    topic: 2.317,       // fitted, at least 0
+    code_block: 1.462,  // fitted, at least 0
+    any_code: 2.633,    // fitted, at least 0
+    steps: 2.5,         // chosen: few labelled answers are steps
+    no_number: -2.076,  // fitted
+    says_nothing: -3.0, // chosen: the labelled sets have too few
+};
