@@ -14,9 +14,6 @@ use crate::{
     navigate,
 };
 
-/// The most files that [`CodeIndex::load_if_ready`] indexes.
-const FEW_FILES: usize = 300;
-
 /// A project's files and history, as they were when it was loaded. Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct CodeIndex(pub(crate) Arc<Snapshot>);
@@ -32,14 +29,14 @@ impl CodeIndex {
         Self::update(Arc::new(source), options, None)
     }
 
-    /// For a caller that cannot wait: `None` unless all but a few files are indexed already. It has
+    /// For a caller that cannot wait: `None` unless all but a few files are indexed already, or there are
+    /// only a few. It has
     /// no history.
     pub fn load_if_ready(source: impl Source + 'static, options: &Options) -> Result<Option<Self>> {
-        let mut warnings = Vec::new();
-        let files = Files::load(&source, &options.read, None, FEW_FILES, &mut warnings)?;
-        let history = |files: &Files| History::none(files.len());
-        Ok(files
-            .map(|files| Self::new(Arc::new(source), options, history(&files), files, warnings)))
+        let with_no_history = |files: Files| (History::none(files.len()), files);
+        let options = &mut options.clone();
+        let loaded = Files::load_if_ready(&source, &mut options.read)?.map(with_no_history);
+        Ok(loaded.map(|(history, files)| Self::new(Arc::new(source), options, history, files)))
     }
 
     /// The project as it is now. It reads only the files and commits that are new.
@@ -52,21 +49,14 @@ impl CodeIndex {
         options: &Options,
         earlier: Option<&Snapshot>,
     ) -> Result<Self> {
-        let (mut warnings, known) = (Vec::new(), earlier.map(|earlier| &*earlier.files));
-        let files = Files::load(&*source, &options.read, known, usize::MAX, &mut warnings)?;
-        let files = files.ok_or(Error::DamagedIndex)?;
+        let files = Files::load(&*source, &options.read, earlier.map(|it| &*it.files))?;
         let history =
             History::load(&*source, &files.paths, options, earlier.map(|it| &*it.history))?;
-        Ok(Self::new(source, options, history, files, warnings))
+        Ok(Self::new(source, options, history, files))
     }
 
-    fn new(
-        source: Arc<dyn Source>,
-        options: &Options,
-        history: History,
-        files: Files,
-        warnings: Vec<Warning>,
-    ) -> Self {
+    fn new(source: Arc<dyn Source>, options: &Options, history: History, files: Files) -> Self {
+        let warnings = Vec::from_iter(files.index.warning());
         let (files, history, options) = (Arc::new(files), Arc::new(history), options.clone());
         Self(Arc::new(Snapshot {
             source,

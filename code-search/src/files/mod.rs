@@ -5,10 +5,13 @@ pub(crate) mod phrases;
 
 use orienteer_search::index::{Damaged, Posting, TermIndex, Update};
 use orienteer_search::kinds::{self, FileKind, Role};
-use plaintext::walk::{Reason, Scope};
-use plaintext::{FileError, ReadOptions, Source, Warning, path};
+use plaintext::walk::{Listing, Reason, Scope};
+use plaintext::{FileError, ReadOptions, Source, path};
 
 pub(crate) use self::fields::Traits;
+
+/// Fewer files than this are indexed for a caller that cannot wait.
+const FEW_FILES: usize = 200;
 
 #[derive(Debug)]
 pub(crate) struct Files {
@@ -20,31 +23,42 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    /// The files as they are now. `None` if more than `at_most` would have to be read.
     pub(crate) fn load(
         source: &dyn Source,
         read: &ReadOptions,
         earlier: Option<&Self>,
-        at_most: usize,
-        warnings: &mut Vec<Warning>,
+    ) -> Result<Self, FileError> {
+        let (listing, schema) = (list(source, read)?, fields::schema());
+        let earlier = earlier.map(|earlier| &earlier.index);
+        let index =
+            run(Update::new(&schema, source, &listing.files, read, earlier), source, &listing)?;
+        Ok(Self::new(index, listing))
+    }
+
+    /// `None` if many files would have to be read, or another process is indexing them. It takes the
+    /// cache from `read` if there is no index in it.
+    pub(crate) fn load_if_ready(
+        source: &dyn Source,
+        read: &mut ReadOptions,
     ) -> Result<Option<Self>, FileError> {
-        // What a walk passes over, such as a link among fixtures, would be noise in every answer.
-        let listing = Scope::for_code(source, &read.without_include()).list("", is_searched)?;
-        let (schema, paths) = (fields::schema(), &listing.files);
-        let mut update = Update::new(&schema, source, paths, read, earlier.map(|it| &it.index));
-        if at_most < paths.len() {
-            let found = update.found();
-            let is_built_elsewhere = |update: &mut Update<'_>| {
-                found.missing().next().is_some()
-                    && read.cache_for(source).is_some()
-                    && !update.try_lock()
-            };
-            if found.missing().nth(at_most).is_some() || is_built_elsewhere(&mut update) {
-                return Ok(None);
+        let (listing, schema, cached) = (list(source, read)?, fields::schema(), read.clone());
+        let mut update = Update::new(&schema, source, &listing.files, &cached, None);
+        let index = match update.found().missing().count() {
+            0 => update.found(),
+            FEW_FILES.. => return Ok(None),
+            // A small project is read as it is. Storing its index is for a caller that can wait.
+            all if all == listing.files.len() => {
+                *read = read.without_cache();
+                run(Update::new(&schema, source, &listing.files, read, None), source, &listing)?
             }
-        }
-        let index = update.run(|doc, document| fields::index(source, &paths[doc], document))?;
-        warnings.extend(index.warning());
+            _ if update.try_lock() => run(update, source, &listing)?,
+            _ => return Ok(None),
+        };
+        Ok(Some(Self::new(index, listing)))
+    }
+
+    fn new(index: TermIndex, listing: Listing) -> Self {
+        let paths = &listing.files;
         let traits = |(doc, path): (usize, &String)| Traits {
             is_vendored: matches!(listing.set_apart(path), Some(Reason::Vendored)),
             ..Traits::from_payload(index.payload(doc))
@@ -55,7 +69,7 @@ impl Files {
             (total as f32 / paths.len().max(1) as f32).max(1e-3)
         };
         let mean_lengths = (0..fields::COUNT).map(mean).collect();
-        Ok(Some(Self { index, paths: listing.files, traits, mean_lengths }))
+        Self { index, paths: listing.files, traits, mean_lengths }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -107,6 +121,15 @@ impl Files {
     ) -> Result<Vec<Vec<Posting>>, Damaged> {
         self.index.postings_of(field, &Vec::from_iter(terms.iter().map(AsRef::as_ref)))
     }
+}
+
+/// What a walk passes over, such as a link among fixtures, would be noise in every answer.
+fn list(source: &dyn Source, read: &ReadOptions) -> Result<Listing, FileError> {
+    Scope::for_code(source, &read.without_include()).list("", is_searched)
+}
+
+fn run(update: Update<'_>, source: &dyn Source, listing: &Listing) -> Result<TermIndex, FileError> {
+    update.run(|doc, document| fields::index(source, &listing.files[doc], document))
 }
 
 /// Whether a file may hold text that people wrote, and that may be shown.

@@ -84,6 +84,9 @@ pub(crate) fn impact(snapshot: &Snapshot, change: &Change, limit: usize) -> Resu
     let opened = uses::open(snapshot, &docs, |_| true)?;
     let touched = touched(snapshot, &patches, &opened);
     let (covering, companions) = relations(snapshot, &opened, &touched)?;
+    let mut companions =
+        Vec::from_iter(companions.into_iter().filter_map(Relation::into_companion));
+    companions.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     let mut users = users(snapshot, &touched)?;
 
     let related = |it: &Relation| {
@@ -118,13 +121,7 @@ pub(crate) fn impact(snapshot: &Snapshot, change: &Change, limit: usize) -> Resu
     Ok(Impact {
         spans: spans.collect(),
         tests: own.chain(covering.iter().filter(is_new).filter_map(related)).take(limit).collect(),
-        companions: companions
-            .iter()
-            .filter(is_new)
-            .filter(|it| it.is_companion())
-            .filter_map(related)
-            .take(limit)
-            .collect(),
+        companions: companions.iter().filter(is_new).filter_map(related).take(limit).collect(),
         changed: patches.into_iter().map(|it| it.path).collect(),
         users,
         omitted_users,
@@ -323,6 +320,6 @@ impl fmt::Display for Impact {
         }
         let (sure, others) = self.tests.split_at(self.tests.partition_point(|it| it.score == 1.0));
         list(f, "Tests", sure.iter().chain(Related::likely(others, 5)))?;
-        list(f, "Often changed with it", Related::likely(&self.companions, 4))
+        list(f, "Changed with it before", Related::likely(&self.companions, 4))
     }
 }

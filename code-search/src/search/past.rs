@@ -4,14 +4,12 @@ use foldhash::HashMap;
 use orienteer_search::Bm25;
 
 use super::query::{PROSE, TITLE, Terms};
-use super::words::relative_to_best;
+use super::words::{idf, relative_to_best};
 use crate::history::{History, term_hash};
 use crate::weights::FileFeatures;
 
 /// The commits that vote for files.
 const VOTERS: usize = 40;
-/// Fewer commits are taken as this many, since a few do not show which words are rare.
-const LEAST_COMMITS: usize = 100;
 /// A commit resembles a report if they share this much of its subject and of the title.
 const RESEMBLANCE: f32 = 0.42;
 
@@ -41,11 +39,9 @@ impl Past {
         }
         let mean = (total as f32 / history.len().max(1) as f32).max(1.0);
         let weights = Vec::from_iter(terms.all.iter().zip(&holders).map(|(term, &holders)| {
-            term.weights().map(|weight| {
-                weight * Bm25::idf(holders as f32, history.len().max(LEAST_COMMITS) as f32)
-            })
+            term.weights().map(|weight| weight * idf(holders, history.len()))
         }));
-        let title = terms.all.iter().zip(&weights).filter(|(term, _)| term.is_topical);
+        let title = terms.all.iter().zip(&weights).filter(|(term, _)| !term.is_implied);
         let title: f32 = title.map(|(_, weights)| weights[TITLE]).sum();
 
         let mut past = Self { files: vec![[0.0; 4]; history.activity.len()], alike: Vec::new() };
@@ -59,9 +55,9 @@ impl Past {
             let in_subject = || matches.iter().filter(|it| it.3);
             let shared = || {
                 in_subject()
-                    .filter(|it| terms.all[it.2].is_topical && terms.all[it.2].is_in_title())
+                    .filter(|it| !terms.all[it.2].is_implied && terms.all[it.2].is_in_title())
             };
-            if shared().count() > 1 {
+            if shared().count() > 1 && shared().any(|it| terms.all[it.2].is_topical) {
                 let of_title = shared().map(|it| weights[it.2][TITLE]).sum::<f32>() / title;
                 let of_subject =
                     in_subject().count() as f32 / history.record(commit).in_subject as f32;

@@ -21,6 +21,9 @@ use crate::weights::PlaceFeatures;
 /// The most files that are parsed, and how unlikely one may be beside the first.
 const MOST_FILES: usize = 8;
 const LEAST_ODDS: f32 = 0.02;
+/// A long unit is likelier to hold the change, but takes longer to read. Its odds are divided by
+/// its lines to this power.
+const READING_COST: f32 = 0.5;
 /// The lines of a place that stand for it in plain text.
 const KEY_LINES: usize = 3;
 
@@ -48,7 +51,8 @@ pub(super) fn rank<'a>(clues: &Clues<'_>, files: &'a [Candidate]) -> Result<Vec<
         unit.features =
             PlaceFeatures { text, text_title, text_prose, name, name_title, ..unit.features };
     }
-    let weights = &clues.snapshot.weights.places;
+    let weights = clues.snapshot.weights.places;
+    let weights = &PlaceFeatures { lines: weights.lines - READING_COST, ..weights };
     let mut shares = Vec::from_iter(all.iter().map(|unit| unit.features.dot(weights)));
     softmax(&mut shares, 0);
     let in_files: f32 = files.iter().map(|file| file.probability).sum();

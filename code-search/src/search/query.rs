@@ -10,6 +10,8 @@ use crate::{Error, Report, Result};
 
 /// Bounds the work for a pasted log.
 const MOST_TERMS: usize = 1000;
+/// After this much prose, or code, a word counts for half.
+const HALF_BYTES: f32 = 600.0;
 /// What a word counts for if it is only how a request is put, or may be in any text.
 const FRAMING: f32 = 0.25;
 const EVERYDAY: f32 = 0.6;
@@ -90,6 +92,8 @@ pub(super) struct Term {
     pub(super) weight: f32,
     /// Whether the author wrote it, and it says what the report is about.
     pub(super) is_topical: bool,
+    /// Whether the author did not write it.
+    pub(super) is_implied: bool,
     /// How often each part has it.
     counts: ByPart,
 }
@@ -119,9 +123,14 @@ impl Terms {
     pub(super) fn new(report: &Report, synonyms: &Synonyms, added: &[(&str, &str)]) -> Self {
         let mut terms = Self::default();
         terms.add_text(report.title(), [1.0; 3], None);
-        for (is_prose, counts) in [(true, [1.0, 0.0, 1.0]), (false, [1.0, 0.0, 0.0])] {
-            let lines = report.lines().filter(|line| line.1 == is_prose);
-            lines.for_each(|(line, _)| terms.add_text(line, counts, None));
+        for is_prose in [true, false] {
+            let mut before = 0;
+            for (line, _) in report.lines().filter(|line| line.1 == is_prose) {
+                // A report starts with its subject, and ends with versions and logs.
+                let count = 1.0 / (1.0 + before as f32 / HALF_BYTES);
+                terms.add_text(line, [count, 0.0, if is_prose { count } else { 0.0 }], None);
+                before += line.len();
+            }
         }
         // What is marked as code is a name, however common a word it is.
         for code in report.title().split('`').skip(1).step_by(2) {
@@ -189,6 +198,7 @@ impl Terms {
                     word,
                     weight,
                     is_topical: weight == 1.0,
+                    is_implied: implied.is_some(),
                     counts,
                 });
             }

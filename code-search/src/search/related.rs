@@ -16,6 +16,9 @@ use crate::weights::{BIAS, RelatedFeatures};
 /// The most that are weighed against each other.
 const CANDIDATES: usize = 40;
 
+/// A file usually changes with a subject if it did in this share of its commits, and this often.
+const USUAL: (f32, u32) = (0.5, 3);
+
 /// How one file goes with the subjects.
 #[derive(Default)]
 pub(crate) struct Relation {
@@ -24,6 +27,8 @@ pub(crate) struct Relation {
     pub(crate) probability: f32,
     /// The link that tells a reader most, and its merit.
     link: Option<(f32, Link)>,
+    /// The subject with which it changed most often for that subject: the share, the subject and the commits.
+    together: Option<(f32, u32, u32)>,
 }
 
 enum Link {
@@ -90,6 +95,9 @@ impl<'a> Relations<'a> {
                 features.together_alone += weight * (small / (changes + 1) as f32).sqrt();
                 features.together_back +=
                     weight * (count as f32 / (history.activity[doc as usize].0 + 1) as f32).sqrt();
+                if relation.together.is_none_or(|(most, ..)| share > most) {
+                    relation.together = Some((share, subject, count));
+                }
                 let merit = if count > 1 { 0.4 + share } else { 0.1 };
                 relation.link(weight * merit, || Link::Together(subject, count));
             }
@@ -200,9 +208,17 @@ impl Relation {
         }
     }
 
-    /// Whether it has changed with a subject, or is its twin, such as a header.
-    pub(crate) fn is_companion(&self) -> bool {
-        self.features.together + self.features.same_name > 0.0
+    /// As a companion, which has changed with a subject or is its twin, such as a header.
+    pub(crate) fn into_companion(mut self) -> Option<Self> {
+        if let Some((share, subject, count)) = self.together {
+            self.link = Some((1.0, Link::Together(subject, count)));
+            // The labels name only source, so the model underrates a schema or a changelog.
+            raise(
+                &mut self.probability,
+                if share >= USUAL.0 && count >= USUAL.1 { share } else { 0.0 },
+            );
+        }
+        (self.together.is_some() || self.features.same_name > 0.0).then_some(self)
     }
 
     /// Why it goes with the subjects, and whether that says more than a likeness of paths.

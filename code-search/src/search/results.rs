@@ -55,7 +55,7 @@ pub struct Place {
     pub symbol: Option<String>,
     /// Those lines. Credentials are redacted, and a very long line is cut.
     pub text: String,
-    /// The probability that it is the one to change.
+    /// From 0 to 1: how likely it is to hold the change, for the lines that it takes to read.
     pub score: f64,
     /// How it was found, for a reader.
     pub why: String,

@@ -21,6 +21,7 @@ pub(super) struct Words {
     /// For each term, the files whose text has it, and whether any defines a name with it.
     pub(super) postings: Vec<Vec<Posting>>,
     pub(super) is_in_symbols: Vec<bool>,
+    in_paths: Vec<Vec<Posting>>,
     /// For each term, what it counts for, times its idf.
     pub(super) weights: Vec<ByPart>,
 }
@@ -32,9 +33,10 @@ impl Words {
             (files.postings(TEXT, &stems)?, files.postings(SYMBOLS, &stems)?);
         let (text, strength) = scores(files, TEXT, &postings, terms, LONG);
         let (symbols, _) = scores(files, SYMBOLS, &in_symbols, terms, Bm25::USUAL);
-        let (path, _) = scores(files, PATH, &files.postings(PATH, &stems)?, terms, Bm25::USUAL);
+        let in_paths = files.postings(PATH, &stems)?;
+        let (path, _) = scores(files, PATH, &in_paths, terms, Bm25::USUAL);
         let weights = terms.all.iter().zip(&postings).map(|(term, holders)| {
-            let idf = Bm25::idf(holders.len() as f32, files.len() as f32);
+            let idf = idf(holders.len(), files.len());
             term.weights().map(|weight| if holders.is_empty() { 0.0 } else { weight * idf })
         });
         let is_in_symbols = in_symbols.iter().map(|holders| !holders.is_empty()).collect();
@@ -46,6 +48,7 @@ impl Words {
             weights: weights.collect(),
             postings,
             is_in_symbols,
+            in_paths,
         })
     }
 
@@ -70,20 +73,21 @@ impl Words {
         }
     }
 
-    /// The weight of those terms of the title whose holders are `counted`. A word that no file has
-    /// weighs most.
-    pub(super) fn title_weight(&self, terms: &Terms, counted: impl Fn(&[Posting]) -> bool) -> f32 {
-        let all = terms.all.iter().zip(&self.postings);
-        let title =
-            all.filter(|(term, holders)| term.is_topical && term.is_in_title() && counted(holders));
-        // Among a few files, no word is common yet.
-        title.map(|(_, all)| Bm25::idf(all.len() as f32, self.text.len().max(100) as f32)).sum()
+    /// The weight of those terms of the title that are `counted`. A word that no file has weighs most.
+    pub(super) fn title_weight(&self, terms: &Terms, counted: impl Fn(usize) -> bool) -> f32 {
+        let title = (0..terms.all.len())
+            .filter(|&at| terms.all[at].is_topical && terms.all[at].is_in_title());
+        title
+            .filter(|&at| counted(at))
+            .map(|at| idf(self.postings[at].len(), self.text.len()))
+            .sum()
     }
 
-    /// The share of the title that a file has.
+    /// The share of the title that a file's text or path has.
     pub(super) fn share_of_title(&self, doc: u32, terms: &Terms) -> f32 {
+        let has = |all: &[Posting]| all.binary_search_by_key(&doc, |it| it.doc).is_ok();
         let held =
-            self.title_weight(terms, |all| all.binary_search_by_key(&doc, |it| it.doc).is_ok());
+            self.title_weight(terms, |at| has(&self.postings[at]) || has(&self.in_paths[at]));
         held / self.title_weight(terms, |_| true).max(1.0)
     }
 
@@ -131,7 +135,7 @@ fn scores(
     let (lengths, mean) = (files.index.lengths(field), files.mean_length(field));
     let (mut scores, mut most) = (vec![ByPart::default(); files.len()], ByPart::default());
     for (holders, term) in postings.iter().zip(&terms.all).filter(|it| !it.0.is_empty()) {
-        let idf = Bm25::idf(holders.len() as f32, files.len() as f32);
+        let idf = idf(holders.len(), files.len());
         let [whole, title, prose] = term.weights().map(|weight| weight * idf);
         most = [most[0] + whole, most[1] + title, most[2] + prose];
         for &Posting { doc, count, .. } in holders {
@@ -143,6 +147,11 @@ fn scores(
     }
     let best = relative_to_best(&mut scores);
     (scores, std::array::from_fn(|part| best[part] / (3.0 * (most[part] + 5.0).sqrt())))
+}
+
+/// Fewer than a hundred documents are taken as that many, since a few do not show which words are rare.
+pub(super) fn idf(holders: usize, documents: usize) -> f32 {
+    Bm25::idf(holders as f32, documents.max(100) as f32)
 }
 
 /// Divides each column by its greatest, and returns those.

@@ -70,7 +70,8 @@ fn a_caller_that_cannot_wait_gets_an_index_only_if_little_is_missing() {
         || CodeIndex::load_if_ready(Disk::open(repo.path("")).unwrap(), &repo.cached()).unwrap();
     (0..400).for_each(|n| repo.write(&format!("many/{n}.py"), "x = 1"));
     assert!(ready().is_none());
-    repo.index();
+    // The version of a file that was written a moment ago holds only for that moment.
+    repo.index().refresh().unwrap();
     repo.write("new.py", "def fire_kiln(): pass");
     assert_eq!(ready().unwrap().pointed_at("why fire_kiln?").unwrap().files[0].path, "new.py");
 }

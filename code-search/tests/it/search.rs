@@ -131,7 +131,7 @@ fn a_short_text_goes_by_names() {
         ("src/jsonl.rs", "fn read() {}\n"),
         ("src/ctx.py", "def push(session):\n    open(session)\n    close(session)\n"),
         ("src/sessions.py", "class Store:\n    pass # a session\n"),
-        ("cmd/variable/get/get.go", "func run() {\n}\n"),
+        ("cmd/variable/get/get.go", "func getRun(variable string) {\n}\n"),
         ("cmd/secret/set/set.go", "// Unlike a variable.\nfunc run(host string) {\n}\n"),
     ]);
     for (text, path) in [
