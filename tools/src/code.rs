@@ -15,9 +15,9 @@ use super::{Error, Result, Tool};
 pub struct Code {
     /// An issue, trace or a few words
     pub text: Option<String>,
-    /// A name or Class.method, to list its definitions and uses
+    /// A name or Class.method
     pub refs: Option<String>,
-    /// A file or folder to outline; with text, a glob to search in
+    /// A file or folder; with text, a glob
     pub path: Option<String>,
     /// The most results in each list of a search. The default is 10.
     #[schemars(description = "")]
@@ -55,7 +55,8 @@ impl Code {
 }
 
 impl Spec for Code {
-    const DESCRIPTION: &str = "Find the functions, tests and earlier commits for text. Or list the uses of a name (refs), or outline a path. With no argument, map the project.";
+    const DESCRIPTION: &str =
+        "Find the functions and tests for text, list the uses of a name, or outline a path.";
     const MORE: &str = "raise `tokens`, or narrow it with `path` or Class.method";
 }
 

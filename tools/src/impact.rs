@@ -23,7 +23,7 @@ const SHOWN: usize = 5;
 pub struct Impact {
     /// Default: the uncommitted change
     pub paths: Vec<String>,
-    /// A revision, for the whole branch since it
+    /// A revision
     pub since: Option<String>,
     /// The most results in each list. The default is 10.
     #[schemars(description = "")]
@@ -121,7 +121,8 @@ impl Affected {
 }
 
 impl Spec for Impact {
-    const DESCRIPTION: &str = "After editing: who uses what changed, the tests to run, files you may have forgotten, and their owners and notes.";
+    const DESCRIPTION: &str =
+        "After editing: the callers, the tests to run, forgotten files, owners and notes.";
 }
 
 impl Tool for Impact {

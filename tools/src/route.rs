@@ -15,7 +15,7 @@ use super::{Affected, Error, Result, Tool};
 pub struct Route {
     /// A question or report
     pub question: Option<String>,
-    /// A repo, endpoint, event, table, file or function whose dependents to list
+    /// A repo, endpoint, event or name whose dependents to list
     pub impact: Option<String>,
     /// Files whose owners to list
     pub paths: Vec<String>,

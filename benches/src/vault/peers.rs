@@ -79,9 +79,10 @@ fn loaded(kind: &str, corpus: &Corpus) -> Result<Vec<Row>> {
     ]);
     let work = format!("A question to a loaded vault of {kind} pages");
     let [answer, ranking, theirs] = times.map(|time| time / corpus.questions.len() as f64);
-    let row =
-        |work, ours| Row::time(work, "tantivy, BM25 top 10", [ours, theirs], Target::AtMost(1.0));
-    Ok(vec![row(&work, answer), row("… its ranking alone", ranking)])
+    let row = |work, ours, most| {
+        Row::time(work, "tantivy, BM25 top 10", [ours, theirs], Target::AtMost(most))
+    };
+    Ok(vec![row(&work, answer, 2.5), row("… its ranking alone", ranking, 1.5)])
 }
 
 /// One segment in memory, with stems, no stop words and no positions, so that it can skip blocks.

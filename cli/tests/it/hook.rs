@@ -169,7 +169,7 @@ fn small_talk_chores_notifications_and_known_names_get_nothing() {
 }
 
 #[test]
-fn an_identifier_or_error_gets_its_file_once_and_no_index_is_built() {
+fn an_identifier_or_error_gets_its_file_once_and_no_index_is_stored() {
     let sandbox = shop();
     for text in [
         "nil pointer in sendToPostProcessor",

@@ -72,7 +72,7 @@ impl Brief {
 }
 
 impl Spec for Brief {
-    const DESCRIPTION: &str = "Call first. For a piece of work: the lines to change, their tests, rules, owner and earlier fixes, notes, docs, and where the task stood. Every tool takes tokens (reply cap) and root (another worktree).";
+    const DESCRIPTION: &str = "Call first. For a piece of work: the lines to change, their tests, rules and owner, and where the task stood. Every tool takes tokens (reply cap) and root (another worktree).";
 }
 
 impl Tool for Brief {
@@ -88,36 +88,19 @@ impl Tool for Brief {
             Some(format!("{}\n{}", task.title, task.description))
         });
 
-        let mut results = vec![task::section(snapshot, topic.as_deref(), call)];
-        if let Some(topic) = &topic {
-            let found = owner::search(topic, call);
-            let nothing = Results::default();
-            let known = found.as_ref().unwrap_or(&nothing);
-            let files = owner::files(known);
-            let [notes, vault] = reading::sections(topic, &files, call);
-            let symbols = known.likely_places().iter().filter_map(|place| place.symbol.as_ref());
-            let about = Vec::from_iter([topic].into_iter().chain(symbols).map(String::as_str));
-            let rules = found
-                .as_ref()
-                .map_or(Ok(String::new()), |_| rules::section(&about.join("\n"), &files, call));
-            let commits = known.commits.iter().take(MOST_COMMITS).map(|it| format!("- {it}"));
-            let history = Ok(Vec::from_iter(commits).join("\n"));
-            results.extend([
-                found.and_then(|it| owner::section(topic, &it, call)),
-                notes,
-                vault,
-                rules,
-                history,
-            ]);
-        }
+        let mut results = vec![task::section(snapshot, topic.as_deref(), call).map(sound)];
+        results.extend(topic.iter().flat_map(|topic| about(topic, call)));
         let parts = PARTS.into_iter().zip(results).filter_map(|((name, heading, tool), result)| {
             let (text, broken) = match result {
-                Ok(text) if text.is_empty() => return None,
                 Err(error) if error.is_absence() => return None,
-                Ok(text) => (text, false),
                 Err(error) => (format!("Unavailable: {}", call.explain(&error)), true),
+                Ok(said) => said,
             };
-            Some(Part { section: Section { name, text, broken }, heading, tool })
+            (!text.is_empty()).then_some(Part {
+                section: Section { name, text, broken },
+                heading,
+                tool,
+            })
         });
         Ok(compose::compose(parts.collect(), call))
     }
@@ -125,6 +108,28 @@ impl Tool for Brief {
     fn text(briefing: &Briefing, _: &Call<'_>) -> String {
         briefing.text.clone()
     }
+}
+
+/// The text of each section after `task`, and whether it is broken.
+fn about(topic: &str, call: &Call<'_>) -> [Result<(String, bool)>; 5] {
+    let (owner, found) = match owner::search(topic, call) {
+        Ok(found) => (Ok(owner::section(topic, &found, call)), found),
+        Err(error) => (Err(error), Results::default()),
+    };
+    let files = owner::files(&found);
+    let [notes, vault] = reading::sections(topic, &files, call).map(|it| it.map(sound));
+    let symbols = found.likely_places().iter().filter_map(|place| place.symbol.as_deref());
+    let rules = rules::section(
+        &Vec::from_iter([topic].into_iter().chain(symbols)).join("\n"),
+        &files,
+        call,
+    );
+    let commits = found.commits.iter().take(MOST_COMMITS).map(|commit| format!("- {commit}"));
+    [owner, notes, vault, rules.map(sound), Ok(sound(Vec::from_iter(commits).join("\n")))]
+}
+
+fn sound(text: String) -> (String, bool) {
+    (text, false)
 }
 
 impl fmt::Display for Briefing {

@@ -36,17 +36,14 @@ pub(super) fn files(found: &Results) -> Vec<String> {
     files
 }
 
-/// A registry that is broken costs the owners, and not the places.
-pub(super) fn section(topic: &str, found: &Results, call: &Call<'_>) -> Result<String> {
-    let places = places(found);
-    let owners = match owners(topic, found, call) {
-        Err(error) if error.is_absence() => Vec::new(),
-        Err(error) if !places.is_empty() => {
-            vec![format!("The owner is unknown: {}", call.explain(&error))]
-        }
-        owners => owners?,
+/// The section's text, and whether it is broken. A broken registry costs the owners, not the places.
+pub(super) fn section(topic: &str, found: &Results, call: &Call<'_>) -> (String, bool) {
+    let (owners, is_broken) = match owners(topic, found, call) {
+        Ok(owners) => (owners, false),
+        Err(error) if error.is_absence() => (Vec::new(), false),
+        Err(error) => (vec![format!("The owner is unavailable: {}", call.explain(&error))], true),
     };
-    Ok([places, owners].concat().join("\n"))
+    ([places(found), owners].concat().join("\n"), is_broken)
 }
 
 fn places(found: &Results) -> Vec<String> {

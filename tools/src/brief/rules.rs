@@ -42,6 +42,9 @@ const SCOPED: [Scoped; 3] = [
 
 /// `about` is the task and what was found for it, and `files` are those that it may change.
 pub(super) fn section(about: &str, files: &[String], call: &Call<'_>) -> Result<String> {
+    if files.is_empty() {
+        return Ok(String::new());
+    }
     let (code, limits) = (call.code()?, call.toolbox.read.get_limits());
     let mut found = Vec::new();
     for rule in code.paths() {

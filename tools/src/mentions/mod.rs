@@ -137,10 +137,7 @@ impl Mentions {
                 None => Some((key("file", &file.path), file.to_string())),
             }
             .filter(|(key, _)| !told.contains(key))
-            .filter(|_| {
-                !names_path(work, &file.path)
-                    || (place.is_some() && file.reason == Reason::Identifier)
-            })
+            .filter(|_| !names_path(work, &file.path))
         };
         self.add(
             "Code that this prompt points at:",

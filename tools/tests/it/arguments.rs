@@ -33,7 +33,7 @@ fn a_failure_says_how_to_correct_the_call() {
     let project = Project::sample();
     let before = project.files();
     for (tool, arguments, message) in [
-        ("notes", json!({}), "the tools are brief, find_notes"),
+        ("notes", json!({}), "the tools are brief, code"),
         ("find_notes", json!({}), "`query` is required"),
         ("find_notes", json!({"tag": "api"}), "the arguments are query, paths, limit"),
         ("find_notes", json!({"query": "api", "limit": "many"}), "`limit` must be a whole number"),

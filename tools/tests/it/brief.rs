@@ -66,18 +66,14 @@ fn any_docs_are_quoted_and_a_part_with_nothing_to_say_is_left_out() {
 }
 
 #[test]
-fn the_owner_has_its_readme_and_files_and_they_bring_their_notes() {
+fn the_places_have_their_owner_and_bring_their_notes() {
     let project = Project::sample();
     project.write("services/mailer/bounce.go", "package main\n\nfunc parseBounceCode() {}");
     let note = json!({"title": "Codes differ", "text": "Ask the vendor.", "paths": ["services/mailer/bounce.go"]});
     project.ok("remember", note);
     assert_has(
         &project.ok("brief", json!({"text": "panic in parseBounceCode"})),
-        &[
-            "in services/mailer/; see services/mailer/README.md",
-            "- services/mailer/bounce.go:3",
-            "Codes differ",
-        ],
+        &["Owner: mailer (@shop-team)", "- services/mailer/bounce.go:3", "Codes differ"],
     );
 }
 
@@ -123,5 +119,5 @@ fn a_single_package_has_its_files_named_without_a_scan() {
     project.write("src/timer.js", "function openDamper() {}");
     let brief = |text| project.ok("brief", json!({"text": text}));
     assert_has(&brief("openDamper hangs"), &["- src/timer.js:1"]);
-    assert_has(&brief("knit a merino scarf"), &["no repo, note or page matches"]);
+    assert_has(&brief("knit a merino scarf"), &["no code, note or page matches"]);
 }

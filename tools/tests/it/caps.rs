@@ -61,5 +61,5 @@ fn a_call_cannot_raise_the_hosts_limit() {
 fn a_brief_with_no_room_for_all_parts_keeps_the_first_and_names_the_rest() {
     let text = Project::sample().ok("brief", json!({"tokens": 70}));
     assert!(text.starts_with("## Where work stood\nTask: SHOP-124"), "{text}");
-    assert!(text.ends_with("[cut: see route, find_notes, ask_vault]"), "{text}");
+    assert!(text.ends_with("[cut: see code, find_notes, ask_vault]"), "{text}");
 }

@@ -94,7 +94,7 @@ fn an_empty_folder_stays_empty_until_a_task_starts() {
     {
         assert_eq!(
             project.toolbox.call(tool, arguments).is_error,
-            !matches!(tool, "brief" | "find_notes"),
+            !matches!(tool, "brief" | "code" | "find_notes"),
             "{tool}"
         );
     }
