@@ -15,6 +15,7 @@ mod signal;
 
 pub mod remedy;
 
+pub use code_search::{Git, Reason as FileReason};
 pub use error::{Error, Result};
 pub use learn::{Export, ExportFormat, GitLog, Learning, Ticket};
 pub use options::{Options, SourceEvidence};
@@ -29,7 +30,7 @@ pub use ranking::evidence::fitting::Sample;
 pub use ranking::routing::{
     Candidate, Evidence, EvidenceKind, QuestionKind, Routing, Scoring, Verdict,
 };
-pub use ranking::source_file::{Basis, FileReason, SourceFile};
+pub use ranking::source_file::{Basis, SourceFile};
 pub use registry::contracts::{Contract, ContractKind};
 pub use registry::repo::{
     AuthContracts, ConfigContracts, DataContracts, ErrorContracts, Idempotent, Owner, Repo,

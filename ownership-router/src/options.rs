@@ -1,6 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use code_search::Git;
 use plaintext::git::GitDirs;
 use plaintext::{Disk, Limits, ReadOptions};
 
@@ -16,6 +17,7 @@ pub struct Options {
     pub(crate) groups: orienteer_search::Synonyms,
     pub(crate) divide_only_owns: bool,
     pub(crate) source: SourceEvidence,
+    pub(crate) git: Option<Git>,
     pub(crate) signals: Vec<Arc<dyn Signal>>,
     /// Where tickets are learned to, if that is not the workspace itself.
     pub(crate) shared_tickets: Option<Disk>,
@@ -35,7 +37,7 @@ pub struct Options {
 pub enum SourceEvidence {
     /// It does not, and names no file.
     Off,
-    /// Only if the cache holds an index. None is built, so no question has to wait.
+    /// Only if all but a few files are indexed already, so that no question has to wait.
     IfIndexed,
     /// It does. The first question builds the index, or brings it up to date.
     #[default]
@@ -50,6 +52,7 @@ impl Default for Options {
             groups: orienteer_search::Synonyms::default(),
             divide_only_owns: false,
             source: SourceEvidence::default(),
+            git: None,
             signals: Vec::new(),
             shared_tickets: None,
             detect_drift: true,
@@ -104,6 +107,13 @@ impl Options {
     #[must_use]
     pub fn source(mut self, source: SourceEvidence) -> Self {
         self.source = source;
+        self
+    }
+
+    /// Lets the search of the source use git's history, which finds more of the right files.
+    #[must_use]
+    pub fn git(mut self, git: Git) -> Self {
+        self.git = Some(git);
         self
     }
 

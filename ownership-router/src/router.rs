@@ -1,5 +1,6 @@
 //! A loaded workspace.
 
+mod code;
 #[cfg(feature = "owners")]
 mod owners;
 mod route;
@@ -8,15 +9,16 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use code_search::CodeIndex;
 use foldhash::HashMap;
 use orienteer_search::words;
 use plaintext::{Damage, Disk, FileError, Memory, Parsed, Source, Text, Warning, reread};
 
+use self::code::LazyCode;
 #[cfg(feature = "owners")]
 pub use self::owners::Owners;
 use crate::ranking::declared::{Declared, Keywords};
 use crate::ranking::evidence::Model;
-use crate::ranking::evidence::source::LazyIndex;
 use crate::ranking::evidence::table::Table;
 use crate::ranking::question::{self, Expansions};
 use crate::registry::contracts::Contracts;
@@ -36,7 +38,7 @@ use crate::{
 ///
 /// It is cheap to clone and can be shared between threads.
 #[derive(Clone)]
-pub struct Router(Arc<Snapshot>, Arc<LazyIndex>);
+pub struct Router(Arc<Snapshot>, Arc<LazyCode>);
 
 struct Snapshot {
     source: Arc<dyn Source>,
@@ -99,6 +101,12 @@ impl Router {
     /// The workspace as it is now. Only the files that changed are read again.
     pub fn refresh(&self) -> Result<Self> {
         Self::read(self.0.source.clone(), &self.0.options, Some(self))
+    }
+
+    /// This router, searching `index` and not loading one of its own. It must be of the same root.
+    #[must_use]
+    pub fn with_code(&self, index: CodeIndex) -> Self {
+        Self(self.0.clone(), Arc::new(LazyCode::given(index)))
     }
 
     /// The problems that loading met and passed over.
@@ -300,9 +308,8 @@ impl Router {
         let nothing = Memory::new();
         let shared = options.shared_tickets.as_ref().map_or(&nothing as &dyn Source, |disk| disk);
         let shared_history = table(shared, HISTORY, old.map(|old| &old.shared_history))?;
-        // A scan may have changed the index alone.
         let index =
-            Arc::new(previous.map_or_else(LazyIndex::default, |router| router.1.refreshed()));
+            Arc::new(previous.map_or_else(LazyCode::default, |router| router.1.refreshed()));
         if let Some((router, old)) = previous.zip(old)
             && Arc::ptr_eq(&registry, &old.registry)
             && Arc::ptr_eq(&stored, &old.stored)

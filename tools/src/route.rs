@@ -1,5 +1,5 @@
 use code_search::References;
-use ownership_router::{Answer, Impact, Owners, Ownership};
+use ownership_router::{Answer, Impact, Owners, Ownership, Scoring};
 use plaintext::FileError;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -95,8 +95,13 @@ impl Tool for Route {
         };
         if let Some(question) = &self.question {
             let router = call.router()?;
-            let mut answer =
-                router.answer(question, call.scoring(&router), call.now.timestamp())?;
+            let scoring = call.scoring(&router);
+            let router = if scoring == Scoring::Points {
+                router
+            } else {
+                router.with_code(call.code()?.clone())
+            };
+            let mut answer = router.answer(question, scoring, call.now.timestamp())?;
             plaintext::Finding::word_all(&mut answer.notices, call.toolbox.wording);
             routed.answer = Some(answer);
         }

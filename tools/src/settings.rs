@@ -170,11 +170,6 @@ impl Settings {
         self.synonyms.iter().fold(options, ownership_router::Options::synonym_group)
     }
 
-    #[doc(hidden)]
-    pub fn owners_options(&self, project: &Disk) -> ownership_router::Options {
-        self.router_options(Some(project))
-    }
-
     /// The options for asking the vault.
     pub fn vault_options(&self) -> vault_qa::Options {
         let mut budget = vault_qa::Budget::new();

@@ -12,7 +12,7 @@ const HEAVY: &[&str] = &["tokio", "clap", "ureq", "cc"];
 const LIGHT: [(&str, &[&str]); 3] = [
     ("orienteer --features embeddings", HEAVY),
     ("task-context", &["pulldown-cmark", "granit-parser", "frostem", "ignore"]),
-    ("ownership-router --no-default-features", &["quick-xml", "toml", "ignore"]),
+    ("ownership-router --no-default-features", &["quick-xml", "toml", "tree-sitter"]),
 ];
 
 pub(crate) fn check() -> Result<()> {

@@ -6,8 +6,12 @@ mod owner;
 mod route;
 mod scan;
 
+use std::path::Path;
+
 use anyhow::Result;
-use ownership_router::{Error, Options, Router};
+use orienteer::tools::{self, Route, Routed};
+use ownership_router::{Error, Git, Options, Router};
+use serde_json::{Value, json};
 
 use crate::output::{Outcome, Output};
 use crate::project::{self, Project};
@@ -22,7 +26,7 @@ pub(crate) enum Command {
     Learn(learn::Args),
     /// Name the repo and teams that own a path
     Owner(owner::Args),
-    /// List what depends on a repo, endpoint, event, table or claim
+    /// List what depends on a repo, endpoint, event, table, claim, file or name in the source
     Impact {
         /// Such as auth, "POST /login", order.created or users.id
         #[arg(required = true)]
@@ -75,9 +79,11 @@ pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<O
     }
 }
 
-/// The project's settings, with its tickets shared among its worktrees.
+/// The project's settings, with git's history, and with its tickets shared among its worktrees.
 pub(crate) fn options(project: &Project) -> Options {
-    project.settings.owners_options(&project.disk).share_tickets(project.disk.root())
+    let options =
+        project.settings.router_options(Some(&project.disk)).share_tickets(project.disk.root());
+    options.git(Git::new(std::process::Command::output))
 }
 
 fn load(project: &Project, out: &Output) -> Result<Router> {
@@ -93,12 +99,30 @@ fn impact(name: &str, depth: usize, project: &Project, out: &Output) -> Result<O
             out.show(&impact, router.warnings())?;
             Ok(Outcome::done_if(!impact.is_empty()))
         }
-        Err(unknown @ Error::UnknownName { .. }) => {
-            let message = crate::remedies::explain(&unknown.into());
-            let object = serde_json::json!({"subject": null, "affected": [], "message": message});
-            out.show_as(&object, &message, router.warnings())?;
-            Ok(Outcome::Negative)
-        }
+        Err(Error::UnknownName { .. }) => impact_in_source(name, project, out),
         Err(error) => Err(error.into()),
     }
+}
+
+/// The `route` tool hands a name that no repo declares on to the source, as a path or a symbol.
+fn impact_in_source(name: &str, project: &Project, out: &Output) -> Result<Outcome> {
+    let mut route = Route::default();
+    let path = project.relative(name.as_ref()).ok().filter(|_| Path::new(name).exists());
+    route.impact = Some(path.unwrap_or_else(|| name.to_owned()));
+    let (mut object, text, outcome) = match crate::code::toolbox(project, out)?.run(route) {
+        Ok(Routed { affected: Some(found), .. }) => {
+            (json!(found), found.to_string(), Outcome::Done)
+        }
+        Ok(Routed { references, .. }) => {
+            (json!(references), references.iter().map(ToString::to_string).collect(), Outcome::Done)
+        }
+        Err(tools::Error::Repos(unknown @ Error::UnknownName { .. })) => {
+            let message = crate::remedies::explain(&unknown.into());
+            (json!({"message": message}), message, Outcome::Negative)
+        }
+        Err(error) => return Err(error.into()),
+    };
+    (object["subject"], object["affected"]) = (Value::Null, json!([]));
+    out.show_as(&object, text.trim_end(), &[])?;
+    Ok(outcome)
 }

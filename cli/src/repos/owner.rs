@@ -20,7 +20,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
     let owners =
-        Owners::load(project.disk.clone(), &project.settings.owners_options(&project.disk))?;
+        Owners::load(project.disk.clone(), &project.settings.router_options(Some(&project.disk)))?;
     let Some(batch) = args.batch else {
         let found = owners.of(&relative(&args.path.unwrap_or_default(), project)?)?;
         out.show(&found, found.warnings())?;
@@ -46,22 +46,8 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
 /// Keeps a final slash, which says that a path that does not exist is a folder.
 fn relative(argument: &Path, project: &Project) -> Result<String> {
     let is_folder = argument.to_string_lossy().ends_with(std::path::is_separator);
-    let path = project.relative(&if is_from_here(argument, project) {
-        std::path::absolute(argument)?
-    } else {
-        argument.to_owned()
-    })?;
+    let path = project.relative(argument)?;
     Ok(if path.is_empty() { ".".to_owned() } else { path } + if is_folder { "/" } else { "" })
-}
-
-/// Whether a relative path starts at the current folder. It need not exist, so that is assumed
-/// unless more of it is found from the root, where `git diff --name-only` starts.
-fn is_from_here(path: &Path, project: &Project) -> bool {
-    let root = project.disk.root();
-    let Ok(here) = std::fs::canonicalize(".") else { return false };
-    let found = |from: &Path| path.ancestors().filter(|part| from.join(part).exists()).count();
-    let is_explicit = path.starts_with(".") || path.starts_with("..");
-    here.starts_with(root) && (is_explicit || found(&here) >= found(root))
 }
 
 /// Undoes the quoting that git gives a path with unusual characters, as in `"caf\303\251.md"`.

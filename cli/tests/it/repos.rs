@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 fn two_repos(folder: &str) -> Sandbox {
     let entry = |name| json!({"name": name, "path": format!("./{folder}{name}"), "owns": [name]});
@@ -240,4 +240,13 @@ fn every_query_works_without_a_scan_and_writes_nothing() {
     assert!(sandbox.run(&["repos", "impact", "POST /firings"]).ok().contains("glazes"));
     assert!(sandbox.run(&["repos", "graph"]).ok().contains("n1 --> n0"));
     assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn learn_passes_on_gits_own_remedy() {
+    let sandbox = two_repos("");
+    sandbox.git(&["init"]);
+    let mut command = sandbox.command(&["repos", "learn", "--git"]);
+    let error = Run::of(command.env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"), "").error();
+    assert!(error.contains("git config --global --add safe.directory"), "{error}");
 }

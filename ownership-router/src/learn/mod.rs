@@ -11,6 +11,7 @@ mod ticket;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use code_search::Report;
 use foldhash::{HashMap, HashSet};
 use plaintext::{Changes, Damage, Disk, FileError, Source, Store, Text, Warning, credentials};
 use serde::Serialize;
@@ -20,7 +21,6 @@ pub use self::export::{Export, ExportFormat};
 pub use self::git::GitLog;
 use self::owners::OwnerNames;
 pub use self::ticket::Ticket;
-use crate::ranking::bug_report::BugReport;
 use crate::ranking::evidence::table::{self, Counts};
 use crate::ranking::evidence::terms::{self, TERMS};
 use crate::registry;
@@ -209,12 +209,9 @@ fn count(tickets: &[Ticket], options: &Options) -> Result<Vec<Counts>> {
 /// The distinct terms of a ticket, read as a report that is routed is.
 fn terms_of(text: &str) -> HashSet<String> {
     let mut all = HashSet::default();
-    TERMS.each_code_word(
-        &BugReport::read(&text.replace(credentials::MARK, "")).text,
-        |word, _, _| {
-            all.insert(TERMS.stem(word).into_owned());
-        },
-    );
+    TERMS.each_code_word(&Report::read(&text.replace(credentials::MARK, "")).text, |word, _, _| {
+        all.insert(TERMS.stem(word).into_owned());
+    });
     all
 }
 

@@ -1,9 +1,7 @@
 //! Scoring the repos that may own a text, under `points` or `evidence`.
 
-pub(crate) mod bug_report;
 pub(crate) mod declared;
 pub(crate) mod evidence;
-mod file_kind;
 pub(crate) mod points;
 pub(crate) mod question;
 pub(crate) mod routing;

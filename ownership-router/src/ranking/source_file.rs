@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use code_search::Reason as FileReason;
 use plaintext::one_line;
 use serde::Serialize;
 
@@ -11,7 +12,7 @@ use serde::Serialize;
 pub struct SourceFile {
     /// The file, relative to the root. It existed when the text was routed.
     pub path: String,
-    /// The name of its repo.
+    /// The name of its repo, or empty if it is in none.
     pub repo: String,
     /// The line, from 1, of the frame, message or identifier.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,23 +24,6 @@ pub struct SourceFile {
     /// Its teams, by CODEOWNERS, the catalog or the registry.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub owners: Vec<String>,
-}
-
-/// How a file was found. All but `Words` hold for at most three files of the workspace.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum FileReason {
-    /// A stack frame is in it.
-    Frame,
-    /// The text quotes one of its messages.
-    Quote,
-    /// It defines or uses an identifier of several words, such as `openDamper`.
-    Identifier,
-    /// The text gives its name: with the extension, or as an identifier of several words.
-    Name,
-    /// It has the text's words.
-    Words,
 }
 
 /// The evidence that a routing could draw on.
@@ -58,7 +42,7 @@ pub enum Basis {
 impl SourceFile {
     /// Whether the text points at this file, and does not merely share words with it.
     pub fn is_exact(&self) -> bool {
-        self.reason != FileReason::Words
+        self.reason.is_exact()
     }
 }
 

@@ -98,6 +98,14 @@ impl Synonyms {
         self.0.iter().map(|(term, adds)| (term.as_str(), adds.as_slice()))
     }
 
+    /// Whether a built-in table has the folded `term` add `added`.
+    pub(crate) fn is_built_in(term: &str, added: &str) -> bool {
+        ACRONYMS
+            .iter()
+            .chain(RELATED)
+            .any(|(own, adds)| own.eq_ignore_ascii_case(term) && adds.contains(&added))
+    }
+
     /// This table, and each member of a group adding the others.
     pub(crate) fn with_groups(self, groups: &orienteer_search::Synonyms) -> Self {
         let members = groups.groups().flat_map(|group| group.iter().map(move |one| (one, group)));

@@ -1,17 +1,15 @@
 //! Routing one text: choosing the model, and handing it what the router has loaded.
 
-use orienteer_search::index::Damaged;
+use code_search::Report;
 use plaintext::Warning;
 
-use super::Router;
-use crate::ranking::bug_report::BugReport;
+use super::{Router, code};
 use crate::ranking::declared::Keywords;
 use crate::ranking::evidence::fitting::Sample;
-use crate::ranking::evidence::source::SourceIndex;
 use crate::ranking::evidence::{Input, Model};
 use crate::ranking::points::Points;
-use crate::ranking::question::Question;
-use crate::{Basis, Error, Hint, Result, Routing, Scoring};
+use crate::ranking::question::{Added, Question};
+use crate::{Basis, Error, Hint, Result, Routing, Scoring, Synonyms};
 
 /// Keeps a host's infinite odds from turning every score into NaN.
 const MOST_LOG_ODDS: f64 = 50.0;
@@ -72,15 +70,11 @@ impl Router {
     ) -> Result<T> {
         self.options().limits().check_query(text)?;
         let (repos, declared, mut warnings) = (self.repos(), self.declared(), Vec::new());
-        let report = (scoring == Scoring::Evidence).then(|| BugReport::read(text));
-        let question = self.question(report.as_ref().map_or(text, BugReport::title), scoring);
+        let report = (scoring == Scoring::Evidence).then(|| Report::read(text));
+        let question = self.question(report.as_ref().map_or(text, Report::title), scoring);
         let mentions = declared.mentions(&question);
         let ((verdict, candidates, files), basis) = match &report {
-            Some(report) => {
-                self.weigh(text, report, &question, &mut warnings, |model, input, index| {
-                    model.rank(input, index, self.source())
-                })?
-            }
+            Some(report) => self.weigh(text, report, &question, &mut warnings, Model::rank)?,
             None if !self.has_registry() => return Err(Error::NoRegistry),
             None => {
                 let keywords = self.0.registry.keywords.get_or_init(|| Keywords::new(declared));
@@ -101,7 +95,7 @@ impl Router {
     /// The features of `text`, for `cargo xtask fit`.
     #[doc(hidden)]
     pub fn sample(&self, text: &str) -> Result<Sample> {
-        let report = BugReport::read(text);
+        let report = Report::read(text);
         let title = self.question(report.title(), Scoring::Evidence);
         Ok(self.weigh(text, &report, &title, &mut Vec::new(), Model::sample)?.0)
     }
@@ -110,30 +104,38 @@ impl Router {
         Question::new(text, &self.0.expansions.value[usize::from(scoring == Scoring::Evidence)])
     }
 
-    /// Runs the `evidence` model with the best index that there is.
+    /// Runs the `evidence` model with the source, if there is any.
     fn weigh<T>(
         &self,
         text: &str,
-        report: &BugReport,
+        report: &Report,
         title: &Question<'_>,
         warnings: &mut Vec<Warning>,
-        run: impl Fn(&Model, &Input<'_>, Option<&SourceIndex>) -> Result<T, Damaged>,
+        run: impl Fn(&Model, &Input<'_>) -> T,
     ) -> Result<(T, Basis)> {
         let (repos, model, hints) = (self.repos(), self.model()?, self.hints(text, warnings));
         let whole =
             (!report.body().is_empty()).then(|| self.question(&report.text, Scoring::Evidence));
         let whole = whole.as_ref().unwrap_or(title);
-        let input = Input { repos, declared: self.declared(), report, title, whole, hints: &hints };
-        // A damaged index is built again once. After that there is none, which cannot fail.
-        let mut failures = 0;
-        loop {
-            let (index, warning) = self.1.get(self.source(), repos, self.options(), failures)?;
-            if let Ok(result) = run(model, &input, index.as_deref()) {
-                warnings.extend(warning);
-                return Ok((result, if index.is_some() { Basis::Source } else { Basis::Profiles }));
+        let (code, unsaid) = self.1.get(&self.0.source, repos, self.options())?;
+        warnings.extend(unsaid);
+        // The built-in tables are too loose for the source, which has most words somewhere.
+        let is_the_teams = |added: &&Added<'_>| !Synonyms::is_built_in(&added.by, added.term);
+        let synonyms = Vec::from_iter(
+            whole.added.iter().filter(is_the_teams).map(|added| (added.term, &*added.by)),
+        );
+        let found = match code.as_ref().map(|code| code.index.evidence(text, &synonyms)) {
+            None | Some(Err(code_search::Error::EmptyText)) => None,
+            Some(Ok(found)) => Some(found),
+            Some(Err(error)) => {
+                warnings.push(code::unused(error)?);
+                None
             }
-            failures += 1;
-        }
+        };
+        let source = code.as_deref().zip(found.as_ref());
+        let input =
+            Input { repos, declared: self.declared(), report, title, whole, hints: &hints, source };
+        Ok((run(model, &input), if code.is_some() { Basis::Source } else { Basis::Profiles }))
     }
 
     fn hints(&self, text: &str, warnings: &mut Vec<Warning>) -> Vec<(usize, Hint)> {

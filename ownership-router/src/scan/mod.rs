@@ -23,7 +23,6 @@ mod read;
 mod report;
 mod reuse;
 mod shelf;
-mod source_index;
 mod survey;
 mod write;
 
@@ -82,7 +81,7 @@ impl Scan {
                     if options.read.cache_for(store).is_some() {
                         Current::load(store, options, None)?;
                     }
-                    return Self { is_applied: true, ..scan }.with_source_index(store, options);
+                    return Ok(Self { is_applied: true, ..scan });
                 }
             }
         }

@@ -168,7 +168,7 @@ fn a_file_that_is_named_exists_and_refresh_sees_new_ones() {
 }
 
 #[test]
-fn the_index_is_a_cache_that_a_scan_fills() {
+fn the_index_is_only_a_cache() {
     let (dir, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     for (path, text) in SHOP.map(|(path, text)| (dir.path().join(path), text)) {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -184,11 +184,11 @@ fn the_index_is_a_cache_that_a_scan_fills() {
             .route_default("sendToPostProcessor")
             .unwrap()
     };
-    Scan::run(&disk, &options(SourceEvidence::Off), now()).unwrap();
-    assert_eq!(route(SourceEvidence::IfIndexed).basis, Basis::Profiles);
+    let unready = Router::load(disk.clone(), &options(SourceEvidence::IfIndexed));
+    assert!(matches!(unready, Err(ownership_router::Error::NoRegistry)));
 
-    let scan = Scan::run(&disk, &options(SourceEvidence::On), now()).unwrap();
-    assert!(scan.changes().is_empty());
+    route(SourceEvidence::On);
+    assert!(Scan::run(&disk, &options(SourceEvidence::On), now()).unwrap().warnings().is_empty());
     let indexed = route(SourceEvidence::IfIndexed);
     assert_eq!((indexed.basis, indexed.files.len()), (Basis::Source, 1));
     assert_eq!(route(SourceEvidence::Off).basis, Basis::Profiles);
@@ -243,4 +243,19 @@ fn any_text_gives_probabilities() {
         Ok(())
     };
     proptest::test_runner::TestRunner::new(seeded(300)).run(&pieces, check).unwrap();
+}
+
+#[test]
+fn a_verdict_of_none_hides_no_good_file() {
+    let files = scanned(&[
+        ("services/kiln/package.json", "{}"),
+        ("services/till/package.json", "{}"),
+        ("scripts/release.sh", "publish_nightly_tarball() { true; }"),
+    ]);
+    let routing = route(&files, "publish_nightly_tarball hangs");
+    let file = &routing.files[0];
+    assert_eq!(
+        (routing.verdict, &*file.path, &*file.repo),
+        (Verdict::None, "scripts/release.sh", "")
+    );
 }

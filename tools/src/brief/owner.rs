@@ -136,7 +136,7 @@ fn lacks_source(router: &Router, call: &Call<'_>) -> Result<bool> {
 }
 
 fn repos(topic: &str, router: &Router, call: &Call<'_>) -> Result<Vec<String>> {
-    let routing = router.route(topic, call.scoring(router))?;
+    let routing = router.with_code(call.code()?.clone()).route(topic, call.scoring(router))?;
     let (heading, most) = match routing.verdict {
         Verdict::None => return Ok(Vec::new()),
         Verdict::Owner => ("The repo that probably owns it:", 1),

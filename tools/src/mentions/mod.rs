@@ -76,7 +76,7 @@ impl Toolbox {
         mentions.add_places(&found, &work, told);
         // A file's path says whose it is.
         if !is_chore && found.files.is_empty() {
-            _ = mentions.add_owner(&work, told, &call);
+            _ = mentions.add_owner(&work, code, told, &call);
         }
         Ok(mentions)
     }
@@ -145,7 +145,13 @@ impl Mentions {
         );
     }
 
-    fn add_owner(&mut self, work: &str, told: &HashSet<String>, call: &Call<'_>) -> Result<()> {
+    fn add_owner(
+        &mut self,
+        work: &str,
+        code: CodeIndex,
+        told: &HashSet<String>,
+        call: &Call<'_>,
+    ) -> Result<()> {
         let said = content_words(work);
         if said.len() < LEAST_WORDS {
             return Ok(());
@@ -157,7 +163,7 @@ impl Mentions {
             return Ok(());
         }
         // Only this model's verdict is a probability.
-        let routing = router.route(work, Scoring::Evidence)?;
+        let routing = router.with_code(code).route(work, Scoring::Evidence)?;
         let Some(owner) = routing.owner() else { return Ok(()) };
         let is_said = content_words(&owner.name).iter().all(|word| said.contains(word));
         let key = key("repo", &owner.name);

@@ -7,6 +7,7 @@ mod notes;
 pub(crate) mod qa;
 mod reading;
 mod remember;
+mod replay;
 pub(crate) mod routing;
 
 use std::fs;
@@ -23,6 +24,11 @@ pub(crate) enum Eval {
     Notes(Args),
     /// Both scoring models on labelled tickets
     Routing(Args),
+    /// How often a scan after each of 300 commits changes the registry's files
+    Replay {
+        /// A git repository, which is only read
+        repository: PathBuf,
+    },
     /// Ranking, passages and answers on labelled questions
     Qa(qa::Args),
     /// Whether saved notes come back for tasks in other words
@@ -53,6 +59,7 @@ impl Eval {
             Self::Code(args) => code::run(&args),
             Self::Notes(args) => notes::run(&args),
             Self::Routing(args) => routing::run(&args),
+            Self::Replay { repository } => replay::run(&repository),
             Self::Qa(args) => qa::run(&args),
             Self::Remember => remember::run(),
             Self::Brief(args) => brief::run(&args),

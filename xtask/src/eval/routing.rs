@@ -25,29 +25,13 @@ const FILE_FLOORS: [f64; 2] = [56.0, 80.0];
 /// For `evidence` only: `points` takes any match for a candidate.
 const OFF_TOPIC_FLOOR: f64 = 85.0;
 
-/// Things that people type which are about no software at all.
-pub(crate) const OFF_TOPIC: [&str; 20] = [
-    "Suggest a wine to go with grilled salmon",
-    "why do leaves change colour in autumn?",
-    "Who painted the ceiling of the Sistine Chapel?",
-    "my toddler refuses to sleep before midnight",
-    "cheapest flights from Lisbon to Oslo in June",
-    "how long should I boil an egg",
-    "what is the offside rule in football",
-    "knitting a scarf with merino wool",
-    "great, thank you very much",
-    "summarise the plot of Hamlet",
-    "do penguins have knees",
-    "the dentist moved my appointment to Thursday",
-    "how far is the Moon from the Earth",
-    "a limerick about a forgetful wizard",
-    "repotting an orchid without damaging the roots",
-    "is a tomato a fruit or a vegetable",
-    "chords for a slow blues in E",
-    "when did the Berlin Wall fall",
-    "the kitchen tap is dripping again",
-    "yoga stretches for lower back pain",
-];
+/// Things that people type which are about no software at all. They are model-written.
+///
+/// Half are fitted on, and the others are `held_out`.
+pub(crate) fn off_topic(held_out: bool) -> Vec<String> {
+    let lines = include_str!("../../data/off-topic.txt").lines();
+    lines.skip(held_out.into()).step_by(2).map(|line| line.replace("\\n", "\n")).collect()
+}
 
 pub(crate) const HEADER: &str = "\
 | Set | Model | First | In three | `owner` given | `owner` right | `none` | Off-topic `none` | File first | In five |
@@ -56,14 +40,15 @@ pub(crate) const HEADER: &str = "\
 #[derive(Clone, Deserialize)]
 pub(crate) struct Labelled {
     pub(crate) text: String,
-    owner: String,
+    pub(crate) owner: String,
     /// Those that the fix changed.
     #[serde(default)]
-    files: Vec<String>,
+    pub(crate) files: Vec<String>,
 }
 
-/// A scanned workspace and its tickets.
+/// A workspace and its tickets.
 pub(crate) struct Set {
+    pub(crate) files: Memory,
     pub(crate) tickets: Vec<Labelled>,
     /// Each way to route under `evidence`, with its name. The best two are last.
     pub(crate) routers: Vec<(&'static str, Router)>,
@@ -77,6 +62,7 @@ pub(crate) struct Tally {
     called: usize,
     called_right: usize,
     none: usize,
+    off_topic: usize,
     off_topic_none: usize,
     with_files: usize,
     file_first: usize,
@@ -87,8 +73,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
     println!("{HEADER}");
     let mut drops = Vec::new();
     for (name, folder) in args.sets("tickets.jsonl")? {
-        let Set { tickets, routers } = Set::load(&folder)?;
-        println!("{}", tally(&routers[0].1, Scoring::Points, &tickets)?.row(&name, "points"));
+        let Set { files, tickets, routers } = Set::load(&folder)?;
+        Scan::run(&files, &Options::new(), jiff::Timestamp::UNIX_EPOCH)?;
+        println!(
+            "{}",
+            tally(&routers[0].1.refresh()?, Scoring::Points, &tickets)?.row(&name, "points")
+        );
         let floors = FLOORS.iter().find(|(known, _)| *known == name).map(|(_, floors)| floors);
         for (row, (model, router)) in routers.iter().enumerate() {
             let tally = tally(router, Scoring::Evidence, &tickets)?;
@@ -107,11 +97,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
 impl Set {
     pub(crate) fn load(folder: &Path) -> Result<Self> {
         let (files, options) = (copy(&Disk::open(folder.join("workspace"))?)?, Options::new());
-        Scan::run(&files, &options, jiff::Timestamp::UNIX_EPOCH)?;
-        let profiles = Router::load(files.clone(), &options)?;
-        let source = Router::load(files.clone(), &options.clone().source(SourceEvidence::On))?;
+        let profiles = Router::load(files.clone(), &options.clone().source(SourceEvidence::Off))?;
+        let source = Router::load(files.clone(), &options)?;
         // This builds the index, which a refresh then keeps.
-        let has_source = source.sample("")?.uses_source();
+        let has_source = source.sample("anything")?.uses_source();
         let history: Vec<Labelled> = json_lines(&folder.join("history.jsonl"))?;
         let history: Vec<_> =
             history.into_iter().map(|past| Ticket::new(past.text, past.owner)).collect();
@@ -121,7 +110,7 @@ impl Set {
         if has_source {
             routers.extend([("source", source.clone()), ("source, learned", source.refresh()?)]);
         }
-        Ok(Self { tickets: json_lines(&folder.join("tickets.jsonl"))?, routers })
+        Ok(Self { files, tickets: json_lines(&folder.join("tickets.jsonl"))?, routers })
     }
 }
 
@@ -131,7 +120,7 @@ impl Labelled {
         router.repos().iter().position(|repo| repo.folder().as_ref() == Some(&self.owner))
     }
 
-    pub(crate) fn changed(&self, path: &str) -> bool {
+    fn changed(&self, path: &str) -> bool {
         self.files.iter().any(|file| file == path)
     }
 }
@@ -158,6 +147,7 @@ impl Tally {
     }
 
     pub(crate) fn add_off_topic(&mut self, verdict: Verdict) {
+        self.off_topic += 1;
         self.off_topic_none += usize::from(verdict == Verdict::None);
     }
 
@@ -175,7 +165,7 @@ impl Tally {
             percent(self.called, self.tickets),
             percent(self.called_right, self.called),
             percent(self.none, self.tickets),
-            percent(self.off_topic_none, OFF_TOPIC.len()),
+            percent(self.off_topic_none, self.off_topic),
             percent(self.file_first, self.with_files),
             percent(self.file_in_five, self.with_files),
         ]
@@ -200,7 +190,7 @@ fn tally(router: &Router, scoring: Scoring, tickets: &[Labelled]) -> Result<Tall
         let files: Vec<_> = routing.files.iter().map(|file| &*file.path).collect();
         tally.add(ticket, routing.verdict, place, &files);
     }
-    for text in OFF_TOPIC {
+    for text in &off_topic(true) {
         tally.add_off_topic(router.route(text, scoring)?.verdict);
     }
     Ok(tally)

@@ -25,12 +25,13 @@ fn parse(line: &str) -> Option<(&str, &str, Mark)> {
     Some((name, value, mark))
 }
 
-/// The mark of each of `features`.
+/// The mark of each of `features`. Those that a final `..Weights::ZERO` stands for are chosen.
 pub(super) fn marks(file: &str, features: &[&str]) -> Result<Vec<Mark>> {
     let mark = |feature: &&str| {
         let found = file.lines().filter_map(parse).find(|(name, ..)| name == feature);
         let missing = || format!("no line `{feature}: 0.0, // fitted` or `// chosen`");
-        found.map(|(.., mark)| mark).with_context(missing)
+        let unlisted = file.contains("::ZERO").then_some(Mark::Chosen(0.0));
+        found.map(|(.., mark)| mark).or(unlisted).with_context(missing)
     };
     features.iter().map(mark).collect()
 }

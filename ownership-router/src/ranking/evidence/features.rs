@@ -1,19 +1,21 @@
 //! The features of one report, and the softmax that turns them into probabilities.
 
-use super::weights::{Feature, FileFeature};
-use crate::EvidenceKind;
+use orienteer_search::model::{dot, softmax};
+
+use super::weights::{Feature, Topic};
 use crate::ranking::declared::Item;
 use crate::ranking::routing::first_few;
+use crate::{EvidenceKind, Verdict};
 
-/// How many files are weighed. Where fewer match, the rest count as files with logit 0.
-pub(super) const FILE_CANDIDATES: usize = 150;
+/// The probability from which the first candidate is called the owner, with source and without.
+const OWNER_WITH_SOURCE: f64 = 0.85;
+const OWNER_WITHOUT_SOURCE: f64 = 0.75;
+/// The probability of being about the workspace below which a text has no candidate. A wrong
+/// `none` costs more than an unsure guess.
+const ON_TOPIC: f32 = 0.3;
 /// The fewest repos that the weights with source were fitted on. A smaller workspace is filled up
 /// with repos whose logit is 0, or any stray word in a file would make an owner.
 const FEWEST_REPOS: usize = 12;
-/// Flattens the files' probabilities when they are summed by repo, so that many fair files count too.
-const TEMPERATURE: f32 = 2.0;
-/// A repo's share of that sum below which nothing is told apart.
-const LEAST_MASS: f32 = 0.003;
 
 /// One feature's value for one repo. A repo may have several clues of a feature, which add up.
 #[derive(Clone, Copy, Debug)]
@@ -63,29 +65,22 @@ pub(super) struct Clues {
     pub(super) columns: Vec<Column>,
 }
 
-/// A file that may be the one to change.
-#[derive(Clone, Debug)]
-pub(super) struct FileRow {
-    pub(super) doc: u32,
-    pub(super) repo: u32,
-    pub(super) values: [f32; FileFeature::COUNT],
-}
-
 /// Everything about one report that does not depend on the weights.
 #[derive(Debug, Default)]
 pub(super) struct Features {
     pub(super) repos: usize,
     pub(super) uses_source: bool,
     pub(super) clues: Clues,
-    pub(super) files: Vec<FileRow>,
+    pub(super) topic: Topic,
 }
 
 /// What the weights make of some [`Features`].
 pub(super) struct Ranked {
     /// The likeliest repos that have any evidence, with their probabilities.
     pub(super) repos: Vec<(usize, f64)>,
-    /// Places in [`Features::files`], likeliest first, with their probabilities.
-    pub(super) files: Vec<(usize, f32)>,
+    pub(super) verdict: Verdict,
+    /// The probability of every repo, if there is a candidate.
+    pub(super) of_repo: Option<Vec<f32>>,
 }
 
 impl Clues {
@@ -107,23 +102,11 @@ impl Clues {
 }
 
 impl Features {
-    /// The clues that are not in columns, then each repo's `FileMass` under these weights of files.
-    pub(super) fn all_clues(&self, file_weights: &[f32]) -> impl Iterator<Item = Clue> {
-        let masses = self.masses(&self.file_probabilities(file_weights, TEMPERATURE));
-        let masses = masses.into_iter().zip(0..).filter(|(mass, _)| *mass > 0.0);
-        self.clues.all.iter().copied().chain(masses.map(|(mass, repo)| Clue {
-            repo,
-            feature: Feature::FileMass,
-            value: (mass / LEAST_MASS).ln_1p(),
-            origin: Origin::Source,
-        }))
-    }
-
     /// Ties between repos go to the lower `order`.
     pub(super) fn rank(
         &self,
         weights: &[f32],
-        file_weights: &[f32],
+        topic_weights: &[f32],
         order: impl Fn(usize) -> u32,
     ) -> Ranked {
         let (mut logits, mut gains) = (vec![0.0f32; self.repos], vec![0.0f32; self.repos]);
@@ -135,54 +118,34 @@ impl Features {
                 *gain += listed * value.max(0.0);
             }
         }
-        for Clue { repo, feature, value, origin } in self.all_clues(file_weights) {
+        for &Clue { repo, feature, value, origin } in &self.clues.all {
             let odds = weights[feature as usize] * value;
             logits[repo as usize] += odds;
             gains[repo as usize] += if origin == Origin::Unlisted { 0.0 } else { odds };
         }
-        let candidates = (0..self.repos).filter(|&repo| gains[repo] > 0.0);
+        let mut on_topic = [dot(&self.topic.to_array(), topic_weights)];
+        softmax(&mut on_topic, 1);
+        let candidates =
+            (0..self.repos).filter(|&repo| gains[repo] > 0.0 && on_topic[0] >= ON_TOPIC);
         let best = first_few(candidates, |&one, &other| {
             logits[one] > logits[other]
                 || (logits[one] == logits[other] && order(one) < order(other))
         });
-        let padding = if self.uses_source { FEWEST_REPOS.saturating_sub(self.repos) } else { 0 };
-        let of_repo = softmax(logits, padding);
-        // P(file) = P(its repo) · P(file | its repo), so the repo's other evidence moves its files too.
-        let of_file = self.file_probabilities(file_weights, 1.0);
-        let masses = self.masses(&of_file);
-        let joint = |(file, probability): (&FileRow, f32)| {
-            let repo = file.repo as usize;
-            of_repo[repo] * probability / (masses[repo] + LEAST_MASS)
-        };
-        let mut files: Vec<_> = self.files.iter().zip(of_file).map(joint).enumerate().collect();
-        files.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let may_be_stray = self.uses_source && self.topic.is_pointed_at == 0.0;
+        let padding = if may_be_stray { FEWEST_REPOS.saturating_sub(self.repos) } else { 0 };
+        softmax(&mut logits, padding);
+        // An only repo has no rival but "none of them".
+        let of_repo = if self.repos == 1 { on_topic.to_vec() } else { logits };
         let score = |repo: usize| rounded(of_repo[repo].into(), 1e4).max(1e-4);
-        Ranked { repos: best.into_iter().map(|repo| (repo, score(repo))).collect(), files }
+        let repos: Vec<_> = best.into_iter().map(|repo| (repo, score(repo))).collect();
+        let sure = if self.uses_source { OWNER_WITH_SOURCE } else { OWNER_WITHOUT_SOURCE };
+        let verdict = match repos.first() {
+            None => Verdict::None,
+            Some(&(_, score)) if score >= sure || self.repos == 1 => Verdict::Owner,
+            Some(_) => Verdict::Ambiguous,
+        };
+        Ranked { of_repo: (!repos.is_empty()).then_some(of_repo), repos, verdict }
     }
-
-    fn file_probabilities(&self, weights: &[f32], temperature: f32) -> Vec<f32> {
-        let logits = self.files.iter().map(|file| dot(&file.values, weights) / temperature);
-        softmax(logits.collect(), FILE_CANDIDATES.saturating_sub(self.files.len()))
-    }
-
-    fn masses(&self, of_file: &[f32]) -> Vec<f32> {
-        let mut masses = vec![0.0; if self.files.is_empty() { 0 } else { self.repos }];
-        self.files.iter().zip(of_file).for_each(|(file, p)| masses[file.repo as usize] += p);
-        masses
-    }
-}
-
-pub(super) fn dot(values: &[f32], weights: &[f32]) -> f32 {
-    values.iter().zip(weights).map(|(value, weight)| value * weight).sum()
-}
-
-/// The probabilities of `logits`, beside `zeros` more choices whose logit is 0.
-fn softmax(mut logits: Vec<f32>, zeros: usize) -> Vec<f32> {
-    let top = logits.iter().copied().fold(0.0, f32::max);
-    logits.iter_mut().for_each(|logit| *logit = (*logit - top).exp());
-    let total = logits.iter().sum::<f32>() + zeros as f32 * (-top).exp();
-    logits.iter_mut().for_each(|odds| *odds /= total.max(f32::MIN_POSITIVE));
-    logits
 }
 
 /// Rounding keeps the last bits of a system's `exp` and `ln` out of the results.

@@ -1,13 +1,13 @@
 //! The `evidence` model: each repo's probability of owning a report, and the files to open.
 //!
-//! It retrieves candidates, gives each a few named features, and weighs them in two softmaxes:
+//! It gives the text and each repo a few named features, and weighs them in two fitted models:
 //!
 //! ```text
-//! P(file) ∝ exp(v · g(file))    over the 150 best files of the source index
-//! P(repo) ∝ exp(w · f(repo))    over all repos; one feature sums P(file) over the repo's files
+//! P(about the workspace) = σ(v · g(text))
+//! P(repo) ∝ exp(w · f(repo))
 //! ```
 //!
-//! [`weights`] lists the features `f` and `g`, and holds `w` and `v`. They come from a repo's name
+//! [`weights`] lists the features `f` and `g`, and holds `w` and `v`. A repo's come from its name
 //! ([`names`]), its declared values ([`contracts`]), its profile and past tickets ([`documents`]) and
 //! its [`source`]. A text that is about nothing in the workspace ([`topic`]) gets no candidate.
 //! `docs/measurements/routing.md` says how the weights were fitted.
@@ -17,6 +17,7 @@ mod corpus;
 mod documents;
 mod explain;
 mod features;
+mod files;
 pub(crate) mod fitting;
 mod names;
 mod query;
@@ -28,31 +29,23 @@ mod weights;
 
 use std::sync::Arc;
 
-use orienteer_search::index::Damaged;
-use plaintext::Source;
+use code_search::{Evidence, Report};
 
 use self::contracts::Contracts;
 use self::corpus::Corpus;
 use self::documents::Matches;
 use self::explain::Explainer;
-use self::features::{Clues, Features, Origin, Ranked};
+use self::features::{Clue, Clues, Features, Origin};
+use self::files::Lead;
 use self::fitting::Sample;
 use self::names::Names;
 use self::query::Term;
-use self::source::{Found, SourceIndex};
+use self::source::Code;
 use self::table::Table;
-use self::weights::Feature;
-use crate::ranking::bug_report::BugReport;
+use self::weights::{Feature, Topic};
 use crate::ranking::declared::Declared;
 use crate::ranking::question::Question;
 use crate::{Candidate, EvidenceKind, Hint, Repo, SourceFile, Verdict};
-
-/// The probability from which the first candidate is called the owner, with source and without.
-const OWNER_WITH_SOURCE: f64 = 0.85;
-const OWNER_WITHOUT_SOURCE: f64 = 0.75;
-const MOST_FILES: usize = 5;
-/// A file that is this much less likely than the first is not worth opening.
-const LEAST_FILE_SHARE: f32 = 0.002;
 
 #[derive(Debug)]
 pub(crate) struct Model {
@@ -64,12 +57,14 @@ pub(crate) struct Model {
 pub(crate) struct Input<'a> {
     pub(crate) repos: &'a [Repo],
     pub(crate) declared: &'a Declared,
-    pub(crate) report: &'a BugReport,
+    pub(crate) report: &'a Report,
     pub(crate) title: &'a Question<'a>,
     /// The title and the body.
     pub(crate) whole: &'a Question<'a>,
     /// Each with the number of its repo.
     pub(crate) hints: &'a [(usize, Hint)],
+    /// The source, and what the report says of its files.
+    pub(crate) source: Option<(&'a Code, &'a Evidence)>,
 }
 
 /// The features of a report, with what it takes to explain them.
@@ -77,8 +72,7 @@ struct Case {
     features: Features,
     terms: Vec<Term>,
     matches: Matches,
-    found: Option<Found>,
-    is_on_topic: bool,
+    leads: Vec<Lead>,
 }
 
 impl Model {
@@ -86,73 +80,39 @@ impl Model {
         Self { corpus: Corpus::new(repos, profiles, histories), names: Names::new(repos) }
     }
 
-    /// Ranks the repos and files. `files` is read only if there is an `index`.
-    pub(crate) fn rank(
-        &self,
-        input: &Input<'_>,
-        index: Option<&SourceIndex>,
-        files: &dyn Source,
-    ) -> Result<(Verdict, Vec<Candidate>, Vec<SourceFile>), Damaged> {
-        let Case { features, terms, matches, found, is_on_topic } = self.case(input, index)?;
-        if !is_on_topic {
-            return Ok((Verdict::None, Vec::new(), Vec::new()));
-        }
+    /// Ranks the repos and files.
+    pub(crate) fn rank(&self, input: &Input<'_>) -> (Verdict, Vec<Candidate>, Vec<SourceFile>) {
+        let Case { features, terms, matches, leads } = self.case(input);
         let (repos, standings) = (input.repos, &input.declared.standings);
-        let uses_source = features.uses_source;
-        let weights = if uses_source { &weights::WITH_SOURCE } else { &weights::WITHOUT_SOURCE };
-        let ranked = features.rank(weights, &weights::FILES, |repo| standings[repo].by_name);
-        let source = index.zip(found.as_ref());
-
-        let of_terms = |&(repo, _): &(usize, f64)| matches.clues_of(&self.corpus, repo as u32);
-        let mut clues: Vec<_> = ranked.repos.iter().map(of_terms).collect();
-        for clue in features.all_clues(&weights::FILES) {
-            let place = ranked.repos.iter().position(|&(repo, _)| repo == clue.repo as usize);
-            place.into_iter().for_each(|place| clues[place].push(clue));
-        }
+        let weights =
+            if features.uses_source { &weights::WITH_SOURCE } else { &weights::WITHOUT_SOURCE };
+        let ranked = features.rank(weights, &weights::TOPIC, |repo| standings[repo].by_name);
         let labels = &features.clues.labels;
         let explainer = Explainer { repos, corpus: &self.corpus, terms: &terms, labels, weights };
-        let candidate = |(&(repo, score), clues): (&(usize, f64), Vec<_>)| {
-            let mut rows = ranked.files.iter().map(|&(at, _)| &features.files[at]);
-            let own = rows.find(|row| row.repo as usize == repo).map(|row| row.doc);
-            let file = source.and_then(|(index, found)| {
-                let doc = own.unwrap_or(found.best_docs[repo]);
-                Some((found.main_term(doc, &terms)?, index.path(doc).to_owned()))
-            });
+        let candidate = |&(repo, score): &(usize, f64)| {
+            let mut clues = matches.clues_of(&self.corpus, repo as u32);
+            clues.extend(features.clues.all.iter().filter(|clue| clue.repo as usize == repo));
+            let file = input.source.and_then(|(code, found)| code.best_of(repo, found));
             Candidate::new(&repos[repo], score, explainer.evidence(&clues, file))
         };
-        let candidates: Vec<_> = ranked.repos.iter().zip(clues).map(candidate).collect();
-
-        let mut least = None;
-        let to_open = ranked.files.iter().map_while(|&(at, probability)| {
-            let ((index, found), row) = (source?, &features.files[at]);
-            if candidates.is_empty() || least.is_some_and(|least| probability < least) {
-                return None;
-            }
-            let (path, repo) = (index.path(row.doc), &repos[row.repo as usize].name);
-            let file = found.describe(row.doc, path, repo, &terms, files);
-            least = least.or(file.as_ref().map(|_| probability * LEAST_FILE_SHARE));
-            Some(file)
-        });
-        let to_open = to_open.flatten().take(MOST_FILES).collect();
-        Ok((verdict(&ranked, uses_source), candidates, to_open))
+        let to_open = files::best(&leads, ranked.of_repo.as_deref());
+        let to_open = to_open.into_iter().map(|lead| lead.describe(repos)).collect();
+        (ranked.verdict, ranked.repos.iter().map(candidate).collect(), to_open)
     }
 
-    pub(crate) fn sample(
-        &self,
-        input: &Input<'_>,
-        index: Option<&SourceIndex>,
-    ) -> Result<Sample, Damaged> {
-        Ok(Sample::new(self.case(input, index)?, index))
+    pub(crate) fn sample(&self, input: &Input<'_>) -> Sample {
+        let Case { features, leads, .. } = self.case(input);
+        Sample::new(features, leads)
     }
 
-    fn case(&self, input: &Input<'_>, index: Option<&SourceIndex>) -> Result<Case, Damaged> {
-        let (&Input { repos, declared, report, title, whole, hints }, corpus) =
+    fn case(&self, input: &Input<'_>) -> Case {
+        let (&Input { repos, declared, report, title, whole, hints, source }, corpus) =
             (input, &self.corpus);
         let mut terms = query::terms(report, &whole.added);
         let postings: Vec<_> = terms.iter().map(|term| corpus.postings(&term.stem)).collect();
         query::promote_synonyms(&mut terms, |at| !postings[at].is_empty());
 
-        let mut clues = Clues::default();
+        let (mut clues, found) = (Clues::default(), source.map(|(_, found)| found));
         Contracts { repos, declared, corpus, question: whole, title }.add(&mut clues);
         for (repo, hint) in hints {
             let origin = clues.label(EvidenceKind::Host, &hint.why, None);
@@ -160,40 +120,36 @@ impl Model {
         }
         let mentions = declared.mentions(title);
         self.names.add_explicit(&mut clues, title, &mentions);
-        let mut found = index.map(|index| index.search(report, &terms, &mut clues)).transpose()?;
-        let unmatched = found.as_ref().map_or(&report.frames, |found| &found.unmatched_frames);
-        self.names.add_frame_folders(&mut clues, unmatched);
+        self.names.add_frame_folders(
+            &mut clues,
+            found.map_or(&report.frames, |found| &found.foreign_frames),
+        );
         let is_named = clues
             .all
             .iter()
             .any(|clue| matches!(clue.origin, Origin::Label(_)) && clue.value > 0.0);
-
-        let commonness = |stem: &str| corpus.share_of_others(stem);
-        self.names.add(&mut clues, report, commonness);
+        self.names.add(&mut clues, report, |stem| corpus.share_of_others(stem));
+        let is_whole_name = |clue: &Clue| {
+            matches!(clue.feature, Feature::NameInTitle | Feature::WholeNameInTitle)
+                && clue.value >= 1.0
+        };
+        let topic = Topic {
+            is_named: is_named.into(),
+            name: (!mentions.is_empty() || clues.all.iter().any(is_whole_name)).into(),
+            ..topic::features(corpus, &terms, &postings, found)
+        };
         let matches = Matches::new(corpus, &terms, postings);
-        matches.add(&mut clues, corpus, &terms, index.map(SourceIndex::files_by_repo));
-
-        let pairs = terms.iter().zip(&matches.postings);
-        let is_exact = found.as_ref().is_some_and(Found::has_exact_match);
-        let is_on_topic = is_named
-            || is_exact
-            || !mentions.is_empty()
-            || found.as_ref().is_some_and(|found| found.is_on_topic)
-            || topic::is_on_topic(corpus, pairs.clone().filter(|(term, _)| term.is_in_title))
-            || topic::is_on_topic(corpus, pairs);
+        matches.add(&mut clues, corpus, &terms, source.map(|(code, _)| &*code.files_by_repo));
+        source.iter().for_each(|(code, found)| code.add(&mut clues, found));
         // A stray script among documents is no reason to rank every repo by its source.
-        let uses_source = is_exact || index.is_some_and(SourceIndex::has_code_of_most_repos);
-        let files = found.as_mut().map(|found| std::mem::take(&mut found.rows)).unwrap_or_default();
-        let features = Features { repos: repos.len(), uses_source, clues, files };
-        Ok(Case { features, terms, matches, found, is_on_topic })
-    }
-}
-
-fn verdict(ranked: &Ranked, uses_source: bool) -> Verdict {
-    let sure = if uses_source { OWNER_WITH_SOURCE } else { OWNER_WITHOUT_SOURCE };
-    match ranked.repos.first() {
-        None => Verdict::None,
-        Some(&(_, score)) if score >= sure => Verdict::Owner,
-        Some(_) => Verdict::Ambiguous,
+        let uses_source = source
+            .is_some_and(|(code, found)| found.has_exact_match || code.has_code_of_most_repos());
+        let leads = source.map(|(code, found)| files::leads(code, found)).unwrap_or_default();
+        Case {
+            features: Features { repos: repos.len(), uses_source, clues, topic },
+            terms,
+            matches,
+            leads,
+        }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A name's words are weighed by their idf among names: `backend` says little about `rbac-backend`.
 
+use code_search::{Location, Report};
 use foldhash::{HashMap, HashSet};
 use orienteer_search::Bm25;
 use orienteer_search::words::{self, Kind};
@@ -10,7 +11,6 @@ use super::features::{Clues, Column, Origin};
 use super::query::Class;
 use super::terms::TERMS;
 use super::weights::Feature;
-use crate::ranking::bug_report::{BugReport, Place};
 use crate::ranking::declared::Mention;
 use crate::ranking::question::Question;
 use crate::{EvidenceKind, Repo};
@@ -86,12 +86,7 @@ impl Names {
     }
 
     /// Adds the shares of the names in the title and the body. `commonness` is that of a stem, from 0 to 1.
-    pub(super) fn add(
-        &self,
-        clues: &mut Clues,
-        report: &BugReport,
-        commonness: impl Fn(&str) -> f32,
-    ) {
+    pub(super) fn add(&self, clues: &mut Clues, report: &Report, commonness: impl Fn(&str) -> f32) {
         use Feature::*;
         for (text, [rare, common, whole]) in [
             (report.title(), [NameInTitle, CommonNameInTitle, WholeNameInTitle]),
@@ -164,7 +159,7 @@ impl Names {
     }
 
     /// Adds the repo of the innermost frame whose path has a repo's name as a folder.
-    pub(super) fn add_frame_folders(&self, clues: &mut Clues, frames: &[Place]) {
+    pub(super) fn add_frame_folders(&self, clues: &mut Clues, frames: &[Location]) {
         let is_generic = |folder: &str| {
             matches!(folder, "app" | "src" | "lib" | "build" | "home" | "usr" | "var" | "www")
         };

@@ -1,11 +1,11 @@
 //! The distinct terms of a report, each with how much it counts.
 
+use code_search::Report;
 use foldhash::HashMap;
 use orienteer_search::everyday;
 use orienteer_search::words::{self, Kind};
 
 use super::terms::TERMS;
-use crate::ranking::bug_report::BugReport;
 use crate::ranking::question::Added;
 
 /// What the words that say little count for.
@@ -49,7 +49,7 @@ pub(super) struct Term {
     pub(super) weight: f32,
 }
 
-pub(super) fn terms(report: &BugReport, added: &[Added<'_>]) -> Vec<Term> {
+pub(super) fn terms(report: &Report, added: &[Added<'_>]) -> Vec<Term> {
     let (mut all, mut places) = (Vec::<Term>::new(), HashMap::<String, usize>::default());
     let title = words::fold(report.title());
     let own = [(report.title(), None, true), (report.body(), None, false)];
@@ -95,12 +95,5 @@ pub(super) fn promote_synonyms(terms: &mut [Term], is_known: impl Fn(usize) -> b
     let promoted: Vec<bool> = terms.iter().map(replaces).collect();
     for (term, _) in terms.iter_mut().zip(promoted).filter(|(_, promoted)| *promoted) {
         term.weight = SYNONYM_OF_UNKNOWN;
-    }
-}
-
-impl Term {
-    /// Whether the report's author wrote it, and it says what the report is about.
-    pub(super) fn is_topical(&self) -> bool {
-        self.via.is_none() && self.class == Class::Topical && self.kind != Kind::Character
     }
 }

@@ -25,6 +25,9 @@ const VERSION: u32 = 1;
 #[derive(Debug, Default)]
 pub(crate) struct Table {
     pub(crate) columns: Vec<Column>,
+    /// Whether it is one side of a merge conflict.
+    #[cfg_attr(not(feature = "scan"), expect(dead_code))]
+    pub(crate) is_merged: bool,
     text: String,
     lines: Vec<Range<usize>>,
     /// Each line's columns and weights, once it has been needed.
@@ -73,7 +76,7 @@ impl Table {
         }
         let header = parse_header(&text[lines.remove(0)])?;
         let cells = vec![OnceLock::new(); lines.len()];
-        let table = Self { columns: header.repos, text, lines, cells };
+        let table = Self { columns: header.repos, is_merged, text, lines, cells };
         let terms = table.lines.iter().map(|line| table.split(line).0);
         match table.lines.len() {
             _ if is_merged && terms.clone().is_sorted() => Ok(table),

@@ -27,11 +27,11 @@ const NOT_PRODUCTS: [&str; 12] = [
 ];
 /// At the top of a monorepo, these serve all of its components.
 #[rustfmt::skip]
-const SUPPORTING: [&str; 30] = [
+const SUPPORTING: [&str; 33] = [
     "doc", "docs", "documentation", "script", "scripts", "tools", "hack", "bin", "build", "ci",
     "config", "configs", "deploy", "deployment", "deployments", "docker", "k8s", "kubernetes",
     "helm", "charts", "assets", "img", "images", "patches", "gradle", "licenses", "proto", "protos",
-    "pb", "knowledge",
+    "pb", "knowledge", "memory", "specs", "wiki",
 ];
 /// The manifests that a scan does not read, in lower case.
 const OTHER_MANIFESTS: [&str; 5] =

@@ -35,7 +35,7 @@ pub(super) fn plan(
         (HashSet::from_iter(repos.iter().map(|one| &*one.repo.name)), Vec::new());
     for (finding, profile) in findings {
         let (name, hash) = (&finding.repo.name, finding.profile.as_ref());
-        if hash.is_none() || hash != earlier.get(name) || !stored.has(name) {
+        if hash.is_none() || hash != earlier.get(name) || !stored.has(name) || stored.is_merged {
             kept.remove(&**name);
             all.extend(hash.map(|_| profile.shared(name)));
         }

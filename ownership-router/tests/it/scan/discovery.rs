@@ -117,7 +117,7 @@ fn each_kind_of_workspace_file_declares_its_members() {
 fn the_children_of_a_container_with_a_manifest_or_dockerfile_are_components() {
     let files = tree(
         "src/ad/Dockerfile src/cart/src/Cart.csproj src/flags/a.json src/test/Dockerfile \
-         packages/@shop/ui/package.json gateway/main.go docs/a.md test/Dockerfile",
+         packages/@shop/ui/package.json gateway/main.go docs/a.md wiki/hot.md test/Dockerfile",
     );
     check(&files, "gateway packages/@shop/ui src/ad src/cart");
     // One program with a stray Dockerfile, and a clone, are not containers.

@@ -119,7 +119,7 @@ proptest! {
             }
             let [plain, with_cache] = [Options::new(), cached(&dir)].map(|options| {
                 let router = Router::load(files.clone(), &options).unwrap();
-                let stale = (stale(&router), json!([router.repos()]));
+                let stale = (stale(&router), json!([router.repos(), router.route_default("pots").ok()]));
                 let scan = Scan::plan(&files, &options, now()).unwrap();
                 (stale, json!(scan), scan.changes().clone(), scan.warnings().to_vec())
             });

@@ -3,46 +3,41 @@
 //! To add a signal, name it here, give it a line in the files of weights, have it added to the
 //! [`Clues`](super::features::Clues), and run `cargo xtask fit routing`.
 
-mod files;
 mod profiles;
 mod source;
+mod topic;
 
-pub(crate) const FILES: [f32; FileFeature::COUNT] = files::WEIGHTS.to_array();
+pub(crate) const TOPIC: [f32; Topic::COUNT] = topic::WEIGHTS.to_array();
 /// For a workspace whose source is indexed.
 pub(crate) const WITH_SOURCE: [f32; Feature::COUNT] = source::WEIGHTS.to_array();
 pub(crate) const WITHOUT_SOURCE: [f32; Feature::COUNT] = profiles::WEIGHTS.to_array();
 
-orienteer_search::features!(
-    pub(crate) enum FileFeature, struct FileWeights {
-        /// BM25 of the whole report on the file's text, relative to the best file's.
-        Text: text,
-        /// The same for the title.
-        TextTitle: text_title,
-        /// BM25 on the names that the file defines.
-        Symbols: symbols,
-        SymbolsTitle: symbols_title,
-        /// BM25 on its path inside the repo.
-        Path: path,
-        PathTitle: path_title,
-        /// The report says the file's name. Earlier and rarer names count for more.
-        NamedInTitle: named_in_title,
-        NamedInBody: named_in_body,
-        /// It defines an identifier of the report.
-        DefinesTitle: defines_title,
-        DefinesBody: defines_body,
-        /// It holds identifiers of the report that few other files do.
-        Identifiers: identifiers,
-        /// Its string literals hold phrases of the report.
-        Quote: quote,
-        /// `1 / n` for the `n`th of our files in a stack trace.
-        Frame: frame,
-        /// The logarithm of its length over the mean.
-        Length: length,
-        IsTest: is_test,
-        IsDocument: is_document,
-        IsConfig: is_config,
+orienteer_search::features! {
+    /// What tells a text about the workspace from one that no repo owns.
+    pub(crate) struct Topic {
+        /// It plainly names a repo, or has something that one declares, a frame or a host's hint.
+        is_named,
+        /// Its title has a repo's name, which may be just a word.
+        name,
+        /// Its words that the profiles and past tickets know. Each count is over the root of all words.
+        known,
+        known_in_title,
+        /// Its words that are in the names which the source defines, and anywhere in the source.
+        defined,
+        in_source,
+        /// The latter times `indexed`, since a large source has most words somewhere.
+        in_source_if_large,
+        /// Its words that are nowhere.
+        foreign,
+        /// Its words such as `fix` and `error`, up to the number of those that the workspace has.
+        framing,
+        /// A frame, message, identifier or file name points at a file.
+        is_pointed_at,
+        /// The size of the source, from 0 to 1.
+        indexed,
+        bias,
     }
-);
+}
 
 orienteer_search::features!(
     pub(crate) enum Feature, struct Weights {
@@ -78,7 +73,9 @@ orienteer_search::features!(
         TicketsRatio: tickets_ratio,
         /// The logarithm of the probability that one of its files is the one to change.
         FileMass: file_mass,
-        /// The greatest `Text` among its files.
+        /// That probability itself.
+        FileProbability: file_probability,
+        /// The greatest BM25 of the report among its files, relative to the best file's.
         BestText: best_text,
         /// That file's BM25 relative to the most that the report could score.
         BestTextStrength: best_text_strength,
@@ -88,10 +85,10 @@ orienteer_search::features!(
         BestIdentifiers: best_identifiers,
         BestQuote: best_quote,
         BestFrame: best_frame,
-        /// How much more of its files hold the terms than of all files.
+        /// BM25 of the title on all of its source as one document.
+        SourceTitle: source_title,
+        /// How much more of its files hold the title's terms than of all files.
         Spread: spread,
-        /// How far the title's terms are found in this repo alone.
-        Concentration: concentration,
         /// A prior: the logarithm of its number of files over the mean. More files match more by chance.
         Size: size,
         /// Stands in for the source of a repo that is not cloned: its `ProfileText` over the best.
