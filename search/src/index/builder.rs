@@ -15,6 +15,8 @@ use plaintext::Version;
 const SEGMENT_POSTINGS: (usize, usize) = (1 << 18, 1 << 20);
 /// Bounds the memory for words and terms, which are otherwise kept from segment to segment.
 const REMEMBERED_TERMS: usize = 400_000;
+/// The same for identifiers. Most are local to a few files, so remembering more saves no time.
+const REMEMBERED_IDENTIFIERS: usize = 12_000;
 /// The number of a word that has no term.
 const NO_TERM: u32 = u32::MAX;
 
@@ -157,7 +159,13 @@ impl Builder {
     pub(super) fn is_full(&self) -> bool {
         // Each segment repeats the dictionary, so a large vocabulary calls for large segments.
         let (terms, (least, most)) = (self.latest.len(), SEGMENT_POSTINGS);
-        self.counts.len() >= (8 * terms).clamp(least, most) || terms >= REMEMBERED_TERMS
+        self.counts.len() >= (8 * terms).clamp(least, most)
+            || terms >= REMEMBERED_TERMS
+            || self.has_many_identifiers()
+    }
+
+    fn has_many_identifiers(&self) -> bool {
+        self.fields.iter().any(|field| field.identifiers.len() >= REMEMBERED_IDENTIFIERS)
     }
 
     /// Writes the documents so far as a segment.
@@ -189,7 +197,10 @@ impl Builder {
     pub(super) fn clear(&mut self) -> Vec<u32> {
         let remembered = |field: &Field| field.words.len() + field.identifiers.len();
         let words: usize = self.fields.iter().map(remembered).sum();
-        if words >= REMEMBERED_TERMS || self.latest.len() >= REMEMBERED_TERMS / 2 {
+        if self.has_many_identifiers()
+            || words >= REMEMBERED_TERMS
+            || self.latest.len() >= REMEMBERED_TERMS / 2
+        {
             for field in &mut self.fields {
                 field.terms.clear();
                 field.words.clear();
