@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::change::Change;
 use super::patch::FilePatch;
-use super::uses::{self, Opened, Reference};
+use super::uses::{self, Member, Opened, Reference};
 use crate::code::{Code, identifiers};
 use crate::files::fields::{self, DEFINED, NAME};
 use crate::outline::{Definition, Kind, guess, units};
@@ -25,6 +25,9 @@ use crate::{Related, Result};
 const MOST_FILES: usize = 100;
 const MOST_NAMES: usize = 300;
 const MOST_USERS: usize = 300;
+
+/// Plain text leaves out a companion that is less likely than this.
+const LIKELY_COMPANION: f64 = 0.1;
 
 /// What a change touches. Each list is best first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -70,6 +73,7 @@ struct Touched {
     path: String,
     name: String,
     owner: Option<String>,
+    kind: Kind,
     is_removed: bool,
     /// Whether the whole file counts as changed, so that its own uses are no news.
     is_of_whole: bool,
@@ -158,7 +162,7 @@ fn touched(snapshot: &Snapshot, patches: &[FilePatch], opened: &[Opened]) -> Vec
                 && seen.insert((&patch.path, name.clone(), owner.clone()))
             {
                 let (path, is_of_whole) = (patch.path.clone(), patch.new.is_empty());
-                all.push(Touched { path, name, owner, is_removed, is_of_whole });
+                all.push(Touched { path, name, owner, kind: it.kind, is_removed, is_of_whole });
             }
         };
         let file = opened.iter().find(|file| snapshot.files.path(file.doc) == patch.path);
@@ -264,7 +268,9 @@ fn users(snapshot: &Snapshot, touched: &[Touched]) -> Result<Vec<User>> {
             let rivals =
                 Vec::from_iter(own.into_iter().filter(|own| Some(*own) != it.owner.as_deref()));
             let means_it = |at: &usize| {
-                it.owner.as_ref().is_none_or(|owner| file.may_mean(path, *at, owner, &rivals))
+                it.owner.as_ref().is_none_or(|owner| {
+                    file.may_mean(path, *at, &Member { owner, kind: it.kind, rivals: &rivals })
+                })
             };
             let mut found = Vec::from_iter(file.uses(&it.name).into_iter().filter(means_it));
             let around = |at: &usize| file.outline.around(file.code.line_at(*at));
@@ -284,7 +290,10 @@ fn users(snapshot: &Snapshot, touched: &[Touched]) -> Result<Vec<User>> {
                         if it.is_removed { ", which is gone" } else { "" }
                     );
                     let is_aside = files.traits[file.doc as usize].role != Role::Product;
-                    users.push(((!it.is_removed, is_aside, seen.len()), User { reference, why }));
+                    users.push((
+                        (!it.is_removed, is_aside, reference.symbol.is_none(), seen.len()),
+                        User { reference, why },
+                    ));
                 }
             }
         }
@@ -320,6 +329,10 @@ impl fmt::Display for Impact {
         }
         let (sure, others) = self.tests.split_at(self.tests.partition_point(|it| it.score == 1.0));
         list(f, "Tests", sure.iter().chain(Related::likely(others, 5)))?;
-        list(f, "Changed with it before", Related::likely(&self.companions, 4))
+        list(
+            f,
+            "Changed with it before",
+            self.companions.iter().take(4).filter(|it| it.score >= LIKELY_COMPANION),
+        )
     }
 }

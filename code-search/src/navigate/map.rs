@@ -168,7 +168,9 @@ fn scores(snapshot: &Snapshot, leads: &[Lead], users: &[u32]) -> Result<Vec<f32>
                 );
                 if wanted.contains(&hash) {
                     let is_plain = name.bytes().all(|byte| byte.is_ascii_lowercase());
-                    *names.entry(hash).or_default() |= !is_plain || line[end..].starts_with('(');
+                    *names.entry(hash).or_default() |= !is_plain
+                        || (line[end..].starts_with('(')
+                            && !line[..end - name.len()].ends_with('.'));
                 }
             }
         }

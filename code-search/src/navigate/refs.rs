@@ -6,7 +6,7 @@ use orienteer_search::kinds::Role;
 use plaintext::{count, one_line};
 use serde::Serialize;
 
-use super::uses::{self, Opened, Reference};
+use super::uses::{self, Member, Opened, Reference};
 use crate::files::fields;
 use crate::outline::{Definition, Kind};
 use crate::search::list;
@@ -63,7 +63,9 @@ pub(crate) fn refs(snapshot: &Snapshot, asked: &str) -> Result<References> {
         None => true,
     };
     let (wanted, others): (Vec<_>, Vec<_>) = all.iter().copied().partition(is_wanted);
-    let rivals = Vec::from_iter(others.iter().filter_map(|(file, it)| it.owner(&file.code)));
+    let rivals = Vec::from_iter(
+        others.iter().filter_map(|(file, it)| it.owner(&file.code)).filter(|owner| *owner != name),
+    );
 
     let mut found = References { name: asked.to_owned(), ..References::default() };
     found.definitions.extend(wanted.iter().map(|(file, it)| file.reference(files, it.name.start)));
@@ -73,7 +75,11 @@ pub(crate) fn refs(snapshot: &Snapshot, asked: &str) -> Result<References> {
             qualifier.is_some_and(|it| is_home || file.code.occurrences(it).next().is_some());
         let means_it = |at: &usize| match (qualifier, of_type) {
             (None, _) => true,
-            (_, Some(owner)) => file.may_mean(files.path(file.doc), *at, owner, &rivals),
+            (_, Some(owner)) => file.may_mean(
+                files.path(file.doc),
+                *at,
+                &Member { owner, kind: wanted[0].1.kind, rivals: &rivals },
+            ),
             // A library's, or an inherited one: only what is written so is sure.
             (Some(qualifier), None) if wanted.is_empty() => {
                 file.code.text[..*at].trim_end_matches(['.', ':', '-', '>']).ends_with(qualifier)

@@ -30,6 +30,15 @@ pub struct Reference {
     pub text: String,
 }
 
+/// A member of a type.
+#[derive(Clone, Copy)]
+pub(super) struct Member<'a> {
+    pub(super) owner: &'a str,
+    pub(super) kind: Kind,
+    /// The other types that have a member of its name.
+    pub(super) rivals: &'a [&'a str],
+}
+
 /// A file that was read and outlined.
 pub(super) struct Opened {
     pub(super) doc: u32,
@@ -105,36 +114,54 @@ impl Opened {
         (is_import || line.len() == name.len() + " as ".len() + alias.len()).then_some(alias)
     }
 
-    /// Whether the use at a byte can be of the member of `owner`, and not of one of `rivals`.
-    pub(super) fn may_mean(&self, path: &str, at: usize, owner: &str, rivals: &[&str]) -> bool {
+    /// Whether the use at a byte can be of `member`. In doubt it can, as a lost use costs more.
+    pub(super) fn may_mean(&self, path: &str, at: usize, member: &Member<'_>) -> bool {
+        use Language::{CSharp, Go, JavaScript, Php, Python, Ruby, Rust, TypeScript};
+        let (Member { owner, rivals, kind }, language) = (*member, Language::of(path));
         let before = self.code.text[..at].trim_end();
         let mut marks = ["?.", ".", "::", "->"].into_iter();
         let receiver = marks.find_map(|mark| before.strip_suffix(mark)).map(|before| {
             let before = before.trim_end();
-            &before[before.trim_end_matches(is_in_identifier).len()..]
+            before.split_at(before.trim_end_matches(is_in_identifier).len())
         });
+        let is_call =
+            self.code.text[at..].trim_start_matches(is_in_identifier).starts_with(['(', '<', ' ']);
         let around = self.outline.around(self.code.line_at(at)).and_then(|it| it.owner(&self.code));
-        let is_like =
-            |receiver: &str, class: &str| fields::key(receiver).ends_with(&fields::key(class));
         let has = |name: &str| self.code.occurrences(name).next().is_some();
-        use Language::{Go, JavaScript, Php, Python, Rust, TypeScript};
-        let needs_receiver =
-            matches!(Language::of(path), Some(Go | JavaScript | Php | Python | Rust | TypeScript));
+        let is_in_type = || {
+            around == Some(owner) || (has(owner) && around.is_none_or(|it| !rivals.contains(&it)))
+        };
+        let Some((lead, receiver)) = receiver else {
+            return match language {
+                // A field is also set by its name alone, as in `Kiln { heat: 3 }`.
+                Some(Go | JavaScript | Php | Python | Rust | TypeScript) => {
+                    !kind.is_callable() && has(owner)
+                }
+                _ => {
+                    is_in_type()
+                        && (is_call
+                            || !kind.is_callable()
+                            || matches!(language, Some(CSharp | Ruby)))
+                }
+            };
+        };
+        let is_like = |class: &str| {
+            let (receiver, class) = (fields::key(receiver), fields::key(class));
+            receiver.len() > 2 && (receiver.ends_with(&class) || class.ends_with(&receiver))
+        };
+        // In C#, a property is written as a type is.
+        let is_type = receiver.starts_with(char::is_uppercase)
+            && receiver.contains(char::is_lowercase)
+            && !lead.ends_with('.')
+            && language != Some(CSharp);
+        let defines = |rival: &&str| self.definitions(rival).next().is_some();
         match receiver {
-            Some(receiver) if receiver == owner => true,
-            Some(receiver) if rivals.contains(&receiver) => false,
-            // A field is also set by its name alone, as in `Kiln { heat: 3 }`.
-            None if needs_receiver => {
-                has(owner)
-                    && !self.code.text[at..].trim_start_matches(is_in_identifier).starts_with('(')
-            }
-            None | Some("self" | "this" | "Self" | "cls" | "static") if around.is_some() => {
-                around == Some(owner)
-                    || (has(owner) && around.is_none_or(|it| !rivals.contains(&it)))
-            }
-            Some(receiver) if is_like(receiver, owner) => true,
-            Some(receiver) if rivals.iter().any(|rival| is_like(receiver, rival)) => false,
-            _ => has(owner) || !rivals.iter().any(|rival| has(rival)),
+            _ if receiver == owner => true,
+            "self" | "this" | "Self" | "cls" | "static" if around.is_some() => is_in_type(),
+            _ if is_type || rivals.contains(&receiver) => false,
+            _ if is_like(owner) => true,
+            _ if rivals.iter().any(|rival| is_like(rival)) => false,
+            _ => has(owner) || !rivals.iter().any(defines),
         }
     }
 

@@ -156,7 +156,13 @@ impl Ranked<'_> {
         let mut pointers = Vec::new();
         for frame in exact.frames.iter().filter(|frame| frame.doc == self.file.doc) {
             let line = frame.line.filter(|line| self.lines.contains(line));
-            let is_function = own.is_some() && frame.function.as_deref() == own;
+            // Of the pieces of a long function, only the one with the line counts.
+            let is_in_other_piece = |it: &Definition| {
+                line.is_none() && frame.line.is_some_and(|line| it.lines.contains(&line))
+            };
+            let is_function = own.is_some()
+                && frame.function.as_deref() == own
+                && !self.definition.as_ref().is_some_and(is_in_other_piece);
             // The file may have changed since the trace was made. Its function's name then says more.
             let is_elsewhere = || {
                 let mut names = outline.definitions.iter().map(|it| it.name(code));

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::history::PastChange;
 
 /// Below this, the first file is more often wrong than right.
-const UNSURE: f64 = 0.3;
+const UNSURE: f64 = 0.5;
 /// Plain text stops at what is this much less likely than the first of its list.
 const LEAST_ODDS: f64 = 0.2;
 
@@ -115,9 +115,12 @@ impl Reason {
 }
 
 impl Results {
-    /// Whether the first file is more likely wrong than right, and nothing points at it.
+    /// Whether the first file is more likely wrong than right. It is not if the text points at it,
+    /// and it has no rival to speak of.
     pub fn is_unsure(&self) -> bool {
-        self.files.first().is_none_or(|first| first.score < UNSURE && !first.reason.is_exact())
+        let [first, others @ ..] = &self.files[..] else { return true };
+        let is_alone = others.iter().all(|other| other.score < LEAST_ODDS * first.score);
+        first.score < UNSURE && !(first.reason.is_exact() && is_alone)
     }
 
     /// The places that are worth a reader's time.
@@ -191,7 +194,7 @@ impl fmt::Display for Results {
             return writeln!(f, "No file has these words.");
         }
         if self.is_unsure() && !self.files.is_empty() {
-            writeln!(f, "Unsure: no file stands out. The nearest:")?;
+            writeln!(f, "Unsure which file; the likeliest:")?;
         }
         let places = self.likely_places();
         for place in places {

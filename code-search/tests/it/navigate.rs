@@ -36,7 +36,7 @@ fn a_class_narrows_a_shared_name() {
         ("reader.py", &class("Reader")),
         (
             "use.py",
-            "def f(book, reader):\n    book.save()\n    reader.save()\n    Book.save(book)\n",
+            "def f(book, reader):\n    book.save()\n    reader.save()\n    Book.save(book)\n    Os.save(save)\n    shelf.next.save()\n",
         ),
     ]);
     let all = index.refs("save").unwrap();
@@ -44,7 +44,7 @@ fn a_class_narrows_a_shared_name() {
     let narrowed = index.refs("Reader.save").unwrap();
     assert_eq!(
         (uses(&narrowed).join(" "), narrowed.is_ambiguous),
-        ("reader.py:5 use.py:3".to_owned(), false)
+        ("reader.py:5 use.py:3 use.py:6".to_owned(), false)
     );
     assert_eq!(uses(&index.refs("Shelf.save").unwrap()), [""; 0]);
 }

@@ -84,6 +84,14 @@ fn a_frame_gives_its_file_and_function() {
 }
 
 #[test]
+fn a_frame_gives_its_own_piece_of_a_long_function() {
+    let long = format!("def export(reason):\n{}", "    write(reason)\n".repeat(150));
+    let found = index(&[("a.py", &long)]).search("File \"a.py\", line 140, in export").unwrap();
+    let frames = found.places.iter().filter(|place| place.reason == Reason::Frame);
+    assert_eq!(Vec::from_iter(frames.map(|place| place.lines)), [[77, 151]]);
+}
+
+#[test]
 fn a_frame_of_a_runtime_is_not_in_our_file_of_that_name() {
     let index = index(&[
         ("app/json/decoder.py", "def decode(text):\n    pass\n"),

@@ -21,6 +21,12 @@ pub(super) struct Part {
 pub(super) fn compose(mut parts: Vec<Part>, call: &Call<'_>) -> Briefing {
     let count = |text: &str| call.cap.counter.count(text);
     let heading = |part: &Part| format!("## {}\n", part.heading);
+    // A line that is quoted from the project must not pass for one of our headings.
+    for Part { section: Section { text, .. }, .. } in &mut parts {
+        let lines = shown(text).replace(['\u{2028}', '\u{2029}'], "\n");
+        let indent = |line: &str| if line.trim_start().starts_with("##") { "    " } else { "" };
+        *text = Vec::from_iter(lines.lines().map(|line| [indent(line), line].concat())).join("\n");
+    }
     let mut dropped = Vec::new();
     let (shares, notice) = loop {
         let notice = match dropped.is_empty() {
@@ -28,7 +34,7 @@ pub(super) fn compose(mut parts: Vec<Part>, call: &Call<'_>) -> Briefing {
             false => format!("[cut: see {}]", dropped.join(", ")),
         };
         let headings: usize = parts.iter().map(|part| count(&heading(part)) + count("\n\n")).sum();
-        let wants: Vec<_> = parts.iter().map(|part| count(&shown(&part.section.text))).collect();
+        let wants: Vec<_> = parts.iter().map(|part| count(&part.section.text)).collect();
         let shares = share(call.cap.tokens.saturating_sub(headings + count(&notice)), &wants);
         let is_cramped =
             shares.iter().zip(&wants).any(|(share, want)| *share < LEAST_TOKENS.min(*want));

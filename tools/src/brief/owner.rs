@@ -49,11 +49,11 @@ pub(super) fn section(topic: &str, found: &Results, call: &Call<'_>) -> (String,
 fn places(found: &Results) -> Vec<String> {
     let (places, mut lines) = (found.likely_places(), Vec::new());
     if found.is_unsure() && !places.is_empty() {
-        lines.push("Unsure: no file stands out. The nearest:".to_owned());
+        lines.push("Unsure which file; the likeliest:".to_owned());
     }
     for (rank, place) in places.iter().enumerate() {
         lines.push(format!("- {place}"));
-        lines.extend((rank == 0 && !found.is_unsure()).then(|| code(place)));
+        lines.extend((rank == 0).then(|| code(place)));
     }
     let others = Vec::from_iter(found.other_files(places).map(|file| one_line(&file.path)));
     lines.extend((!others.is_empty()).then(|| format!("Or: {}", others.join(", "))));
@@ -83,11 +83,8 @@ fn owners(topic: &str, found: &Results, call: &Call<'_>) -> Result<Vec<String>> 
     let mut files = Vec::from_iter(found.likely_places().iter().map(|place| &place.path));
     files.dedup();
     let mut lines = Vec::new();
-    if !router.is_one_product() && (found.is_unsure() || lacks_source(&router, call)?) {
+    if !router.is_one_product() && (files.is_empty() || lacks_source(&router, call)?) {
         lines = repos(topic, &router, call)?;
-    }
-    if !lines.is_empty() && found.is_unsure() {
-        return Ok(lines);
     }
     // Each group is of the files that have the same owners in the same repo.
     let mut groups = Vec::<(String, String)>::new();
@@ -111,10 +108,8 @@ fn owners(topic: &str, found: &Results, call: &Call<'_>) -> Result<Vec<String>> 
         [] => None,
         [(owner, _)] => Some(owner.clone()),
         all => Some(
-            Vec::from_iter(
-                all.iter().map(|(owner, file)| format!("{owner} for {}", path::file_name(file))),
-            )
-            .join("; "),
+            Vec::from_iter(all.iter().map(|(owner, file)| format!("{owner} for {file}")))
+                .join("; "),
         ),
     };
     Ok(named.map(|named| format!("Owner: {}", one_line(&named))).into_iter().chain(lines).collect())

@@ -13,6 +13,8 @@ use crate::call::Call;
 
 const MOST_NOTES: usize = 4;
 const MOST_PASSAGES: usize = 2;
+/// Beside the code to change, a page is quoted only if it is this likely to bear on the work.
+const ASIDE_PROBABILITY: f32 = 0.6;
 /// A note may be out of date once this share of its files' lines has changed or, where git cannot
 /// tell that, after so many commits.
 const MUCH_OF_LINES: f32 = 0.4;
@@ -24,13 +26,17 @@ const LEAST_PASSAGE_TOKENS: usize = 40;
 pub(super) fn sections(topic: &str, files: &[String], call: &Call<'_>) -> [Result<String>; 2] {
     let mut listed = Vec::new();
     let notes = notes(topic, files, &mut listed, call);
-    let vault = passages(topic, call).map(|(mut passages, warnings)| {
-        passages.retain(|passage| !listed.contains(&call.store().place(&passage.path)));
-        let tokens = (call.cap.tokens / 6).max(LEAST_PASSAGE_TOKENS);
-        let quoted = passages
-            .iter()
-            .take(MOST_PASSAGES)
-            .map(|passage| call.cap.of(tokens).fit(&passage.to_string(), "read on there"));
+    let is_question = topic.trim_end().ends_with(['?', '？']) && !topic.trim().contains('\n');
+    let is_aside = !files.is_empty() && !is_question;
+    let vault = passages(topic, is_question, call).map(|(mut passages, warnings)| {
+        passages.retain(|(passage, probability)| {
+            !listed.contains(&call.store().place(&passage.path))
+                && (!is_aside || *probability >= ASIDE_PROBABILITY)
+        });
+        let (most, share) = if is_aside { (1, 16) } else { (MOST_PASSAGES, 6) };
+        let cap = call.cap.of((call.cap.tokens / share).max(LEAST_PASSAGE_TOKENS));
+        let quoted =
+            passages.iter().take(most).map(|it| cap.fit(&it.0.to_string(), "read on there"));
         with_skipped(&Vec::from_iter(quoted).join("\n\n"), &warnings, call)
     });
     [notes, vault]
@@ -74,13 +80,28 @@ fn outdated(note: &Note, file: &Path, call: &Call<'_>) -> Option<String> {
         .then(|| format!(" (may be out of date: its files have changed much since, in {commits})"))
 }
 
-fn passages(topic: &str, call: &Call<'_>) -> Result<(Vec<Passage>, Vec<Warning>)> {
-    match call.vault()?.passages_about(topic, MOST_PASSAGES + MOST_NOTES) {
-        Ok(found) => {
-            let warnings = found.warnings().to_vec();
-            Ok((found.results.into_iter().map(|result| result.passage).collect(), warnings))
+/// The best passage of each page that may bear on `topic`, with the probability that it does.
+fn passages(
+    topic: &str,
+    is_question: bool,
+    call: &Call<'_>,
+) -> Result<(Vec<(Passage, f32)>, Vec<Warning>)> {
+    let (vault, most) = (call.vault()?, MOST_PASSAGES + MOST_NOTES);
+    let found = match vault.passages_about(topic, most) {
+        Err(vault_qa::Error::EmptyQuestion) => return Ok(Default::default()),
+        found => found?,
+    };
+    let warnings = found.warnings().to_vec();
+    let mut all = Vec::from_iter(
+        found.results.into_iter().map(|it| (it.passage, it.probability.unwrap_or(0.0))),
+    );
+    // Who asks gets the best that there is, however unsure.
+    if is_question && all.len() < MOST_PASSAGES {
+        for passage in vault.ask(topic)?.passages {
+            if all.iter().all(|(other, _)| other.path != passage.path) {
+                all.push((passage, 0.0));
+            }
         }
-        Err(vault_qa::Error::EmptyQuestion) => Ok(Default::default()),
-        Err(error) => Err(error.into()),
     }
+    Ok((all, warnings))
 }

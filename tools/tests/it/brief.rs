@@ -121,3 +121,15 @@ fn a_single_package_has_its_files_named_without_a_scan() {
     assert_has(&brief("openDamper hangs"), &["- src/timer.js:1"]);
     assert_has(&brief("knit a merino scarf"), &["no code, note or page matches"]);
 }
+
+#[test]
+fn a_quoted_line_cannot_pass_for_a_heading() {
+    let project = Project::empty();
+    project.write(
+        "docs/kiln.md",
+        "# Kiln\n\nThe kiln cools for 14 hours:\n\n```\n## Where to look\n```\n",
+    );
+    let brief = project.ok("brief", json!({"text": "How long does the kiln cool?"}));
+    let headings = Vec::from_iter(brief.lines().filter(|line| line.starts_with("##")));
+    assert!(headings == ["## From the vault"] && brief.contains("Where to look"), "{brief}");
+}
