@@ -34,16 +34,16 @@ orienteer_search::features! {
 }
 
 pub(super) const WEIGHTS: AnswerFeatures = AnswerFeatures {
-    bias: -2.102,      // fitted
-    lead: 0.384,       // fitted, at least 0
-    sentence: 2.246,   // fitted, at least 0
-    nearby: 1.058,     // fitted, at least 0
-    sole: 0.223,       // fitted, at least 0
-    missing: -2.523,   // fitted
-    gaps: -0.995,      // fitted
-    short_gap: -0.643, // fitted
-    no_number: -1.264, // fitted
-    yes_or_no: -0.805, // fitted
-    dated: -1.841,     // fitted
+    bias: -2.153,      // fitted
+    lead: 0.376,       // fitted, at least 0
+    sentence: 2.259,   // fitted, at least 0
+    nearby: 1.113,     // fitted, at least 0
+    sole: 0.241,       // fitted, at least 0
+    missing: -2.513,   // fitted
+    gaps: -0.934,      // fitted
+    short_gap: -0.625, // fitted
+    no_number: -1.284, // fitted
+    yes_or_no: -0.804, // fitted
+    dated: -1.845,     // fitted
     ruled_out: -30.0,  // chosen: no labelled set has enough such text
 };

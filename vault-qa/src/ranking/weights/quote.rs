@@ -31,16 +31,16 @@ orienteer_search::features! {
 }
 
 pub(super) const WEIGHTS: QuoteFeatures = QuoteFeatures {
-    score: 6.945,       // fitted, at least 0
-    inside: 1.433,      // fitted, at least 0
-    covered: 2.207,     // fitted, at least 0
-    pairs: 0.877,       // fitted, at least 0
-    heading: 2.058,     // fitted, at least 0
-    opening: 0.38,      // fitted, at least 0
-    topic: 2.317,       // fitted, at least 0
-    code_block: 1.462,  // fitted, at least 0
-    any_code: 2.633,    // fitted, at least 0
+    score: 6.774,       // fitted, at least 0
+    inside: 1.345,      // fitted, at least 0
+    covered: 2.284,     // fitted, at least 0
+    pairs: 1.065,       // fitted, at least 0
+    heading: 2.089,     // fitted, at least 0
+    opening: 0.397,     // fitted, at least 0
+    topic: 2.253,       // fitted, at least 0
+    code_block: 1.439,  // fitted, at least 0
+    any_code: 2.648,    // fitted, at least 0
     steps: 2.5,         // chosen: few labelled answers are steps
-    no_number: -2.076,  // fitted
+    no_number: -2.042,  // fitted
     says_nothing: -3.0, // chosen: the labelled sets have too few
 };
