@@ -1,6 +1,6 @@
 //! Private text and credentials reach nothing that they must not, whichever commands are run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
@@ -163,11 +163,17 @@ impl Case {
         requests.iter().map(|request| request.body.to_string()).collect()
     }
 
-    /// The files that the commands wrote, by their path from the folder that holds the project.
+    /// The lines that the commands wrote in each file, by its path from above the project.
     fn written(&self) -> impl Iterator<Item = (PathBuf, String)> {
-        let files = files_below(self.sandbox.root().parent().unwrap()).into_iter();
-        let changed = files.filter(|(path, bytes)| self.planted.get(path) != Some(bytes));
-        changed.map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into_owned()))
+        files_below(self.sandbox.root().parent().unwrap()).into_iter().map(|(path, bytes)| {
+            let before =
+                String::from_utf8_lossy(self.planted.get(&path).map_or(&[][..], Vec::as_slice));
+            let (before, after) =
+                (HashSet::<_>::from_iter(before.lines()), String::from_utf8_lossy(&bytes));
+            let added =
+                Vec::from_iter(after.lines().filter(|line| !before.contains(line))).join("\n");
+            (path, added)
+        })
     }
 }
 
