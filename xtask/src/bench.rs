@@ -40,7 +40,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     print_comparisons(&comparisons);
     print_growth(&growth);
     if let Some(file) = &args.chart {
-        std::fs::write(file, chart::draw(&comparisons))?;
+        std::fs::write(file, chart::draw(&comparisons, ratio))?;
     }
     Ok(())
 }
@@ -70,7 +70,7 @@ fn met<'a>(rows: impl IntoIterator<Item = &'a Row>) -> &'static str {
     if rows.into_iter().all(|row| row.headroom() >= 1.0) { "yes" } else { "**no**" }
 }
 
-pub(crate) fn ratio(row: &Row) -> String {
+fn ratio(row: &Row) -> String {
     let way = if matches!(row.target, Target::TimesFaster(_)) { " faster" } else { "" };
     format!("{}×{way}", rounded(row.ratio()))
 }

@@ -12,7 +12,7 @@ const EVEN: f64 = 660.0;
 const DECADE: f64 = 90.0;
 
 /// Draws each comparison with a peer as a bar on a log scale, and its target as a tick.
-pub(crate) fn draw(rows: &[Row]) -> String {
+pub(crate) fn draw(rows: &[Row], worded: fn(&Row) -> String) -> String {
     let rows: Vec<_> = rows.iter().filter(|row| !row.is_part()).collect();
     let height = TOP + ROW_HEIGHT * rows.len() as f64 + 10.0;
     let mut svg = format!(
@@ -49,7 +49,7 @@ pub(crate) fn draw(rows: &[Row]) -> String {
             left = end.min(EVEN),
             width = (end - EVEN).abs(),
             note = end.max(EVEN).max(goal) + 6.0,
-            ratio = crate::bench::ratio(row),
+            ratio = worded(row),
         );
     }
     svg + "</svg>\n"

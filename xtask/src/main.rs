@@ -2,6 +2,7 @@
 
 mod bench;
 mod chart;
+mod data;
 mod eval;
 mod features;
 mod fit;

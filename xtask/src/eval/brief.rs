@@ -9,7 +9,8 @@ use orienteer::tools::{Brief, Cache, Disk, ReadOptions, Toolbox};
 use serde::Deserialize;
 use vault_qa::Vault;
 
-use super::{json_lines, percent};
+use super::percent;
+use crate::data::json_lines;
 use crate::issues::{self, Issue, Project};
 use crate::shell;
 

@@ -14,7 +14,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::de::DeserializeOwned;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Eval {
@@ -90,14 +89,6 @@ fn sets(dir: &Path, marker: &str) -> Result<Vec<(String, PathBuf)>> {
     let name =
         |folder: &Path| folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Ok(folders.into_iter().map(|folder| (name(&folder), folder)).collect())
-}
-
-pub(crate) fn json_lines<T: DeserializeOwned>(file: &Path) -> Result<Vec<T>> {
-    let text = fs::read_to_string(file).with_context(|| file.display().to_string())?;
-    serde_json::Deserializer::from_str(&text)
-        .into_iter()
-        .collect::<Result<_, _>>()
-        .with_context(|| file.display().to_string())
 }
 
 fn percent(part: usize, whole: usize) -> f64 {

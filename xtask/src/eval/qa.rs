@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use vault_qa::{Answer, Disk, Leads, Options, Question, Status, Vault};
 
-use super::{json_lines, percent};
+use super::percent;
+use crate::data::json_lines;
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -9,7 +9,8 @@ use orienteer::tools::{AskVault, TokenCounter, Toolbox};
 use ownership_router::{Changes, Scan};
 use serde_json::{Value, json};
 
-use super::{Args, json_lines};
+use super::Args;
+use crate::data::json_lines;
 
 pub(super) fn run(data: &Path) -> Result<()> {
     let sets = |marker| {

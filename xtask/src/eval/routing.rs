@@ -8,7 +8,8 @@ use ownership_router::{
 };
 use serde::Deserialize;
 
-use super::{Args, json_lines, percent};
+use super::{Args, percent};
+use crate::data::json_lines;
 
 /// The least percentages first and in the first three, before learning and after. They are of the
 /// `source` rows, or of the `profiles` rows where a set has no source.

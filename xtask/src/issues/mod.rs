@@ -86,7 +86,7 @@ impl Args {
         for file in inside.chain([self.sets.clone()]) {
             if let Some(name) = file.file_name().and_then(|it| it.to_str()?.strip_suffix(".jsonl"))
             {
-                let mut issues: Vec<Issue> = crate::eval::json_lines(&file)?;
+                let mut issues: Vec<Issue> = crate::data::json_lines(&file)?;
                 let most = Limits::default().query_bytes;
                 issues
                     .iter_mut()
