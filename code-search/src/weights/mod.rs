@@ -3,6 +3,8 @@
 //! To add a signal, name it in `features.rs`, give it a line in each file of its weights, compute
 //! it, and run `cargo xtask fit code`, which rewrites the fitted values.
 
+#![allow(clippy::approx_constant, reason = "a fitted weight may be any number")]
+
 mod companions;
 mod covering;
 mod features;
