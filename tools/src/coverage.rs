@@ -35,7 +35,8 @@ pub struct Omission {
 }
 
 impl Coverage {
-    pub(super) fn of(call: &Call<'_>) -> Result<(Self, Vec<Warning>), FileError> {
+    /// The coverage, the pages in it, and the faults of the rules.
+    pub(super) fn of(call: &Call<'_>) -> Result<(Self, Vec<String>, Vec<Warning>), FileError> {
         let store = call.store();
         let read = ReadOptions::new().limits(*call.toolbox.read.get_limits());
         let mut scope = Scope::new(&store, &call.settings.scoped(read.clone()));
@@ -71,7 +72,7 @@ impl Coverage {
         // A link that is not followed is no fault of the rules.
         let mut warnings = scope.into_warnings();
         warnings.retain(|warning| warning.code != "skipped");
-        Ok((coverage, warnings))
+        Ok((coverage, pages, warnings))
     }
 
     /// Whether the project has no page, and nothing was left out.

@@ -1,8 +1,9 @@
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
 use knowledge_index::Notes;
-use plaintext::{Finding, Source, count};
+use plaintext::{Finding, Source, count, credentials, line_of, read_each};
 use serde::Serialize;
 
 use super::call::Call;
@@ -22,7 +23,7 @@ pub struct Checkup {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Checked {
-    /// `settings`, `notes`, `repos`, `vault` or `task`; and `scope` if it has findings.
+    /// `settings`, `notes`, `repos`, `vault` or `task`; and `scope` or `pages` if it has findings.
     pub name: &'static str,
     /// What is wrong, each with its remedy. Paths of notes are relative to the knowledge folder.
     pub findings: Vec<Finding>,
@@ -35,9 +36,11 @@ impl Toolbox {
         let call = &Call::with_settings(self, loaded.as_ref().cloned().unwrap_or_default());
         let settings =
             loaded.map(|settings| settings.warnings().iter().cloned().map(Finding::from).collect());
-        let (scope, faults) = match Coverage::of(call) {
-            Ok((scope, warnings)) => (scope, Ok(warnings.into_iter().map(Finding::from).collect())),
-            Err(error) => (Coverage::default(), Err(error.into())),
+        let (scope, pages, faults) = match Coverage::of(call) {
+            Ok((scope, pages, warnings)) => {
+                (scope, pages, Ok(Vec::from_iter(warnings.into_iter().map(Finding::from))))
+            }
+            Err(error) => (Coverage::default(), Vec::new(), Err(error.into())),
         };
         let results = [
             ("settings", self.store.exists(Settings::FILE).unwrap_or(true).then(|| Ok(settings?))),
@@ -52,6 +55,7 @@ impl Toolbox {
             ("vault", super::vault::check(call)),
             ("task", Some(call.tracker().check(call.now.timestamp()).map_err(Into::into))),
             ("scope", Some(faults)),
+            ("pages", Some(in_pages(call, &pages))),
         ];
         let checks = results.into_iter().filter_map(|(name, result)| {
             let mut findings = match result? {
@@ -63,21 +67,42 @@ impl Toolbox {
             Some(Checked { name, findings })
         });
         let mut checks = Vec::from_iter(checks);
-        checks.retain(|check| check.name != "scope" || !check.findings.is_empty());
-        // The vault reads the notes too, by their path from the root.
-        let of_notes = checks.iter().filter(|check| check.name == "notes");
-        let known = Vec::from_iter(of_notes.flat_map(|check| check.findings.clone()));
-        let folder = call.settings.knowledge_name();
-        let is_known = |new: &Finding| {
-            let is_same_file =
-                |it: &Finding| Path::new(folder).join(&it.path) == Path::new(&new.path);
-            known.iter().any(|it| (it.code, it.line) == (new.code, new.line) && is_same_file(it))
-        };
-        for check in checks.iter_mut().filter(|check| check.name == "vault") {
-            check.findings.retain(|finding| !is_known(finding));
+        if let Some((pages, engines)) = checks.split_last_mut() {
+            // A note's path starts at the knowledge folder.
+            let is_known = |new: &Finding| {
+                engines.iter().flat_map(|check| &check.findings).any(|known| {
+                    (known.code, known.line) == (new.code, new.line)
+                        && Path::new(&new.path).ends_with(&known.path)
+                })
+            };
+            pages.findings.retain(|finding| !is_known(finding));
         }
+        checks.retain(|it| !(matches!(it.name, "scope" | "pages") && it.findings.is_empty()));
         Checkup { checks, scope }
     }
+}
+
+/// Each line of `pages` with a credential, and each page that cannot be read as it was meant.
+fn in_pages(call: &Call<'_>, pages: &[String]) -> Result<Vec<Finding>> {
+    let mut warnings = Vec::new();
+    let secrets =
+        read_each(&call.store(), pages, &call.toolbox.read, &mut warnings, |_, page, _| {
+            let finding = |secret: Range<usize>| {
+                let remedy = "remove it, and revoke it if it was ever committed";
+                Finding::new(
+                    "credential",
+                    page.path(),
+                    "holds what looks like a credential",
+                    remedy,
+                )
+                .at_line(line_of(page.as_str(), secret.start))
+            };
+            Vec::from_iter(credentials::find(page.as_str()).into_iter().map(finding))
+        })?;
+    let mut findings = Vec::from_iter(secrets.into_iter().flatten().flatten());
+    findings.dedup();
+    findings.extend(warnings.into_iter().map(Finding::from));
+    Ok(findings)
 }
 
 impl Checkup {

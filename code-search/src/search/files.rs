@@ -82,7 +82,11 @@ fn leads(
         let traits = files.traits[doc as usize];
         let (changes, recent) = clues.snapshot.history.activity[doc as usize];
         let with_tests = by_tests.get(&doc).copied().unwrap_or_default();
+        let known = clues.features(doc);
+        // A title that gives a test's path is about that test, whatever the test is named after.
+        let is_subject = files.is_test(doc) && known.path_given.min(known.named_in_title) == 1.0;
         FileFeatures {
+            defines_all: known.defines_all.max(is_subject.into()),
             with_tests,
             length: files.relative_length(doc),
             changes: (changes as f32).ln_1p(),
@@ -92,7 +96,7 @@ fn leads(
             is_vendored: traits.is_vendored.into(),
             is_document: (traits.kind == Some(FileKind::Document)).into(),
             is_config: matches!(traits.kind, Some(FileKind::Config) | None).into(),
-            ..clues.features(doc)
+            ..known
         }
     };
     // Until a file is read, what the whole of it scores stands in for its best unit.

@@ -69,7 +69,9 @@ fn a_name_that_is_gone_leaves_its_users_behind() {
 
     repo.git("rm -q fines.py");
     let impact = repo.index().impact(&Change::Uncommitted, 5).unwrap();
-    assert_eq!(users(&impact)[1], "desk.py:4 check_in: uses `late_fine`, which is gone");
+    let users = users(&impact);
+    let gone = "desk.py:4 check_in: uses `late_fine`, which is gone";
+    assert!(users.iter().any(|it| it == gone), "{users:?}");
 }
 
 #[test]

@@ -80,12 +80,11 @@ fn outdated(note: &Note, file: &Path, call: &Call<'_>) -> Option<String> {
         .then(|| format!(" (may be out of date: its files have changed much since, in {commits})"))
 }
 
-/// The best passage of each page that may bear on `topic`, with the probability that it does.
-fn passages(
-    topic: &str,
-    is_question: bool,
-    call: &Call<'_>,
-) -> Result<(Vec<(Passage, f32)>, Vec<Warning>)> {
+/// A passage, with the probability that it bears on the topic.
+type Rated = (Passage, f32);
+
+/// The best passage of each page that may bear on `topic`.
+fn passages(topic: &str, is_question: bool, call: &Call<'_>) -> Result<(Vec<Rated>, Vec<Warning>)> {
     let (vault, most) = (call.vault()?, MOST_PASSAGES + MOST_NOTES);
     let found = match vault.passages_about(topic, most) {
         Err(vault_qa::Error::EmptyQuestion) => return Ok(Default::default()),

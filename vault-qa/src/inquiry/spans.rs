@@ -52,6 +52,12 @@ pub(crate) fn of(
     anchors.retain(|&at| scores.get(at).is_some_and(|score| *score > floor));
     anchors.sort_unstable_by(|a, b| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b)));
 
+    // The rows of tables in other markup are read as items.
+    let whole_item = anchors.first().copied().filter(|&best| {
+        let held = lead.coverage.held_by(|at| at == best);
+        let has_all = query.terms.iter().zip(held).all(|(it, held)| held > 0.0 || !it.is_topic());
+        all[best].block == Form::Item && query.expects != Expects::Steps && has_all
+    });
     let mut found: Vec<RangeInclusive<usize>> = Vec::new();
     for anchor in anchors {
         if found.len() < most && !found.iter().any(|unit| unit.contains(&anchor)) {
@@ -72,6 +78,11 @@ pub(crate) fn of(
         if all[first].form == Form::TableHead
             && lead.coverage.marks.iter().any(|it| is_row(it.sentence))
         {
+            continue;
+        }
+        // So does an item that has the whole question, beside the list that leads up to it.
+        let is_list_to = |item| first < item && (first..item).all(|at| all[at].block == Form::Item);
+        if whole_item.is_some_and(is_list_to) {
             continue;
         }
         found.push(unit::opening(page, first, last_needed(lead, first), query.expects));

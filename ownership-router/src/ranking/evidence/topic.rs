@@ -50,6 +50,11 @@ pub(super) fn features(
         {
             let is_theme = || postings.iter().any(|posting| corpus.saturation(posting, true) > 0.5);
             let source = in_source.get(&*term.word).filter(|term| !term.postings.is_empty());
+            // Hiragana writes endings and particles, so an unknown pair with it names no subject.
+            let is_grammar = term.word.chars().any(|it| ('ぁ'..='ゖ').contains(&it));
+            if is_grammar && postings.is_empty() && source.is_none() {
+                continue;
+            }
             // Most pairs of characters straddle two words.
             let share = if term.kind == Kind::Pair { 0.3 } else { 1.0 };
             counts.all += share;

@@ -25,6 +25,8 @@ pub(super) fn features(reading: &Reading, span: &Span, inquiry: &Inquiry) -> Ans
     let in_sentence = |sentence: usize| {
         stats.weigh(&lead.coverage.held_by(|at| at == sentence || parents.contains(&at)))
     };
+    // With so few words, one that no page has is what the question asks about.
+    let is_unknown = topics().count() <= SHORT && topics().any(|term| stats.is_missing[term]);
     AnswerFeatures {
         bias: 1.0,
         lead: margins.odds * information(span.features.covered),
@@ -37,7 +39,8 @@ pub(super) fn features(reading: &Reading, span: &Span, inquiry: &Inquiry) -> Ans
         no_number: span.features.no_number,
         yes_or_no: query.is_yes_or_no.into(),
         dated: lead.features.dated,
-        ruled_out: (margins.is_disputed || cannot_answer(reading, span, inquiry)).into(),
+        ruled_out: (margins.is_disputed || is_unknown || cannot_answer(reading, span, inquiry))
+            .into(),
     }
 }
 
