@@ -2,6 +2,7 @@
 
 use tree_sitter::Language;
 
+#[allow(unused_imports, reason = "each grammar is a feature")]
 use super::Kind::{self, *};
 
 pub(super) struct Grammar {
