@@ -59,7 +59,7 @@ def test_notes_come_from_the_granted_folders(tmp_path: Path) -> None:
     empty.mkdir()
     notes = write_note(home / "Projects" / "knowledge" / "guides").parent
     (notes / "aria-config.md").write_text("")
-    assert Toolbox(empty).call("find_notes", query).is_error
+    assert Toolbox(empty).call("find_notes", query).data["total"] == 0
     assert Toolbox(empty, knowledge_folder=notes).call("find_notes", query).data["total"] == 1
     assert Toolbox(empty, user_folders=home).call("find_notes", query).data["total"] == 1
 
