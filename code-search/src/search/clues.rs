@@ -72,9 +72,12 @@ impl<'a> Clues<'a> {
     /// Whether the title gives a file's path, or a name that only it defines.
     pub(super) fn is_named(&self, doc: u32) -> bool {
         let defines = matches!(self.exact.pointers.get(&doc), Some(Pointer::Definition(..)));
-        self.exact.features.get(&doc).is_some_and(|it| {
-            it.path_given.min(it.named_in_title) == 1.0 || (defines && it.defines_title > 0.65)
-        })
+        self.has_path_in_title(doc)
+            || defines && self.exact.features.get(&doc).is_some_and(|it| it.defines_title > 0.65)
+    }
+
+    pub(super) fn has_path_in_title(&self, doc: u32) -> bool {
+        self.exact.features.get(&doc).is_some_and(|it| it.path_given.min(it.named_in_title) == 1.0)
     }
 
     pub(super) fn features(&self, doc: u32) -> FileFeatures {

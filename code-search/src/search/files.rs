@@ -84,7 +84,7 @@ fn leads(
         let with_tests = by_tests.get(&doc).copied().unwrap_or_default();
         let known = clues.features(doc);
         // A title that gives a test's path is about that test, whatever the test is named after.
-        let is_subject = files.is_test(doc) && known.path_given.min(known.named_in_title) == 1.0;
+        let is_subject = files.is_test(doc) && clues.has_path_in_title(doc);
         FileFeatures {
             defines_all: known.defines_all.max(is_subject.into()),
             with_tests,
