@@ -70,9 +70,13 @@ impl Toolbox {
         if let Some((pages, engines)) = checks.split_last_mut() {
             // A note's path starts at the knowledge folder.
             let is_known = |new: &Finding| {
-                engines.iter().flat_map(|check| &check.findings).any(|known| {
-                    (known.code, known.line) == (new.code, new.line)
-                        && Path::new(&new.path).ends_with(&known.path)
+                engines.iter().any(|check| {
+                    let folder =
+                        if check.name == "notes" { call.settings.knowledge_name() } else { "" };
+                    check.findings.iter().any(|known| {
+                        (known.code, known.line) == (new.code, new.line)
+                            && Path::new(folder).join(&known.path) == Path::new(&new.path)
+                    })
                 })
             };
             pages.findings.retain(|finding| !is_known(finding));

@@ -42,6 +42,16 @@ fn the_doctor_names_the_line_of_a_credential_in_any_page_once() {
 }
 
 #[test]
+fn a_notes_credential_does_not_hide_one_in_a_page_of_the_same_name() {
+    let text = format!("---\ntags: [a]\n---\n{}\n", ["TOKEN", "swordfish"].join("="));
+    let files = Memory::new().with("docs/a.md", text.clone()).with("knowledge/a.md", text);
+    let checkup = Toolbox::on(files).check();
+    let findings = checkup.checks.iter().flat_map(|check| &check.findings);
+    let paths = findings.filter(|it| it.code == "credential").map(|it| &*it.path);
+    assert_eq!(Vec::from_iter(paths), ["a.md", "docs/a.md"]);
+}
+
+#[test]
 fn a_root_that_was_removed_is_an_error_and_stays_removed() {
     let folder = tempfile::tempdir().unwrap();
     let (root, toolbox) = (folder.path().to_owned(), Toolbox::open(&folder).unwrap());
