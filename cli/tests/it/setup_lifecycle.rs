@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, files_below};
 
 const CLIENTS: [&str; 6] = ["claude", "codex", "cursor", "gemini", "vscode", "opencode"];
 const COMMAND: &str = "`orienteer brief \"TEXT\"`";
@@ -35,6 +35,9 @@ fn the_lines_go_where_the_client_reads_and_hide_no_other_file() {
         ("claude", &[("AGENTS.md", "Mine")], "AGENTS.md"),
         ("claude", &[("AGENTS.md", "Mine"), (".claude/CLAUDE.md", "")], ".claude/CLAUDE.md"),
         ("claude", &[("AGENTS.md", "Mine"), ("CLAUDE.md", "@AGENTS.md\n")], "AGENTS.md"),
+        ("claude", &[(".claude/CLAUDE.md", "@../AGENTS.md\n")], "AGENTS.md"),
+        ("claude", &[("CLAUDE.md", "@~/team/AGENTS.md\n")], "CLAUDE.md"),
+        ("claude", &[("api/AGENTS.md", "Theirs"), ("CLAUDE.md", "@api/AGENTS.md\n")], "CLAUDE.md"),
         ("claude --local", &[("CLAUDE.local.md", "Mine")], "CLAUDE.local.md"),
         ("codex", &[("CLAUDE.md", "Mine")], "AGENTS.md"),
         ("codex", &[("AGENTS.md", ""), ("AGENTS.override.md", "")], "AGENTS.override.md"),
@@ -68,6 +71,56 @@ fn only_our_own_lines_are_updated() {
     let before = sandbox.write("AGENTS.md", format!("{before}Mine, with no end mark")).files();
     assert!(setup(&sandbox, "codex").error().contains("AGENTS.md:2: it must have one"));
     assert_eq!(sandbox.files(), before);
+}
+
+#[test]
+fn lines_that_a_formatter_has_wrapped_are_up_to_date() {
+    let sandbox = Sandbox::empty();
+    setup(&sandbox, "codex").ok();
+    sandbox.write("AGENTS.md", sandbox.read("AGENTS.md").replace(", run ", ",\n  run "));
+    assert_eq!(setup(&sandbox, "codex").ok(), "Codex is set up already.\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn instructions_outside_the_project_are_left_alone_and_stop_nothing_else() {
+    let sandbox = Sandbox::empty();
+    let shared = sandbox.home().join("rules.md");
+    std::fs::write(&shared, "Mine\n").unwrap();
+    std::os::unix::fs::symlink(&shared, sandbox.root().join("CLAUDE.md")).unwrap();
+    let report = setup(&sandbox, "claude --json").json();
+    assert_eq!(report["written"], json!([".mcp.json", ".claude/settings.json"]));
+    assert_eq!(report["warnings"][0]["code"], "no-instructions");
+    setup(&sandbox, "claude --remove").ok();
+    assert_eq!(files(&sandbox), [("CLAUDE.md".to_owned(), "Mine\n".to_owned())]);
+}
+
+/// A project that a release set up for every client. A leading dot is frozen as `dot-`.
+fn frozen(version: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(version);
+    for (path, bytes) in files_below(&folder.join("setup")) {
+        sandbox.write(path.to_string_lossy().replace("dot-", "."), bytes);
+    }
+    assert!(sandbox.read(".mcp.json").contains("orienteer"));
+    sandbox
+}
+
+#[test]
+fn a_frozen_set_up_is_completed_without_repeats_and_can_be_removed() {
+    // The order of keys may differ from a new set-up's.
+    let contents = |sandbox: &Sandbox| {
+        CLIENTS.iter().for_each(|client| _ = setup(sandbox, client).ok());
+        let parsed = |text: String| serde_json::from_str(&text).unwrap_or(Value::String(text));
+        Vec::from_iter(files(sandbox).into_iter().map(|(path, text)| (path, parsed(text))))
+    };
+    for version in ["v2", "v3"] {
+        assert_eq!(contents(&frozen(version)), contents(&Sandbox::empty()), "{version}");
+
+        let sandbox = frozen(version);
+        CLIENTS.iter().for_each(|client| _ = setup(&sandbox, &format!("{client} --remove")).ok());
+        assert_eq!(files(&sandbox), [], "{version}");
+    }
 }
 
 #[test]

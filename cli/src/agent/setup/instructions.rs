@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
-use plaintext::{Changes, Disk, Limits, Text, line_of, path};
+use plaintext::{Changes, Disk, FileError, Limits, Source, Text, line_of, path};
 
 const START: &str = "<!-- orienteer:start -->";
 const END: &str = "<!-- orienteer:end -->";
@@ -15,14 +15,16 @@ const LINES: &str = r#"## Orienteer
 
 /// Plans to add the lines at the end, or to bring those between our marks up to date.
 pub(super) fn add(disk: &Disk, file: &str, changes: &mut Changes) -> Result<()> {
-    let block = format!("{START}\n{LINES}\n{END}");
+    // Markdown formatters and linters want the blank lines, and may still wrap the text anew.
+    let block = format!("{START}\n\n{LINES}\n\n{END}");
+    let is_current = |old: &str| old.split_whitespace().eq(block.split_whitespace());
     let Some(text) = read(disk, file)? else {
         changes.write(file, None, block + "\n");
         return Ok(());
     };
     let old = text.as_str();
     let edit = match find(&text)? {
-        Some(range) if old[range.clone()].lines().eq(block.lines()) => return Ok(()),
+        Some(range) if is_current(&old[range.clone()]) => return Ok(()),
         Some(range) => (range, block),
         None if old.is_empty() => (0..0, block + "\n"),
         None if old.ends_with('\n') => (old.len()..old.len(), format!("\n{block}\n")),
@@ -53,16 +55,22 @@ pub(super) fn remove(disk: &Disk, file: &str, changes: &mut Changes) -> Result<(
     Ok(changes.edit(&text, [(before.len()..end, "")])?)
 }
 
+/// Whether `file` is a link out of the project, such as to rules that several projects share.
+pub(super) fn is_outside(disk: &Disk, file: &str) -> bool {
+    matches!(disk.read(file, 0), Err(FileError::OutsideRoot { .. }))
+}
+
 pub(super) fn are_in(disk: &Disk, file: &str) -> bool {
     read(disk, file).is_ok_and(|text| text.is_some_and(|text| matches!(find(&text), Ok(Some(_)))))
 }
 
-/// The `AGENTS.md` that `file` imports, where other clients find the same lines.
+/// The root's `AGENTS.md` if `file` imports it, since other clients find the same lines there.
 pub(super) fn imported_by(disk: &Disk, file: &str) -> Option<String> {
     let text = read(disk, file).ok().flatten().filter(|_| !are_in(disk, file))?;
-    let mut imports = text.as_str().lines().filter_map(|line| line.trim().strip_prefix('@'));
-    let import = imports.find(|import| path::file_name(import) == "AGENTS.md")?;
-    path::normalize(&path::join(path::parent(file), import)).ok()
+    let imports = text.as_str().lines().filter_map(|line| line.trim().strip_prefix('@'));
+    imports
+        .filter_map(|import| path::normalize(&path::join(path::parent(file), import)).ok())
+        .find(|import| import == "AGENTS.md")
 }
 
 fn read(disk: &Disk, file: &str) -> Result<Option<Text>> {

@@ -12,7 +12,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use plaintext::{Changes, Disk, Store};
+use plaintext::{Changes, Disk, Store, Warning};
 use serde_json::json;
 
 pub(super) use self::check::check;
@@ -70,7 +70,7 @@ pub(crate) fn run(
     if !args.dry_run {
         remove_emptied_folders(disk, &changes);
     }
-    report(disk.root(), &changes, args, client, out)
+    report(disk, &changes, args, client, out)
 }
 
 /// Whether the settings of some client in `root` run our hook.
@@ -98,12 +98,13 @@ fn remove_emptied_folders(disk: &Disk, changes: &Changes) {
 }
 
 fn report(
-    root: &Path,
+    disk: &Disk,
     changes: &Changes,
     args: &Args,
     client: &Client,
     out: &Output,
 ) -> Result<Outcome> {
+    let root = disk.root();
     let (mut object, mut lines) = (json!({"written": []}), Vec::new());
     let words = match args.dry_run {
         true => [("would_write", "Would write"), ("would_remove", "Would remove")],
@@ -123,6 +124,10 @@ fn report(
         (false, false) if !args.dry_run => lines.extend(client.next_step.map(str::to_owned)),
         (false, _) => {}
     }
-    out.show_as(&object, lines.join("\n"), &[])?;
+    let file = plan::instruction_file(disk, client);
+    let skipped = (!args.remove && instructions::is_outside(disk, &file)).then(|| {
+        Warning::new("no-instructions", &file, "leads out of the project, so no lines were added")
+    });
+    out.show_as(&object, lines.join("\n"), skipped.as_slice())?;
     Ok(Outcome::Done)
 }

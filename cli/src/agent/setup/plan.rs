@@ -23,8 +23,11 @@ pub(super) fn addition(disk: &Disk, client: &Client) -> Result<Changes> {
     // One person needs no lines of their own where the team's file has them.
     let teams =
         clients::ALL.iter().filter(|team| team.id == client.id && !client.personal.is_empty());
-    if !teams.into_iter().any(|team| instructions::are_in(disk, &instruction_file(disk, team))) {
-        instructions::add(disk, &instruction_file(disk, client), &mut changes)?;
+    let file = instruction_file(disk, client);
+    if !teams.into_iter().any(|team| instructions::are_in(disk, &instruction_file(disk, team)))
+        && !instructions::is_outside(disk, &file)
+    {
+        instructions::add(disk, &file, &mut changes)?;
     }
     // The rules come first, so that the files are never there for git to pick up.
     let mut all = ignore_rules(disk, client, &changes)?;
@@ -52,7 +55,9 @@ pub(super) fn removal(disk: &Disk, client: &Client) -> Result<Changes> {
     )?;
     let file = instruction_file(disk, client);
     let resolved = |file: &str| disk.root().join(file).canonicalize().ok();
-    if others.iter().all(|other| resolved(&instruction_file(disk, other)) != resolved(&file)) {
+    if others.iter().all(|other| resolved(&instruction_file(disk, other)) != resolved(&file))
+        && !instructions::is_outside(disk, &file)
+    {
         instructions::remove(disk, &file, &mut changes)?;
     }
     Ok(changes)
@@ -104,7 +109,7 @@ fn chosen(disk: &Disk, Choice(known, new): Choice) -> &'static str {
 }
 
 /// The instruction file that the client reads, or the one that this file only imports.
-fn instruction_file(disk: &Disk, client: &Client) -> String {
+pub(super) fn instruction_file(disk: &Disk, client: &Client) -> String {
     let settings = settings_in(disk, chosen(disk, client.server_file));
     let named = client.instructions_setting.and_then(|pointer| settings.pointer(pointer));
     let named = Vec::from_iter(named.into_iter().flat_map(json::strings));
