@@ -251,6 +251,20 @@ fn starting_anew_after_a_deletion_loses_no_task() {
 }
 
 #[test]
+fn a_frozen_ignore_file_is_known_as_ours_once_the_tasks_are_shared() {
+    let whole_folder = include_str!("../fixtures/v3/ignore-folder");
+    let edited = format!("{whole_folder}!/mine\n");
+    let our_files = include_str!("../fixtures/v3/ignore-files");
+    for (rules, stays) in [(whole_folder, false), (our_files, false), (&edited, true)] {
+        let project = Repo::default().add("main");
+        project.files.insert(".aid/.gitignore", rules);
+        project.files.insert(".gitattributes", ".aid/context.json merge=orienteer\n");
+        project.record(start("K-1"));
+        assert_eq!(project.files.get(".aid/.gitignore").is_some(), stays, "{rules}");
+    }
+}
+
+#[test]
 fn the_frozen_copy_restores() {
     let (repo, root) = (Repo::default(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v3"));
     let history = task_context::Disk::open(root).unwrap();
