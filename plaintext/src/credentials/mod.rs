@@ -14,6 +14,7 @@
 mod assignments;
 mod commands;
 mod cues;
+mod public;
 mod shapes;
 
 use std::borrow::Cow;

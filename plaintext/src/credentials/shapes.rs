@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::public::is_public;
 use super::{in_word, is_placeholder, run_end, runs};
 
 /// What issuers put before their secrets, and the fewest characters that follow.
@@ -44,29 +45,8 @@ const WEBHOOKS: [&str; 4] = [
     "discordapp.com/api/webhooks/",
     "api.telegram.org/bot",
 ];
-/// What marks a random string as public, at its start or earlier in the same word.
-#[rustfmt::skip]
-const PUBLIC_IN_WORD: [&str; 16] = [
-    "sha1-", "sha256", "sha384", "sha512", "h1:", "base64,", "://docs.google.com/",
-    "://drive.google.com/", "://groups.google.com/", "research.google.com/", "youtube.com/",
-    "figma.com/", "notion.so/", "://www.google.com/", "gclid=", "fbclid=",
-];
-/// The same, as the word before it.
-#[rustfmt::skip]
-const PUBLIC_LABELS: [&str; 10] = [
-    "sha256", "sha512", "hash", "digest", "checksum", "etag", "fingerprint", "ssh-rsa",
-    "ssh-ed25519", "nistp256",
-];
 /// Shorter random strings are mostly the ids of records.
 const SHORTEST_RANDOM: usize = 24;
-/// After a type's name, longer ones are mostly keys.
-const LONGEST_ID: usize = 28;
-/// Parts of a prefix or an address which say that a random string after them opens something.
-#[rustfmt::skip]
-const SECRET_NAMES: [&str; 16] = [
-    "key", "tok", "sec", "pass", "pat", "api", "auth", "login", "sess", "hook", "invit", "reset",
-    "verif", "rpc", "live", "priv",
-];
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
@@ -127,50 +107,9 @@ fn find_keys(text: &str, part: Range<usize>, found: &mut Vec<Range<usize>>) {
         found.extend(issued_keys(token).map(shifted));
         if token.len() >= SHORTEST_RANDOM && token.bytes().any(|byte| byte.is_ascii_uppercase()) {
             let random = random_strings(token).into_iter().map(shifted);
-            found.extend(
-                random.filter(|range| !is_public(text, range.start) && !is_id(text, range)),
-            );
+            found.extend(random.filter(|range| !is_public(text, range)));
         }
     }
-}
-
-/// Whether the random string at `start` is a digest, an embedded file, a public key or a link's id.
-fn is_public(text: &str, start: usize) -> bool {
-    let near =
-        text.ceil_char_boundary(start.saturating_sub(160))..text.floor_char_boundary(start + 7);
-    let (lower, start) = (text[near.clone()].to_ascii_lowercase(), start - near.start);
-    let word = lower[..start].rsplit(char::is_whitespace).next().unwrap_or_default();
-    let label = lower[..start - word.len()].trim_end_matches([' ', '"', '\'', ':', '=']);
-    PUBLIC_IN_WORD.iter().any(|mark| lower[start - word.len()..].contains(mark))
-        || PUBLIC_LABELS.iter().any(|name| label.ends_with(name))
-}
-
-/// Whether a random string names a record: `price_…` by its type, or a document by its address.
-fn is_id(text: &str, found: &Range<usize>) -> bool {
-    let names_secret = |name: &str| SECRET_NAMES.iter().any(|secret| name.contains(secret));
-    let start = text.ceil_char_boundary(found.start.saturating_sub(300));
-    let before = text[start..found.start]
-        .rsplit(|c: char| c.is_whitespace() || "\"'`<(".contains(c))
-        .next()
-        .unwrap_or_default();
-    // A key in an address stands in its query, after an API's version, or after a word that says so.
-    let is_in_link = before.split_once("://").is_some_and(|(_, address)| {
-        address.ends_with(['/', '-', '_'])
-            && !address.contains(['?', '#', '@', '='])
-            && !address.trim_end_matches('/').trim_end_matches(char::is_numeric).ends_with("/v")
-            && !names_secret(&address.to_ascii_lowercase())
-    });
-    // The search for base64 finds the part after the underscore on its own.
-    let word = text[start..found.end]
-        .rsplit(|c: char| !c.is_ascii() || !in_word(c as u8))
-        .next()
-        .unwrap_or_default();
-    is_in_link
-        || word.rsplit_once('_').is_some_and(|(kind, id)| {
-            let kind = kind.trim_end_matches('\\');
-            let is_word = kind.len() >= 2 && kind.bytes().all(|byte| byte.is_ascii_lowercase());
-            is_word && id.len() <= LONGEST_ID && !kind.ends_with("sk") && !names_secret(kind)
-        })
 }
 
 /// The keys in `token` that start as some issuer's do.

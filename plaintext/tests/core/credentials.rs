@@ -212,7 +212,8 @@ fn the_id_of_a_record_or_document_passes_and_a_key_beside_it_does_not() {
                 "https://ci.example/webhook/§",
             ],
         );
-        for key in [format!("token_{id}"), format!("acme_{id}{id}"), format!("zsk_{id}")] {
+        let issued = ["token", "acme", "zsk", "re", "fw"].map(|issuer| format!("{issuer}_{id}"));
+        for key in issued.into_iter().chain([format!("user_{id}{id}")]) {
             assert!(!redact(&key).contains(id), "{key}");
         }
         check(&format!("price_{id}"), &["PASSWORD=§"]);
