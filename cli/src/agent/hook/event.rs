@@ -124,11 +124,14 @@ impl Event {
 fn users_words(mut prompt: String) -> String {
     for tag in NOT_THE_USERS {
         let (opening, closing) = (format!("<{tag}>"), format!("</{tag}>"));
-        while let Some(start) = prompt.find(&opening)
-            && let Some(length) = prompt[start..].find(&closing)
+        let (mut kept, mut rest) = (String::new(), prompt.as_str());
+        while let Some((before, inside)) = rest.split_once(&opening)
+            && let Some((_, after)) = inside.split_once(&closing)
         {
-            prompt.replace_range(start..start + length + closing.len(), "");
+            kept += before;
+            rest = after;
         }
+        prompt = kept + rest;
     }
     prompt
 }
