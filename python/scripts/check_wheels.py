@@ -12,9 +12,13 @@ import venv
 from pathlib import Path
 
 SAMPLE = Path(__file__).resolve().parents[2] / "examples" / "pottery"
-TICKET = "retry failed payment webhooks"
+# Each ticket, with what its brief must hold.
+TICKETS = {
+    "retry failed payment webhooks": ["SHOP-124", "@payments-team", "retried 6 times"],
+    "refunds should check the charge first": ["payments/api.py:11-13 refund"],
+}
 BRIEF = (
-    f"import orienteer; print(orienteer.Toolbox('.').call('brief', {{'text': {TICKET!r}}}).text)"
+    "import orienteer, sys; print(orienteer.Toolbox('.').call('brief', {'text': sys.argv[1]}).text)"
 )
 
 
@@ -26,12 +30,12 @@ def check(wheels: Path, scratch: Path) -> None:
 
     project = shutil.copytree(SAMPLE, scratch / "project")
     environment = {**os.environ, "XDG_CACHE_HOME": str(scratch / "cache"), "PYTHONUTF8": "1"}
-    for program, *arguments in [("python", "-c", BRIEF), ("orienteer", "brief", TICKET)]:
-        text = subprocess.check_output(
-            [programs / program, *arguments], cwd=project, env=environment, encoding="utf-8"
-        )
-        if not all(fact in text for fact in ["SHOP-124", "@payments-team", "retried 6 times"]):
-            sys.exit(f"The installed {program} printed:\n{text}")
+    for program, *arguments in [("python", "-c", BRIEF), ("orienteer", "brief")]:
+        for ticket, facts in TICKETS.items():
+            command = [str(programs / program), *arguments, ticket]
+            text = subprocess.check_output(command, cwd=project, env=environment, encoding="utf-8")
+            if not all(fact in text for fact in facts):
+                sys.exit(f"The installed {program} printed:\n{text}")
 
 
 if __name__ == "__main__":

@@ -51,7 +51,10 @@ pub(crate) fn package() -> Result<()> {
         ],
     )?;
     install(scratch, &["--locked", "--git", &url, "orienteer-cli"].map(Path::new))?;
-    ENGINES.into_iter().chain(["orienteer"]).try_for_each(|name| depend_on(scratch, name, &url))?;
+    for name in ENGINES.into_iter().chain(["orienteer"]) {
+        depend_on(scratch, name, &format!("git = {url:?}"), "")?;
+        depend_on(scratch, name, &format!("version = {VERSION:?}"), " --config ../patches.toml")?;
+    }
 
     let kept = shell::target_dir().join("package");
     fs::create_dir_all(&kept)?;
@@ -115,15 +118,40 @@ fn install(scratch: &Path, origin: &[&Path]) -> Result<()> {
     Ok(())
 }
 
-/// Builds a new crate whose only dependency is `name`, from the git repository at `url`.
-fn depend_on(scratch: &Path, name: &str, url: &str) -> Result<()> {
-    let dir = scratch.join(format!("uses-{name}"));
+/// Builds and runs a new program whose only dependency is `name`, from `origin`. `flags` are Cargo's.
+fn depend_on(scratch: &Path, name: &str, origin: &str, flags: &str) -> Result<()> {
+    let dir = scratch.join("user");
     fs::create_dir_all(dir.join("src"))?;
     let manifest = format!(
-        "[package]\nname = \"user\"\nedition = \"2024\"\n\n[dependencies]\n{name}.git = {url:?}\n"
+        "[package]\nname = \"user\"\nedition = \"2024\"\n\n[dependencies]\n{name}.{origin}\n"
     );
     fs::write(dir.join("Cargo.toml"), manifest)?;
-    fs::write(dir.join("src/lib.rs"), format!("pub use {}::*;\n", name.replace('-', "_")))?;
+    let readme = fs::read_to_string(shell::root().join("README.md"))?;
+    fs::write(dir.join("src/main.rs"), program(&readme, name)?)?;
     // With this for a C compiler, any C code would fail the build.
-    shell::run(cargo("build --target-dir ../target").env("CC", "false").current_dir(dir))
+    let mut build = cargo(&format!("build --target-dir ../target{flags}"));
+    shell::run(build.env("CC", "false").current_dir(&dir))?;
+    shell::run(&mut shell::command(scratch.join("target/debug/user")))?;
+    Ok(fs::remove_dir_all(dir)?)
+}
+
+/// The README's example of the library `name`, as a program. The facade runs them all.
+fn program(readme: &str, name: &str) -> Result<String> {
+    let is_facade = name == "orienteer";
+    let path = format!("{}::", name.replace('-', "_"));
+    let blocks = readme.split("```rust\n").skip(1).filter_map(|rest| rest.split("\n# ").next());
+    let body = Vec::from_iter(blocks.filter(|block| is_facade || block.contains(&path))).join("\n");
+    ensure!(body.contains("assert"), "the README has no example of {name}");
+    let imports = if is_facade { "use orienteer::*;" } else { "" };
+    Ok(format!(
+        "{imports}\nfn main() -> Result<(), Box<dyn std::error::Error>> {{\n{body}\nOk(())\n}}\n"
+    ))
+}
+
+#[test]
+fn the_readme_has_a_short_program_for_each_library() {
+    let readme = fs::read_to_string(shell::root().join("README.md")).unwrap();
+    for name in ENGINES {
+        assert!(program(&readme, name).unwrap().lines().count() <= 10, "{name}");
+    }
 }
