@@ -179,7 +179,6 @@ impl Output {
     }
 }
 
-/// Each warning once, with its remedy as a command.
 /// The file `path` of `root`, from the current folder. One outside that is given in full, so that it
 /// surprises nobody.
 pub(crate) fn place(root: &Path, path: &str) -> String {
@@ -188,6 +187,7 @@ pub(crate) fn place(root: &Path, path: &str) -> String {
     here.ok().and_then(|here| full.strip_prefix(here).ok()).unwrap_or(&full).display().to_string()
 }
 
+/// Each warning once, with its remedy as a command.
 fn worded(warnings: &[Warning]) -> Vec<Warning> {
     let mut seen = HashSet::new();
     warnings.iter().filter(|it| seen.insert(*it)).map(|it| it.clone().worded(wording)).collect()
