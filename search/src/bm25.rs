@@ -30,7 +30,7 @@ impl Bm25 {
 
     /// What a document's counts are divided by for its length: 1 at the `mean`, which must be above 0.
     #[inline]
-    pub fn length_norm(self, length: f32, mean: f32) -> f32 {
+    pub(crate) fn length_norm(self, length: f32, mean: f32) -> f32 {
         1.0 - self.b + self.b * length / mean
     }
 

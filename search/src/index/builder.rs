@@ -65,17 +65,9 @@ impl Document<'_> {
     /// Counts `term` once.
     #[inline]
     pub fn add(&mut self, field: usize, term: &str) {
-        self.add_times(field, term, 1);
-    }
-
-    /// Counts `term` this many times.
-    #[inline]
-    pub fn add_times(&mut self, field: usize, term: &str, times: u32) {
-        if times > 0 {
-            let known = self.builder.fields[field].terms.get(term);
-            let term = known.unwrap_or_else(|| self.builder.new_term(field, term));
-            self.count(field, term, times);
-        }
+        let known = self.builder.fields[field].terms.get(term);
+        let term = known.unwrap_or_else(|| self.builder.new_term(field, term));
+        self.count(field, term);
     }
 
     /// Counts the term of `word`, if it has one, and returns its [`term_hash`]. `term` must depend
@@ -92,7 +84,7 @@ impl Document<'_> {
         if term == NO_TERM {
             return None;
         }
-        self.count(field, term, 1);
+        self.count(field, term);
         Some(self.builder.hashes[term as usize])
     }
 
@@ -105,7 +97,7 @@ impl Document<'_> {
         for at in start as usize.. {
             match self.builder.fields[field].spellings[at] {
                 NO_TERM => break,
-                term => self.count(field, term, 1),
+                term => self.count(field, term),
             }
         }
     }
@@ -131,17 +123,17 @@ impl Document<'_> {
     }
 
     #[inline]
-    fn count(&mut self, field: usize, term: u32, times: u32) {
+    fn count(&mut self, field: usize, term: u32) {
         let Builder { latest, counts, .. } = &mut *self.builder;
         let latest = &mut latest[term as usize];
         if *latest > self.start {
             let count = &mut counts[*latest as usize - 1].1;
-            *count = count.saturating_add(times);
+            *count = count.saturating_add(1);
         } else {
-            counts.push((term, times));
+            counts.push((term, 1));
             *latest = counts.len() as u32;
         }
-        self.lengths[field] = self.lengths[field].saturating_add(times);
+        self.lengths[field] = self.lengths[field].saturating_add(1);
     }
 }
 

@@ -7,11 +7,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::sync::Arc;
 
-use super::codec::{Reader, put_number};
 use super::schema::Schema;
-use super::segment::{DEAD, Part, Segment};
+use super::segment::{Part, Segment};
 use super::storage::{PageWriter, Storage};
-use plaintext::{ProjectCache, Warning};
+use plaintext::ProjectCache;
 
 pub(super) struct Folder<'a> {
     pub(super) cache: ProjectCache,
@@ -70,55 +69,18 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Whether `parts` are those of the last finished update, and nothing else is stored.
-    pub(super) fn is_finished(&self, parts: &[Part]) -> bool {
-        self.files().count() == parts.len()
-            && self.cache.get(self.schema.name) == Some(self.manifest(parts))
+    /// Whether all of `parts` are stored, and nothing else is.
+    pub(super) fn holds_only(&self, parts: &[Part]) -> bool {
+        parts.iter().all(|part| part.segment.file.is_some()) && self.files().count() == parts.len()
     }
 
-    /// Records `parts` as the whole index, and removes all other segments, damaged and old ones too.
-    pub(super) fn finish(&self, parts: &[Part]) -> Result<(), Warning> {
-        self.cache.put(self.schema.name, &self.manifest(parts))?;
+    /// Removes every segment but `parts`, damaged and old ones too.
+    pub(super) fn keep_only(&self, parts: &[Part]) {
         for name in self.files() {
             if !parts.iter().any(|part| self.id_of(&name) == Some(part.segment.id)) {
                 _ = fs::remove_file(self.cache.folder().join(name));
             }
         }
-        Ok(())
-    }
-
-    /// The parts that [`finish`](Self::finish) recorded, and the number of their documents.
-    pub(super) fn last_finished(&self) -> Option<(Vec<Part>, usize)> {
-        let read = || {
-            let manifest = self.cache.get(self.schema.name)?;
-            let (mut reader, mut parts) = (Reader(&manifest), Vec::new());
-            reader.number().filter(|key| *key == self.schema.key)?;
-            while !reader.0.is_empty() {
-                let segment = self.open(reader.number()?)?;
-                let doc = |_| Some(u32::try_from(reader.number()?).ok()?.wrapping_sub(1));
-                let docs = (0..segment.len()).map(doc).collect::<Option<_>>()?;
-                parts.push(Part { segment, docs });
-            }
-            let len = parts.iter().map(|part| part.live().count()).sum();
-            let in_range = parts.iter().flat_map(Part::live).all(|(_, doc)| doc < len);
-            in_range.then_some((parts, len))
-        };
-        // An update may have finished between the manifest and its segments.
-        read().or_else(read)
-    }
-
-    fn manifest(&self, parts: &[Part]) -> Vec<u8> {
-        let mut parts: Vec<_> = parts.iter().collect();
-        parts.sort_by_key(|part| part.segment.id);
-        let mut manifest = Vec::new();
-        put_number(&mut manifest, self.schema.key);
-        for part in parts {
-            put_number(&mut manifest, part.segment.id);
-            for &doc in &part.docs {
-                put_number(&mut manifest, if doc == DEAD { 0 } else { u64::from(doc) + 1 });
-            }
-        }
-        manifest
     }
 
     fn open(&self, id: u64) -> Option<Arc<Segment>> {

@@ -12,11 +12,11 @@ use plaintext::ReadOptions;
 
 const REPORT_EVERY: usize = 4096;
 
-/// Takes from `parts` those that should become one.
+/// Sorts `parts` by size, and says how many of the first stay. The rest should become one.
 ///
 /// A segment stays while it is more than twice the size of all smaller ones together. That keeps
 /// their number logarithmic, and an edit rewrites only the small ones.
-pub(super) fn take_due(parts: &mut Vec<Part>) -> Vec<Part> {
+pub(super) fn first_due(parts: &mut [Part]) -> usize {
     parts.sort_by_cached_key(|part| Reverse(part.live().count()));
     let mut smaller: usize = parts.iter().map(|part| part.live().count()).sum();
     let first = parts.iter().position(|part| {
@@ -24,7 +24,7 @@ pub(super) fn take_due(parts: &mut Vec<Part>) -> Vec<Part> {
         smaller -= live;
         live <= 2 * smaller || 2 * live < part.docs.len()
     });
-    parts.split_off(first.unwrap_or(parts.len()))
+    first.unwrap_or(parts.len())
 }
 
 /// Writes the live documents of `parts`, in that order, as one segment.

@@ -5,12 +5,12 @@
 //! files in a new segment, and merges small segments.
 //!
 //! ```
-//! use orienteer_search::index::{Schema, TermIndex};
+//! use orienteer_search::index::{Schema, Update};
 //! use plaintext::{Memory, ReadOptions};
 //!
 //! let files = Memory::new().with("a.txt", "clay kiln").with("b.txt", "kiln kiln");
 //! let (schema, paths) = (Schema::new("words", "split at spaces", 1), files.paths());
-//! let index = TermIndex::update(&schema, &files, &paths, &ReadOptions::new(), None, |doc, terms| {
+//! let index = Update::new(&schema, &files, &paths, &ReadOptions::new(), None).run(|doc, terms| {
 //!     let text = String::from_utf8(files.get(&paths[doc]).unwrap()).unwrap();
 //!     text.split(' ').for_each(|word| terms.add(0, word));
 //! })?;
@@ -40,8 +40,7 @@ pub use schema::Schema;
 pub use segment::Damaged;
 pub use update::Update;
 
-use folder::Folder;
-use plaintext::{FileError, ReadOptions, Source, Warning};
+use plaintext::Warning;
 use segment::{DEAD, Part, Record};
 
 /// A snapshot of an index. A document is the position of its path in the last update.
@@ -59,30 +58,6 @@ struct Snapshot {
 }
 
 impl TermIndex {
-    /// The stored index as the last finished update left it, if all of it is there.
-    ///
-    /// This looks at no file of `source` and writes nothing.
-    pub fn open(
-        schema: &Schema,
-        source: &(impl Source + ?Sized),
-        read: &ReadOptions,
-    ) -> Option<Self> {
-        let (parts, len) = Folder::new(read.cache_for(source)?, schema).last_finished()?;
-        Some(Self::new(schema, parts, len, None)).filter(|index| index.missing().next().is_none())
-    }
-
-    /// An index of `paths`, which must be distinct: [`Update::new`], then [`Update::run`].
-    pub fn update(
-        schema: &Schema,
-        source: &(impl Source + ?Sized),
-        paths: &[String],
-        read: &ReadOptions,
-        earlier: Option<&Self>,
-        analyze: impl Fn(usize, &mut Document<'_>) + Sync,
-    ) -> Result<Self, FileError> {
-        Update::new(schema, &source, paths, read, earlier).run(analyze)
-    }
-
     /// The number of documents.
     pub fn len(&self) -> usize {
         self.0.homes.len()

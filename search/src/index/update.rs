@@ -38,7 +38,7 @@ pub struct Update<'a> {
 
 impl<'a> Update<'a> {
     /// Compares the versions of `paths` with those in `earlier` and in the cache that `read` grants.
-    /// It reads no file and writes nothing.
+    /// The paths must be distinct. It reads no file and writes nothing.
     pub fn new(
         schema: &'a Schema,
         source: &'a dyn Source,
@@ -101,7 +101,8 @@ impl<'a> Update<'a> {
         analyze: impl Fn(usize, &mut Document<'_>) + Sync,
     ) -> Result<TermIndex, FileError> {
         let found = self.found();
-        let is_finished = |folder: &Folder<'_>| folder.is_finished(&self.parts);
+        let is_merged = merge::first_due(&mut self.parts) == self.parts.len();
+        let is_finished = |folder: &Folder<'_>| is_merged && folder.holds_only(&self.parts);
         if found.missing().next().is_none() && self.folder.as_ref().is_none_or(is_finished) {
             return Ok(found);
         }
@@ -116,15 +117,15 @@ impl<'a> Update<'a> {
         // What an earlier update had to keep in memory is stored now, if it can be.
         let can_store = self.writable_folder().is_some();
         let is_unstored = |part: &mut Part| can_store && part.segment.file.is_none();
-        let mut due = merge::take_due(&mut self.parts);
+        let first_due = merge::first_due(&mut self.parts);
+        let mut due = self.parts.split_off(first_due);
         due.extend(self.parts.extract_if(.., is_unstored));
         let merged = self.merge(due, self.read)?;
         self.parts.extend(merged);
         // A merge reads whole segments, and drops any that it finds damaged.
         self.index_missing(&analyze)?;
-        if let Some(Err(warning)) = self.writable_folder().map(|folder| folder.finish(&self.parts))
-        {
-            _ = self.unwritable.set(warning);
+        if let Some(folder) = self.writable_folder() {
+            folder.keep_only(&self.parts);
         }
         Ok(self.found())
     }

@@ -41,7 +41,7 @@ impl Project {
         for word in text.split_whitespace() {
             assert_eq!(document.add_word(0, word, |w| Some(w.into())), Some(term_hash(word)));
         }
-        document.add_times(1, path, 3);
+        (0..3).for_each(|_| document.add(1, path));
         document.set_payload(&text.len().to_le_bytes());
     }
 
@@ -51,7 +51,7 @@ impl Project {
         earlier: Option<&TermIndex>,
     ) -> Result<TermIndex, FileError> {
         let paths = self.files.paths();
-        TermIndex::update(&self.schema, &self.files, &paths, read, earlier, |doc, document| {
+        Update::new(&self.schema, &self.files, &paths, read, earlier).run(|doc, document| {
             self.analyze(&paths[doc], document);
         })
     }
@@ -64,8 +64,11 @@ impl Project {
         (index, self.analyzed.load(Relaxed))
     }
 
+    /// The stored index, if it has every file.
     fn open(&self) -> Option<TermIndex> {
-        TermIndex::open(&self.schema, &self.files, &self.read)
+        let paths = self.files.paths();
+        let found = Update::new(&self.schema, &self.files, &paths, &self.read, None).found();
+        Some(found).filter(|found| found.missing().next().is_none())
     }
 
     fn expected(&self) -> Content {
@@ -162,6 +165,16 @@ fn an_edit_reads_one_file_and_leaves_the_large_segment_alone() {
     let starting = project.open().unwrap().terms(0, "w19", |term| term.len() == 4).unwrap();
     let expected = project.expected().into_keys().filter(|w| w.starts_with("w19") && w.len() == 4);
     assert!(starting.into_keys().eq(expected));
+}
+
+#[test]
+fn a_segment_whose_files_are_mostly_gone_is_rewritten() {
+    let project = Project::of(10);
+    project.update(None);
+    let whole = project.stored("segment").remove(0);
+    (0..6).for_each(|file| _ = project.files.remove(format!("{file}.txt")));
+    assert_eq!(project.update(None).1, 0);
+    assert!(!whole.exists() && project.stored("segment").len() == 1);
 }
 
 #[test]
@@ -273,9 +286,10 @@ fn a_build_that_takes_many_segments_ends_in_one() {
     let (paths, read) = (project.files.paths(), project.read.clone().threads(2));
     let words: Vec<_> = (0..1_000).map(|word| word.to_string()).collect();
     let analyze = |doc: usize, document: &mut Document<'_>| {
-        words[doc % 2..].iter().for_each(|word| document.add_times(0, word, doc as u32 + 1));
+        words[doc % 2..].iter().for_each(|word| document.add(0, word));
+        (0..doc).filter(|_| doc.is_multiple_of(2)).for_each(|_| document.add(0, "0"));
     };
-    let index = TermIndex::update(&project.schema, &project.files, &paths, &read, None, analyze);
+    let index = Update::new(&project.schema, &project.files, &paths, &read, None).run(analyze);
     let postings = index.unwrap().postings(0, "0").unwrap();
     let expected = (0..1_200).step_by(2).map(|doc| (doc, doc + 1));
     assert!(postings.iter().map(|posting| (posting.doc, posting.count)).eq(expected));
