@@ -16,6 +16,7 @@ mod shown;
 mod source;
 mod sync;
 mod text;
+mod tokens;
 mod warning;
 
 pub use cache::{Cache, CacheUsage};
@@ -72,8 +73,6 @@ pub mod path;
 #[cfg(all(feature = "frontmatter", feature = "markdown"))]
 #[doc(hidden)]
 pub mod standing;
-#[doc(hidden)]
-pub mod tokens;
 #[cfg(feature = "walk")]
 #[doc(hidden)]
 pub mod walk;

@@ -76,7 +76,7 @@ pub fn steps(path: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A path of the operating system, with `/` between its parts.
-pub fn slashed(path: &std::path::Path) -> String {
+pub(crate) fn slashed(path: &std::path::Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 /// Estimates how many tokens `text` costs a model, erring high.
-pub fn estimate(text: &str) -> usize {
+fn estimate(text: &str) -> usize {
     let mut meter = Meter::default();
     text.chars().map(|c| meter.cost(c)).sum::<usize>().div_ceil(TOKEN)
 }

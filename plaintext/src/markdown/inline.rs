@@ -11,48 +11,28 @@ use super::{Comments, parser};
 pub struct Link {
     /// The file as written, without a label or `#heading`. Percent-encoding is kept.
     pub target: String,
-    /// The text that a reader sees.
-    pub label: String,
     /// The whole link.
     pub range: Range<usize>,
-    /// Whether it is in double brackets.
-    pub is_wikilink: bool,
 }
 
 /// The links to files in `text`. Web addresses and links within the page are left out.
 pub fn links(text: &str) -> Vec<Link> {
     let comments = Comments::find(text);
-    let mut links: Vec<Link> = Vec::new();
-    for (event, range) in parser(text) {
-        match event {
-            Event::Start(
-                Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
-            ) => {
-                let is_wikilink = matches!(link_type, LinkType::WikiLink { .. });
-                // In a table the label follows `\|`, and the parser leaves the backslash here.
-                let target = dest_url.split('#').next().unwrap_or("").trim_end_matches('\\').trim();
-                let is_external =
-                    link_type == LinkType::Email || !is_wikilink && has_scheme(target);
-                if !target.is_empty() && !is_external && !comments.hide(range.start) {
-                    links.push(Link {
-                        target: target.into(),
-                        label: String::new(),
-                        range,
-                        is_wikilink,
-                    });
-                }
-            }
-            Event::Text(words) | Event::Code(words) => {
-                if let Some(link) =
-                    links.last_mut().filter(|link| link.range.contains(&range.start))
-                {
-                    link.label.push_str(&words);
-                }
-            }
-            _ => {}
-        }
-    }
-    links
+    let link = |(event, range): (Event<'_>, Range<usize>)| {
+        let Event::Start(
+            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+        ) = event
+        else {
+            return None;
+        };
+        let is_wikilink = matches!(link_type, LinkType::WikiLink { .. });
+        // In a table the label follows `\|`, and the parser leaves the backslash here.
+        let target = dest_url.split('#').next().unwrap_or("").trim_end_matches('\\').trim();
+        let is_external = link_type == LinkType::Email || !is_wikilink && has_scheme(target);
+        (!target.is_empty() && !is_external && !comments.hide(range.start))
+            .then(|| Link { target: target.into(), range })
+    };
+    parser(text).filter_map(link).collect()
 }
 
 fn has_scheme(target: &str) -> bool {
@@ -155,7 +135,6 @@ mod tests {
             targets,
             ["Cone 6.5 test", "a/b", "glaze/wood%20ash.md", "pic", "Firing: two", "row"]
         );
-        assert_eq!((&*found[2].label, &*found[5].label), ("x", "label"));
         assert_eq!(&text[found[0].range.clone()], "[[Cone 6.5 test]]");
     }
 

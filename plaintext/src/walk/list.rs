@@ -42,11 +42,6 @@ impl Listing {
         let reasons = path::steps(file).filter_map(find).map(|at| self.reopened[at].1);
         reasons.min_by_key(|reason| *reason == Reason::Hidden)
     }
-
-    /// Whether the listed `file` is other people's work.
-    pub fn is_vendored(&self, file: &str) -> bool {
-        self.set_apart(file) == Some(Reason::Vendored)
-    }
 }
 
 impl Scope<'_> {

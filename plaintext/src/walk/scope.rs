@@ -149,8 +149,13 @@ impl<'a> Scope<'a> {
     }
 
     /// Why `target`, which a file below `start` refers to, must not be read: it is ignored or excluded.
-    pub fn hides(&mut self, target: &str, start: &str) -> Option<Reason> {
-        self.hidden_from(target, start)
+    pub fn hides(&self, target: &str, start: &str) -> Option<Reason> {
+        let steps = steps(target).filter(|step| !path::is_within(start, step));
+        let mut reasons = steps.filter_map(|step| {
+            let (rules, entries) = &*self.listed(path::parent(step));
+            self.omits(rules, step, find(entries, path::file_name(step))?, entries)
+        });
+        reasons.find(|reason| matches!(reason, Reason::Ignored | Reason::Excluded))
     }
 
     /// Whether `exclude` matches the folder `dir` or one above it.
@@ -186,16 +191,7 @@ impl<'a> Scope<'a> {
 
     /// A link must not bring in what is ignored or excluded. The walk began at `start`.
     pub(super) fn omits_target(&self, link: &Entry, start: &str) -> Option<Reason> {
-        self.hidden_from(link.target.as_deref()?, start)
-    }
-
-    fn hidden_from(&self, target: &str, start: &str) -> Option<Reason> {
-        let steps = steps(target).filter(|step| !path::is_within(start, step));
-        let mut reasons = steps.filter_map(|step| {
-            let (rules, entries) = &*self.listed(path::parent(step));
-            self.omits(rules, step, find(entries, path::file_name(step))?, entries)
-        });
-        reasons.find(|reason| matches!(reason, Reason::Ignored | Reason::Excluded))
+        self.hides(link.target.as_deref()?, start)
     }
 
     /// Why `entry`, at `path` among `siblings`, is left out.
