@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use orienteer_search::words::fold;
+use percent_encoding::percent_decode_str;
 use plaintext::path;
 
 use crate::Note;
@@ -34,7 +35,12 @@ impl<'a> Finder<'a> {
     /// The note that `name` means in the note at `from`: a path from there or from the folder, else
     /// a file's name, title or number that only one other note has, here or in the whole folder.
     pub(crate) fn find(&self, name: &str, from: &str) -> Option<usize> {
-        let name = name.split('#').next().unwrap_or(name).trim();
+        // A `#` or `%` may be part of the name, as in `C# style`, or else of a link to it.
+        let linked = percent_decode_str(name.split('#').next().unwrap_or(name)).decode_utf8_lossy();
+        [name, &linked].into_iter().find_map(|name| self.find_as_written(name.trim(), from))
+    }
+
+    fn find_as_written(&self, name: &str, from: &str) -> Option<usize> {
         let is_other = |&at: &usize| self.notes[at].path() != from;
         let by_path = ["", path::parent(from)].into_iter().rev().find_map(|folder| {
             let full = path::normalize(&path::join(folder, name)).ok()?;

@@ -60,12 +60,6 @@ impl Config {
         Ok((folder, config))
     }
 
-    /// Sets after how many months without an update a note is stale. The default is 6.
-    #[must_use]
-    pub fn staleness_months(self, months: u16) -> Self {
-        Self { staleness_months: months, ..self }
-    }
-
     /// The settings of aria-knowledge's plugin for Claude Code, if they name a folder.
     fn of_plugin(home: &Path) -> Result<Option<Self>> {
         // The file is often a link into the user's dotfiles.

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use jiff::civil::Date;
 use orienteer_search::words::fold;
 use plaintext::frontmatter::Frontmatter;
+use plaintext::markdown::Fence;
 use plaintext::{credentials, line_of, markdown, one_line, path, printable, standing};
 
 use crate::folder::inline_tags;
@@ -145,7 +146,7 @@ impl NewNote {
         }
         let no_fields = Frontmatter::parse("", "", options.limits(), &mut Vec::new());
         if standing::of("", &no_fields, &format!("# Title\n\n{body}")).is_some() {
-            body = body.split_inclusive('\n').map(without_status).collect();
+            body = without_statuses(&body);
         }
         body
     }
@@ -164,6 +165,21 @@ impl NewNote {
         let title = markdown::escape_inline(&self.title);
         format!("{file}---\n\n# {title}\n\n{}\n", self.body(options))
     }
+}
+
+/// Fenced code retires no note, and would show a character reference as it is written.
+fn without_statuses(body: &str) -> String {
+    let (mut text, mut code) = (String::new(), None::<Fence<'_>>);
+    for line in body.split_inclusive('\n') {
+        if let Some(fence) = code {
+            code = code.filter(|_| !fence.is_closed_by(line));
+            text.push_str(line);
+        } else {
+            code = Fence::opened_by(line);
+            text.push_str(&without_status(line));
+        }
+    }
+    text
 }
 
 /// A line that starts with "Status", with a letter as a character reference, which renders the same.

@@ -62,8 +62,15 @@ impl Rebuild {
     ///
     /// Those of [`plan`](Self::plan), and [`Error::File`](crate::Error::File) if the write fails.
     pub fn run(store: &impl Store, options: &Options, today: Date) -> Result<Self> {
-        let scan = Scan::read(store, options, Purpose::Rebuild)?;
+        let version = || store.version(options.index_path()).ok().flatten();
+        let read = || Scan::read(store, options, Purpose::Rebuild);
+        // The notes are read first, so that other writers need not wait for that.
+        let (before, mut scan) = (version(), read()?);
         let (rebuild, changes) = store.update(|| -> Result<_> {
+            // A writer that came in between may have listed a note that the scan lacks.
+            if version() != before {
+                scan = read()?;
+            }
             let mut rebuild = Self::of_scan(store, options, &scan, today)?;
             let changes = std::mem::take(&mut rebuild.changes);
             Ok((rebuild, changes))

@@ -1,6 +1,9 @@
 //! Saving a note.
 
-use knowledge_index::{Added, Error, Freshness, Index, Memory, NewNote, Notes, Options, Store};
+use knowledge_index::{
+    Added, Changes, Entry, Error, FileError, Freshness, Index, Memory, NewNote, Notes, Options,
+    Rebuild, Source, Store,
+};
 use proptest::prelude::*;
 
 use crate::round_trip::text;
@@ -128,6 +131,51 @@ fn the_text_adds_no_tag_and_retires_nothing() {
     Added::run(&files, &options, &NewNote::new("Guard #headers", text), TODAY).unwrap();
     let notes = Notes::load(files, &options).unwrap();
     assert_eq!(notes.iter().next().unwrap().to_string(), "guard-headers.md — Guard #headers");
+}
+
+#[test]
+fn code_stays_as_it_is_beside_a_status() {
+    let (files, code) = (Memory::new(), "```yaml\nstatus: archived\n```");
+    let added = add(&files, &NewNote::new("Jobs", &format!("{code}\n\nStatus: deprecated")));
+    assert!(String::from_utf8(files.get(&added.path).unwrap()).unwrap().contains(code));
+    let notes = Notes::load(files, &Options::new()).unwrap();
+    assert_eq!(notes.iter().next().unwrap().retired(), None);
+}
+
+/// A folder in which another writer saves a note just before this one gets the lock.
+#[derive(Debug)]
+struct Overtaken(Memory);
+
+impl Source for Overtaken {
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+        self.0.list(dir)
+    }
+
+    fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
+        self.0.read(path, max_bytes)
+    }
+}
+
+impl Store for Overtaken {
+    fn apply(&self, changes: &Changes) -> Result<(), FileError> {
+        self.0.apply(changes)
+    }
+
+    fn update<T, E: From<FileError>>(
+        &self,
+        plan: impl FnMut() -> Result<(T, Changes), E>,
+    ) -> Result<(T, Changes), E> {
+        add(&self.0, &NewNote::new("Vent first", "Open the dampers.").tags(["kiln"]));
+        self.0.update(plan)
+    }
+}
+
+#[test]
+fn a_rebuild_keeps_a_note_that_is_saved_meanwhile() {
+    let files = memory(&[("old.md", &tagged("kiln"))]);
+    Rebuild::run(&Overtaken(files.clone()), &Options::new(), TODAY).unwrap();
+    let index = Index::load(files, &Options::new()).unwrap();
+    assert_eq!(paths(&index, "kiln"), ["old.md", "vent-first.md"]);
 }
 
 proptest! {

@@ -2,7 +2,9 @@
 
 use knowledge_index::{Config, Freshness, Index, Notes, Options, Origin, Selection};
 
-use crate::support::{TODAY, folder, index_text, memory, paths, rebuild, tagged};
+use crate::support::{
+    TODAY, folder, index_text, is_stale_after_two_months, memory, paths, rebuild, tagged,
+};
 
 #[test]
 fn review_reports_stay_in_the_index_and_a_dropped_entry_is_named() {
@@ -56,7 +58,7 @@ fn the_plugins_config_names_the_users_folder() {
     let home = folder(&[(".claude/aria-knowledge.local.md", config)]);
     let (found, config) = Config::discover(home.path()).unwrap();
     assert_eq!(found, home.path().join("kb"));
-    assert_eq!(config.clone().staleness_months(2), config);
+    assert!(is_stale_after_two_months(config.clone()));
     assert_eq!(Notes::load(memory(&[]), &Options::new().config(config)).unwrap().warnings(), []);
 }
 

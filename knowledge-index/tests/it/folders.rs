@@ -2,7 +2,7 @@
 
 use knowledge_index::{Config, Disk, Error, Index, Memory, Notes, Options, Origin, Scope, Source};
 
-use crate::support::{Watched, folder, memory, paths, rebuild, tagged};
+use crate::support::{Watched, folder, is_stale_after_two_months, memory, paths, rebuild, tagged};
 
 fn listed(source: impl Source + 'static, options: &Options) -> Vec<String> {
     let notes = Notes::load(source, options).unwrap();
@@ -30,7 +30,7 @@ fn the_config_in_the_default_folder_may_name_another() {
         let home = folder(&[("Projects/knowledge/aria-config.md", &text)]);
         let (found, config) = Config::discover(home.path()).unwrap();
         assert_eq!(found, home.path().join(expected));
-        assert_eq!(config.clone().staleness_months(2), config);
+        assert!(is_stale_after_two_months(config));
     }
 }
 

@@ -38,6 +38,24 @@ fn a_successor_is_found_by_any_name_from_either_side() {
 }
 
 #[test]
+fn a_name_may_hold_what_a_link_escapes() {
+    for (written, successor) in [
+        ("[it](new%20plan.md#why)", "new plan.md"),
+        ("[it](C%23%20style.md)", "C# style.md"),
+        ("C# style", "C# style.md"),
+        ("C.md#top", "C.md"),
+        ("a%20b.md", "a%20b.md"),
+    ] {
+        let others = ["new plan.md", "C# style.md", "C.md", "a%20b.md", "a b.md"];
+        let files = memory(&others.map(|path| (path, "")))
+            .with("old.md", format!("---\nsuperseded_by: '{written}'\n---"));
+        let notes = Notes::load(files, &Options::new()).unwrap();
+        let found = notes.iter().find_map(|note| note.retired()?.successor.as_deref());
+        assert_eq!(found, Some(successor), "{written}");
+    }
+}
+
+#[test]
 fn it_gives_way_and_is_marked_wherever_it_is_shown() {
     let files = decisions("", "supersedes: 0003-queue.md");
     let all = ["adr/0005-other.md", NEW, OLD];

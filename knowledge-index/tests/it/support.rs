@@ -30,6 +30,11 @@ pub(crate) fn rebuild(files: &Memory) -> Rebuild {
     Rebuild::run(files, &Options::new(), TODAY).unwrap()
 }
 
+pub(crate) fn is_stale_after_two_months(config: knowledge_index::Config) -> bool {
+    let files = memory(&[("guides/a.md", "---\nupdated: 2026-01-01\n---")]);
+    Rebuild::plan(&files, &Options::new().config(config), TODAY).unwrap().stale == 1
+}
+
 pub(crate) fn index_text(files: &Memory) -> String {
     String::from_utf8(files.get("index.md").unwrap()).unwrap()
 }
