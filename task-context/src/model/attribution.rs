@@ -154,11 +154,6 @@ pub(crate) fn partition(notes: Vec<Note>, key: &str) -> (Vec<Note>, Vec<Note>) {
     (own, rest)
 }
 
-/// Whether a person's note would be read as an event.
-pub(crate) fn looks_like_event(text: &str) -> bool {
-    Transition::parse(text).is_some() || text.starts_with(SESSION)
-}
-
 pub(crate) fn same_key(one: &str, other: &str) -> bool {
     one.trim().eq_ignore_ascii_case(other.trim())
 }

@@ -30,7 +30,13 @@ impl Note {
         let is_percentage = |text: &str| text.trim_end_matches('%').parse::<u8>().is_ok();
         let is_routine = ROUTINE.iter().any(|start| self.note.starts_with(start))
             || self.note.strip_prefix("Progress: ").is_some_and(is_percentage);
-        !is_routine && !self.starts_session() && self.transition().is_none()
+        self.remark || !(is_routine || self.starts_session() || self.transition().is_some())
+    }
+
+    /// Whether somebody wrote it for the log. A blocker has a line of its own, and later a note that
+    /// resolves it.
+    pub(crate) fn is_written(&self) -> bool {
+        self.remark || (self.has_words() && !self.note.starts_with(BLOCKED))
     }
 }
 
@@ -43,12 +49,9 @@ impl Context {
             None => labelled,
         };
         let own: HashSet<_> = own.iter().map(|note| (&note.timestamp, &note.note)).collect();
-        self.session_notes.iter().partition(|note| {
-            // A blocker has a line of its own, and later a note that resolves it.
-            note.has_words()
-                && !note.note.starts_with(BLOCKED)
-                && own.contains(&(&note.timestamp, &note.note))
-        })
+        self.session_notes
+            .iter()
+            .partition(|note| note.is_written() && own.contains(&(&note.timestamp, &note.note)))
     }
 }
 

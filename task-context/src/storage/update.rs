@@ -151,7 +151,7 @@ impl Update {
             context: context.unlabelled().redacted(),
             notes: outcome.notes,
             blocker: outcome.blocker,
-            feedback: outcome.completed.map(|task| FeedbackPrompt::after(task, options)),
+            feedback: outcome.completed.map(|task| FeedbackPrompt::after(task.redacted(), options)),
             synced: outcome.synced,
             written: files::named(&changes),
             backup: checkout.older_copy.take().filter(|_| outcome.touched),

@@ -32,7 +32,8 @@ impl fmt::Display for Update {
             writeln!(f, "{}{}", indented(&note.note), id.unwrap_or_default())?;
         }
         let moves_on = |note: &Note| {
-            ["Completed step: ", STARTED, SWITCHED].iter().any(|s| note.note.starts_with(s))
+            !note.remark
+                && ["Completed step: ", STARTED, SWITCHED].iter().any(|s| note.note.starts_with(s))
         };
         if self.notes.last().is_some_and(moves_on)
             && let Some(step) = &self.context.current_step

@@ -12,6 +12,7 @@ mod parallel_merge;
 mod properties;
 mod schema;
 mod sessions;
+mod sharing;
 mod support;
 mod views;
 mod worktrees;

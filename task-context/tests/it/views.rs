@@ -166,4 +166,25 @@ fn a_credential_that_another_tool_stored_is_reported_and_never_shown() {
         assert!(text.contains("[redacted]") && !text.contains("Mug7"), "{text}");
     }
     assert!(!project.record(Event::CompleteStep).to_string().contains("Mug7"));
+    let completed = serde_json::json!(project.record(Event::CompleteTask)).to_string();
+    assert!(!completed.contains("Mug7"), "{completed}");
+}
+
+#[test]
+fn a_note_that_starts_like_an_event_is_still_somebodys() {
+    for text in
+        ["Updated: the README", "Completed step: by hand", "Blocker added: in Jira", "Progress: 5"]
+    {
+        let project = Project::started();
+        project.record(edit(|edit| edit.description = Some("Log each firing".into())));
+        assert_eq!(
+            project.record(Event::note(text)).to_string().lines().nth(1),
+            Some("Wrote .aid/context.json")
+        );
+        let summary = project.tracker.read().unwrap().summary(500, hour(0)).text;
+        assert!(summary.ends_with(text) && !summary.contains("Updated: description"), "{summary}");
+
+        project.record(force("K-2"));
+        assert_eq!(project.tracker.earlier_notes(5).unwrap()[0].text, text);
+    }
 }

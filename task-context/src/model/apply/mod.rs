@@ -6,7 +6,7 @@ mod task;
 use jiff::Timestamp;
 use plaintext::credentials;
 
-use super::attribution::{COMPLETED, SESSION, looks_like_event};
+use super::attribution::{COMPLETED, SESSION};
 use super::context::blocker_id;
 use super::{format, notes};
 use crate::{
@@ -127,7 +127,7 @@ impl<'a> Applied<'a> {
             Event::ChangePhase(phase) => self.change_phase(*phase)?,
             Event::Note(text) => {
                 let note = Note::at(self.moment.now, self.required("a note", text)?);
-                self.push(Note { remark: looks_like_event(&note.note), ..note });
+                self.push(Note { remark: !note.is_written(), ..note });
             }
             Event::AddBlocker(blocker) => self.add_blocker(blocker)?,
             Event::ResolveBlocker { id, resolution } => {

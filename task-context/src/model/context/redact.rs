@@ -4,20 +4,26 @@ use std::borrow::Cow;
 
 use plaintext::credentials;
 
-use super::Context;
+use super::{Context, Task};
 
 impl Context {
     /// The context for showing. It must not be saved.
     pub(crate) fn redacted(mut self) -> Self {
-        let task = self.current_task.iter_mut();
-        let task = task.flat_map(|it| [&mut it.title, &mut it.description, &mut it.phase_note]);
+        self.current_task = self.current_task.map(Task::redacted);
         let step = self.current_step.iter_mut().flat_map(|it| [&mut it.name, &mut it.notes]);
         let blockers =
             self.blockers.iter_mut().flat_map(|it| [&mut it.description, &mut it.resolution]);
         let notes = self.session_notes.iter_mut().map(|it| &mut it.note);
         let steps = self.progress.steps_completed.iter_mut();
         let steps = steps.chain(&mut self.progress.steps_pending);
-        task.chain(step).chain(blockers).chain(notes).chain(steps).for_each(redact);
+        step.chain(blockers).chain(notes).chain(steps).for_each(redact);
+        self
+    }
+}
+
+impl Task {
+    pub(crate) fn redacted(mut self) -> Self {
+        [&mut self.title, &mut self.description, &mut self.phase_note].into_iter().for_each(redact);
         self
     }
 }

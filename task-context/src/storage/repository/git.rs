@@ -25,6 +25,11 @@ impl Repository {
         let (name, is_main) = (root.display().to_string(), git.own == git.common);
 
         let (index, context) = (git.clone(), root.join(files::CONTEXT));
+        // `.aid` may be a link, or a repository of its own.
+        let is_committed = move || match context.canonicalize() {
+            Ok(real) => GitDirs::around(&real).is_some_and(|git| git.tracks(&real)),
+            Err(_) => index.tracks(&context),
+        };
         let others = move || {
             let roots = git.counterparts(&root).into_iter();
             let disks = roots.filter_map(|other| Disk::open(other).ok());
@@ -35,7 +40,7 @@ impl Repository {
         Some(Self {
             folder: format!("{}/{id}", repository.folder),
             is_main,
-            is_committed: Arc::new(move || index.tracks(&context)),
+            is_committed: Some(Arc::new(is_committed)),
             ..repository
         })
     }

@@ -45,8 +45,8 @@ pub struct Repository {
     pub(crate) here: String,
     /// Whether this worktree lasts as long as the repository, wherever that is moved.
     is_main: bool,
-    /// Whether git tracks the context file.
-    pub(crate) is_committed: Arc<dyn Fn() -> bool + Send + Sync>,
+    /// Whether git tracks the context file. A host's own repository cannot tell.
+    pub(crate) is_committed: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     others: Arc<dyn Fn() -> Vec<Worktree> + Send + Sync>,
 }
 
@@ -77,7 +77,7 @@ impl Repository {
             folder: path::join(LOCAL_DIR, "task-history"),
             here: here.into(),
             is_main: false,
-            is_committed: Arc::new(|| false),
+            is_committed: None,
             others: Arc::new(others),
         }
     }
