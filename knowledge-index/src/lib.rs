@@ -19,8 +19,8 @@ pub use index::{Index, IndexBuilder, Loaded, LoadedNote, Selection};
 pub use model::{Config, Link, Note, Retired};
 pub use options::{Options, Origin, Scope};
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory, Progress,
-    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
+    Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
+    Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use search::{
     Expansion, Gate, Match, Matches, Mention, Mode, PreparedQuery, Query, Recalled, Reply,

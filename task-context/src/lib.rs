@@ -17,8 +17,8 @@ pub use model::phase::{Phase, PhaseMismatch};
 pub use model::template::Template;
 pub use options::Options;
 pub use plaintext::{
-    Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits, Memory,
-    ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
+    Cache, CacheUsage, Change, Changes, Damage, Disk, Entry, EntryKind, FileError, Finding, Limits,
+    Memory, Progress, ReadOptions, Remedy, Source, Store, TokenCounter, Version, Warning, Wording,
 };
 pub use storage::feedback::{
     Feedback, FeedbackEntry, FeedbackFolder, FeedbackPrompt, PendingFeedback,

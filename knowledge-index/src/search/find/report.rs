@@ -12,6 +12,7 @@ use crate::wording::{listed, some_of};
 const MOST_SUGGESTIONS: usize = 3;
 /// Each term is compared with every tag, so a very long query gets help with its start only.
 const MOST_TERMS_HELPED: usize = 8;
+const KNOWN_TAGS_SHOWN: usize = 100;
 const OTHER_TAGS_SHOWN: usize = 30;
 const ALIASES_SHOWN: usize = 2;
 
@@ -79,7 +80,7 @@ impl Matches {
         if !suggestions.is_empty() {
             write!(f, "\nDid you mean: {suggestions}?")?;
         }
-        let known = listed(self.known_tags());
+        let known = some_of(&self.known_tags(), KNOWN_TAGS_SHOWN);
         write!(f, "\n\nKnown tags: {}", if known.is_empty() { "(none)" } else { &known })?;
         // A young folder has tags before any is a known one.
         let in_use = Vec::from_iter(
