@@ -76,7 +76,7 @@ impl Coverage {
     }
 
     /// Whether the project has no page, and nothing was left out.
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.pages == 0 && self.left_out.is_empty()
     }
 }

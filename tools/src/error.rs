@@ -101,7 +101,7 @@ impl Error {
     }
 
     /// Whether the project simply does not use the engine, as opposed to its files being broken.
-    pub fn is_absence(&self) -> bool {
+    pub(super) fn is_absence(&self) -> bool {
         matches!(
             self,
             Self::NoKnowledgeFolder

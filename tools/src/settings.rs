@@ -142,7 +142,7 @@ impl Settings {
 
     /// The options for reading the notes in `folder`. The project's `include` and `exclude` apply only
     /// if it was opened as a part of the project, as by [`Disk::open_folder`].
-    pub fn notes_options(&self, folder: &impl Source) -> knowledge_index::Options {
+    pub(super) fn notes_options(&self, folder: &impl Source) -> knowledge_index::Options {
         let options = knowledge_index::Options::new().inline_tags(self.inline_tags);
         let mut options = self.synonyms.iter().fold(options, knowledge_index::Options::synonyms);
         if let Some(name) = &self.index_file {

@@ -1,6 +1,8 @@
+use std::collections::HashSet;
+
 use serde::Serialize;
 
-use crate::{Inquiry, JudgeError};
+use crate::{Error, Inquiry, JudgeError, Result, Status};
 
 /// Decides after each read whether the question can be answered.
 ///
@@ -81,6 +83,22 @@ impl Verdict {
     fn new(decision: Decision, text: String) -> Self {
         let (citations, needs, insights) = Default::default();
         Self { decision, text, confidence: 0.0, citations, needs, insights }
+    }
+
+    /// The status that it gives. It drops repeated citations, and what an answer of that status lacks.
+    pub(crate) fn settle(&mut self) -> Result<Status> {
+        let mut seen = HashSet::new();
+        self.citations.retain(|path| seen.insert(path.clone()));
+        if self.decision != Decision::Enough {
+            self.needs.retain(|need| !need.trim().is_empty());
+            self.insights.clear();
+            return Ok(Status::NeedsDeepSession);
+        }
+        if self.text.trim().is_empty() || self.citations.is_empty() {
+            return Err(Error::Unsupported);
+        }
+        self.needs.clear();
+        Ok(Status::Answered)
     }
 
     /// Names a file that the text rests on. It must be one that was read.

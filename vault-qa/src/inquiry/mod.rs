@@ -19,7 +19,7 @@ pub use answer::{Answer, Passage, Read, Status};
 pub(crate) use answer::{partial_coverage, to_thousandths};
 pub use extractive::Extractive;
 pub(crate) use extractive::quotes;
-pub(crate) use judge::Decision;
+use judge::Decision;
 pub use judge::{Insight, Judge, Verdict};
 use passages::Reading;
 
@@ -171,7 +171,11 @@ impl Inquiry {
         &self.reads
     }
 
-    /// Those that may leave this machine.
+    fn has_read(&self, path: &str) -> bool {
+        self.reads.iter().any(|read| read.path == path)
+    }
+
+    /// The reads that may leave this machine.
     pub(crate) fn shared_reads(&self) -> Vec<&Read> {
         let shared = self.store.view(None, true);
         let is_shared =
@@ -251,39 +255,23 @@ impl Inquiry {
     /// # Errors
     ///
     /// [`Error::UnreadCitation`], or [`Error::Unsupported`] for an answer with no text or citation.
-    pub fn submit(&self, verdict: Verdict) -> Result<Answer> {
-        let Verdict { decision, mut text, confidence, citations: cited, mut needs, mut insights } =
-            verdict;
-        let mut citations = Vec::new();
-        for path in cited {
-            if !self.reads.iter().any(|read| read.path == path) {
-                return Err(Error::UnreadCitation { path });
-            }
-            if !citations.contains(&path) {
-                citations.push(path);
-            }
+    pub fn submit(&self, mut verdict: Verdict) -> Result<Answer> {
+        if let Some(path) = verdict.citations.iter().find(|path| !self.has_read(path)) {
+            return Err(Error::UnreadCitation { path: path.clone() });
         }
+        let status = verdict.settle()?;
+        let Verdict { mut text, confidence, citations, mut needs, insights, .. } = verdict;
         let mut leads = match &self.route {
             Route::Ranked(chain) => chain.leads(LEADS_SHOWN),
             Route::Links(trail) => trail.leads(&self.store, LEADS_SHOWN),
         };
         leads.retain(|(path, _)| self.store.may_name(path));
-        let is_blank = text.trim().is_empty();
-        let status = if decision == Decision::Enough {
-            if is_blank || citations.is_empty() {
-                return Err(Error::Unsupported);
-            }
-            needs.clear();
-            Status::Answered
-        } else {
-            if is_blank {
+        if status == Status::NeedsDeepSession {
+            if text.trim().is_empty() {
                 "Nothing that was read answers this.".clone_into(&mut text);
             }
-            needs.retain(|need| !need.trim().is_empty());
             needs.extend(needs::of(self, &leads));
-            insights.clear();
-            Status::NeedsDeepSession
-        };
+        }
         Ok(Answer {
             status,
             text,

@@ -6,9 +6,9 @@ const FILES_SHOWN: usize = 3;
 
 /// `leads` are the best paths, each with whether it is worth reading. There is always some need.
 pub(super) fn of(inquiry: &Inquiry, leads: &[(String, Promise)]) -> Vec<String> {
-    let was_read = |path: &str| inquiry.reads.iter().any(|read| read.path == path);
     let unread = |promise: Promise| {
-        let pages = leads.iter().filter(move |lead| lead.1 == promise && !was_read(&lead.0));
+        let pages =
+            leads.iter().filter(move |lead| lead.1 == promise && !inquiry.has_read(&lead.0));
         pages.map(|(path, _)| format!("Reading of `{path}`, which the budget left unread"))
     };
     // A page that is likely right is the cheapest next step, so it comes first.

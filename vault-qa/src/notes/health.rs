@@ -89,9 +89,8 @@ fn dead_links(
 }
 
 fn pending(file: &str, frontmatter: &Frontmatter<'_>) -> Option<Finding> {
-    let is_pending = path::is_within(file, QUESTIONS)
-        && path::stem(file) != "_index"
-        && words::fold(&frontmatter.string("status")?) == "pending";
+    let is_pending =
+        super::is_question(file) && words::fold(&frontmatter.string("status")?) == "pending";
     let remedy = crate::remedy::ANSWER_PENDING;
     is_pending.then(|| {
         Finding::with_action("pending-question", file, "the question has no answer yet", remedy)

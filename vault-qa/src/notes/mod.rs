@@ -26,7 +26,6 @@ pub use report::{
     BatchReport, NoteFailure, NoteReport, PendingQuestions, Writeback, WritebackKind,
 };
 
-use crate::inquiry::Decision;
 use crate::pages::files::{ENTRY_FILES, QUESTIONS};
 use crate::{Answer, Error, Judge, Options, Read, Result, Stage, Status, Vault, Verdict};
 use overlay::Overlay;
@@ -144,37 +143,17 @@ impl<S: Source> QuestionNotes<S> {
     }
 
     /// A host's own verdict as an answer. With no inquiry to say what was read, its citations do.
-    fn own_answer(&self, verdict: Verdict) -> Result<Answer> {
-        let Verdict { decision, text, confidence, citations: cited, mut needs, mut insights } =
-            verdict;
-        let mut citations = Vec::new();
-        for cited in cited {
-            let file = match self.vault.resolve("", cited.trim_matches(['[', ']'])) {
-                _ if self.source.exists(&cited).unwrap_or(false) => path::normalize(&cited)?,
-                Some(file) => file.to_owned(),
-                None => return Err(Error::UnknownCitation { path: cited }),
+    fn own_answer(&self, mut verdict: Verdict) -> Result<Answer> {
+        for cited in &mut verdict.citations {
+            let file = match self.source.exists(cited).unwrap_or(false) {
+                true => Some(path::normalize(cited)?),
+                false => self.vault.resolve("", cited.trim_matches(['[', ']'])).map(str::to_owned),
             };
-            if path::is_within(&file, QUESTIONS) {
-                return Err(Error::UnknownCitation { path: cited });
-            }
-            if !citations.contains(&file) {
-                citations.push(file);
-            }
+            let source = file.filter(|file| !path::is_within(file, QUESTIONS));
+            *cited = source.ok_or_else(|| Error::UnknownCitation { path: cited.clone() })?;
         }
-        needs.retain(|need| !need.trim().is_empty());
-        let status = match decision {
-            Decision::Enough if text.trim().is_empty() || citations.is_empty() => {
-                return Err(Error::Unsupported);
-            }
-            Decision::Enough => {
-                needs.clear();
-                Status::Answered
-            }
-            Decision::ReadOn | Decision::Stop => {
-                insights.clear();
-                Status::NeedsDeepSession
-            }
-        };
+        let status = verdict.settle()?;
+        let Verdict { text, confidence, citations, needs, insights, .. } = verdict;
         let store = self.vault.store();
         let mark = |file: &str| store.page(store.files().position(file)?)?.mark();
         let read = |file: &String| Read {

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 
 use orienteer_search::words;
 use plaintext::frontmatter::Frontmatter;
-use plaintext::{FileError, Limits, Text, Warning, path};
+use plaintext::{Limits, Text, Warning, path};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::outline::Outline;
@@ -50,22 +50,11 @@ impl QuestionNote {
         &self.question
     }
 
-    /// A short text that changes with any edit of the note.
-    ///
-    /// A host that cannot keep this value between the reading and the answer keeps that text
-    /// instead, reads the note again and calls [`require_revision`](Self::require_revision).
+    /// A short text that changes with any edit of the note, for a host that reads it again to answer.
     pub fn revision(&self) -> String {
         let mut hasher = DefaultHasher::new();
         hasher.write(self.text.bytes());
         format!("{:08x}", hasher.finish() as u32)
-    }
-
-    /// Fails with [`FileError::Conflict`] unless this is the note that had `revision`.
-    pub fn require_revision(&self, revision: &str) -> Result<()> {
-        if revision.trim() != self.revision() {
-            return Err(FileError::Conflict { path: self.path().to_owned() }.into());
-        }
-        Ok(())
     }
 
     /// Fails with [`Error::NotPending`] or [`Error::NoStatus`] unless it waits for an answer.

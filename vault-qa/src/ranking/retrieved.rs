@@ -87,9 +87,8 @@ impl Found {
     pub(super) fn sentences(&self, page: &Page) -> Vec<(Range<usize>, f32)> {
         const OPENING: usize = 4;
         let all = &page.layout().sentences;
-        let first_line = page.lines(0..0)[0];
         let ends: Vec<usize> = memchr::memchr_iter(b'\n', page.body().as_bytes()).collect();
-        let line_at = |at: usize| first_line + ends.partition_point(|end| *end < at);
+        let line_at = |at: usize| 1 + ends.partition_point(|end| *end < at);
         let sentences = |&(lines, score): &(Option<[usize; 2]>, f32)| {
             let within = lines.map(|[first, last]| {
                 all.partition_point(|sentence| line_at(sentence.range().end) < first)

@@ -111,7 +111,7 @@ impl Vault {
             warnings.push(Warning::new("no-such-path", glob, "no page in scope matches this"));
         }
         let shortlist = Shortlist::for_results(limit, only);
-        let Ranking { query, stats, leads, corrections, ranked_by, coverage, .. } =
+        let Ranking { query, stats, leads, corrections, ranked_by, coverage } =
             Ranking::new(store, &question, &shortlist, &WEIGHTS.page, &mut warnings)?;
 
         let mut results = Vec::new();

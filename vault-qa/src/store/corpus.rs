@@ -38,7 +38,7 @@ fn chunks(page: &Page) -> Vec<Chunk> {
     let title = markdown::plain(page.label().lines().next().unwrap_or(""));
     let mut chunks: Vec<Chunk> = Vec::new();
     // Counting on from the last sentence keeps a large page linear.
-    let (mut counted, mut line) = (0, page.lines(0..0)[0]);
+    let (mut counted, mut line) = (0, 1);
     let mut is_open = false;
     for (at, sentence) in layout.sentences.iter().enumerate() {
         let (start, written) = (sentence.range().start, page.text_of(at));

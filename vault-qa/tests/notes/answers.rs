@@ -166,8 +166,8 @@ fn an_edit_after_the_reading_is_a_conflict_and_survives() {
     let error = notes.answer(NOTE, &mut judge, TODAY).unwrap_err();
     assert!(matches!(error, Error::File(FileError::Conflict { .. })), "{error}");
     assert_eq!(project.all(), Project::with(&edited).all());
-    assert!(notes.read(NOTE).unwrap().require_revision(&revision).is_err());
-    assert!(Project::with(ASKED).notes().read(NOTE).unwrap().require_revision(&revision).is_ok());
+    assert_ne!(notes.read(NOTE).unwrap().revision(), revision);
+    assert_eq!(Project::with(ASKED).notes().read(NOTE).unwrap().revision(), revision);
 }
 
 #[test]
