@@ -1,10 +1,11 @@
+use std::collections::HashSet;
 use std::fmt;
-use std::ops::Range;
-use std::path::Path;
+use std::path::PathBuf;
 
 use knowledge_index::Notes;
-use plaintext::{Finding, Source, count, credentials, line_of, read_each};
+use plaintext::{Finding, SharedStore, Source, Text, count, credentials, line_of, path, read_each};
 use serde::Serialize;
+use vault_qa::Vault;
 
 use super::call::Call;
 use super::{Coverage, Result, Settings, Toolbox};
@@ -42,9 +43,10 @@ impl Toolbox {
             }
             Err(error) => (Coverage::default(), Vec::new(), Err(error.into())),
         };
+        let mut covered = Covered::default();
         let results = [
             ("settings", self.store.exists(Settings::FILE).unwrap_or(true).then(|| Ok(settings?))),
-            ("notes", Some(notes(call))),
+            ("notes", Some(notes(call, &mut covered))),
             (
                 "repos",
                 Some(
@@ -52,10 +54,10 @@ impl Toolbox {
                         .and_then(|router| Ok(router.check(call.now.timestamp())?.findings)),
                 ),
             ),
-            ("vault", super::vault::check(call)),
+            ("vault", Vault::exists_in(&self.store).then(|| vault(call, &mut covered))),
             ("task", Some(call.tracker().check(call.now.timestamp()).map_err(Into::into))),
             ("scope", Some(faults)),
-            ("pages", Some(in_pages(call, &pages))),
+            ("pages", Some(in_pages(call, pages, &covered))),
         ];
         let checks = results.into_iter().filter_map(|(name, result)| {
             let mut findings = match result? {
@@ -64,49 +66,84 @@ impl Toolbox {
                 Err(error) => vec![Finding::of_error("unreadable", "", &call.explain(&error))],
             };
             Finding::word_all(&mut findings, self.wording);
-            Some(Checked { name, findings })
+            let is_shown = !(matches!(name, "scope" | "pages") && findings.is_empty());
+            is_shown.then_some(Checked { name, findings })
         });
-        let mut checks = Vec::from_iter(checks);
-        if let Some((pages, engines)) = checks.split_last_mut() {
-            // A note's path starts at the knowledge folder.
-            let is_known = |new: &Finding| {
-                engines.iter().any(|check| {
-                    let folder =
-                        if check.name == "notes" { call.settings.knowledge_name() } else { "" };
-                    check.findings.iter().any(|known| {
-                        (known.code, known.line) == (new.code, new.line)
-                            && Path::new(folder).join(&known.path) == Path::new(&new.path)
-                    })
-                })
-            };
-            pages.findings.retain(|finding| !is_known(finding));
-        }
-        checks.retain(|it| !(matches!(it.name, "scope" | "pages") && it.findings.is_empty()));
-        Checkup { checks, scope }
+        Checkup { checks: checks.collect(), scope }
     }
 }
 
-/// Each line of `pages` with a credential, and each page that cannot be read as it was meant.
-fn in_pages(call: &Call<'_>, pages: &[String]) -> Result<Vec<Finding>> {
-    let mut warnings = Vec::new();
-    let secrets =
-        read_each(&call.store(), pages, &call.toolbox.read, &mut warnings, |_, page, _| {
-            let finding = |secret: Range<usize>| {
-                let remedy = "remove it, and revoke it if it was ever committed";
-                Finding::new(
-                    "credential",
-                    page.path(),
-                    "holds what looks like a credential",
-                    remedy,
-                )
-                .at_line(line_of(page.as_str(), secret.start))
-            };
-            Vec::from_iter(credentials::find(page.as_str()).into_iter().map(finding))
-        })?;
-    let mut findings = Vec::from_iter(secrets.into_iter().flatten().flatten());
-    findings.dedup();
-    findings.extend(warnings.into_iter().map(Finding::from));
+/// What the engines' checks have done, by each file's place.
+#[derive(Default)]
+struct Covered {
+    /// The files in which they looked for a credential, and found none.
+    clean: HashSet<PathBuf>,
+    found: HashSet<(PathBuf, &'static str, Option<usize>)>,
+}
+
+impl Covered {
+    fn add<'a>(
+        &mut self,
+        folder: &SharedStore,
+        files: impl Iterator<Item = &'a str>,
+        findings: &[Finding],
+    ) {
+        self.clean.extend(files.map(|file| folder.place(file)));
+        for Finding { path, code, line, .. } in findings {
+            if *code == "credential" {
+                self.clean.remove(&folder.place(path));
+            }
+            self.found.insert((folder.place(path), code, *line));
+        }
+    }
+}
+
+fn notes(call: &Call<'_>, covered: &mut Covered) -> Result<Vec<Finding>> {
+    let (folder, options) = call.knowledge()?;
+    let notes = Notes::load(folder.clone(), &options)?;
+    let findings = notes.health(call.now.date())?.findings;
+    covered.add(&folder, notes.iter().map(|note| note.path()), &findings);
     Ok(findings)
+}
+
+fn vault(call: &Call<'_>, covered: &mut Covered) -> Result<Vec<Finding>> {
+    let vault = call.vault()?;
+    let findings = vault.findings(call.now.timestamp())?;
+    let is_read = |page: &&str| {
+        path::is_note(page) && ["memory", "wiki"].iter().any(|it| path::is_within(page, it))
+    };
+    covered.add(&call.store(), vault.paths().iter().map(String::as_str).filter(is_read), &findings);
+    Ok(findings)
+}
+
+/// The credentials and unreadable text that no engine has reported. An engine names only the first
+/// credential of a file.
+fn in_pages(call: &Call<'_>, mut pages: Vec<String>, covered: &Covered) -> Result<Vec<Finding>> {
+    let (store, mut warnings) = (call.store(), Vec::new());
+    pages.retain(|page| !covered.clean.contains(&store.place(page)));
+    let secrets = read_each(&store, &pages, &call.toolbox.read, &mut warnings, |_, page, _| {
+        credentials_in(&page)
+    })?;
+    let mut findings = Vec::from_iter(secrets.into_iter().flatten().flatten());
+    findings.extend(warnings.into_iter().map(Finding::from));
+    findings.retain(|it| !covered.found.contains(&(store.place(&it.path), it.code, it.line)));
+    Ok(findings)
+}
+
+/// A finding for each line that has one.
+fn credentials_in(page: &Text) -> Vec<Finding> {
+    let text = page.as_str();
+    let Some(first) = credentials::report(page.path(), text).map(Finding::from) else {
+        return Vec::new();
+    };
+    let (mut lines, mut line, mut counted) = (Vec::new(), 1, 0);
+    for secret in credentials::find(text) {
+        line += line_of(&text[counted..], secret.start - counted) - 1;
+        counted = secret.start;
+        lines.push(line);
+    }
+    lines.dedup();
+    lines.into_iter().map(|line| first.clone().at_line(line)).collect()
 }
 
 impl Checkup {
@@ -144,9 +181,4 @@ impl fmt::Display for Checkup {
         }
         if self.scope.is_empty() { Ok(()) } else { self.scope.fmt(f) }
     }
-}
-
-fn notes(call: &Call<'_>) -> Result<Vec<Finding>> {
-    let (disk, options) = call.knowledge()?;
-    Ok(Notes::load(disk, &options)?.health(call.now.date())?.findings)
 }

@@ -1,9 +1,6 @@
-use plaintext::Finding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vault_qa::{
-    Answer, Insight, NoteReport, Question, QuestionNote, QuestionNotes, Vault, Verdict,
-};
+use vault_qa::{Answer, Insight, NoteReport, Question, QuestionNote, QuestionNotes, Verdict};
 
 use super::call::Call;
 use super::dispatch::sealed::Spec;
@@ -172,8 +169,4 @@ impl Tool for WriteAnswer {
             report.warnings(),
         )
     }
-}
-
-pub(super) fn check(call: &Call<'_>) -> Option<Result<Vec<Finding>>> {
-    Vault::exists_in(&call.store()).then(|| Ok(call.vault()?.findings(call.now.timestamp())?))
 }

@@ -42,6 +42,22 @@ fn the_doctor_names_the_line_of_a_credential_in_any_page_once() {
 }
 
 #[test]
+fn the_doctor_names_every_line_with_a_credential_in_the_same_words() {
+    let secret = ["TOKEN", "swordfish"].join("=");
+    let pages = ["knowledge/a.md", "wiki/hot.md", "wiki/b.rst", "docs/c.md"];
+    let text = format!("# Kiln\n\n{secret}\n\n{secret} {secret}\n");
+    let files = pages.iter().fold(Memory::new(), |files, page| files.with(*page, &*text));
+    let checks = Toolbox::on(files).check().checks;
+    let mut found = Vec::from_iter(checks.into_iter().flat_map(|check| check.findings));
+    found.retain(|it| it.code == "credential");
+    assert!(found.iter().all(|it| it.message == found[0].message), "{found:?}");
+    for page in pages {
+        let lines = found.iter().filter(|it| page.ends_with(&it.path)).map(|it| it.line);
+        assert_eq!(Vec::from_iter(lines), [Some(3), Some(5)], "{page}");
+    }
+}
+
+#[test]
 fn a_notes_credential_does_not_hide_one_in_a_page_of_the_same_name() {
     let text = format!("---\ntags: [a]\n---\n{}\n", ["TOKEN", "swordfish"].join("="));
     let files = Memory::new().with("docs/a.md", text.clone()).with("knowledge/a.md", text);
