@@ -109,8 +109,8 @@ impl Tool for Route {
             routed.add_impact(name, call)?;
         }
         if !self.paths.is_empty() {
-            routed.paths =
-                Owners::load(call.store(), &call.router_options())?.of_each(&self.paths)?;
+            let paths = Vec::from_iter(self.paths.iter().map(|path| call.path_inside(path)));
+            routed.paths = Owners::load(call.store(), &call.router_options())?.of_each(&paths)?;
         }
         Ok(routed)
     }

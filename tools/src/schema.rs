@@ -79,7 +79,10 @@ pub(super) fn optional(
 
 /// Some models fill every optional argument with a blank.
 fn is_given(value: &Value) -> bool {
-    !value.is_null() && value != ""
+    match value {
+        Value::Array(items) if !items.is_empty() => items.iter().any(is_given),
+        value => !value.is_null() && value != "",
+    }
 }
 
 /// `value` bent to the types that `schema` asks for, or what is wrong with it, in a model's terms.

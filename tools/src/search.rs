@@ -59,7 +59,8 @@ impl Tool for Search {
     fn run(self, call: &Call<'_>) -> Result<Searched> {
         let vault = call.vault()?;
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-        let (path, lines) = match (given(self.text), given(self.path), given(self.lines)) {
+        let path = self.path.map(|path| call.path_inside(&path));
+        let (path, lines) = match (given(self.text), given(path), given(self.lines)) {
             (Some(text), path, None) => {
                 let search = vault_qa::Search::new(text).limit(self.limit.unwrap_or(5));
                 let search = path.into_iter().fold(search, vault_qa::Search::path);

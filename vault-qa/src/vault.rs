@@ -108,7 +108,7 @@ impl Vault {
         budget: Budget,
         weights: &Weights,
     ) -> Result<Inquiry> {
-        Inquiry::new(self.0.view(question.file(), false), question, budget, weights)
+        Inquiry::new(self.store_for(&question), question, budget, weights)
     }
 
     /// The pages as a [`Retriever`](crate::Retriever) sees them, for one that indexes ahead of time.
@@ -132,6 +132,11 @@ impl Vault {
     /// What went wrong with single files while loading.
     pub fn warnings(&self) -> &[Warning] {
         &self.0.warnings
+    }
+
+    /// The pages that the answer to `question` may rest on.
+    pub(crate) fn store_for(&self, question: &Question) -> Arc<PageStore> {
+        self.0.view(question.file(), false)
     }
 
     pub(crate) fn store(&self) -> &PageStore {

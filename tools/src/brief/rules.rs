@@ -166,7 +166,9 @@ fn quoted(
                 && range.start < it.end
                 && (it.start < range.start || it.end > range.end)
         });
-        let rule = credentials::redact(text[range].trim_start_matches(['-', '*', ' ']));
+        let rule = &text[range];
+        let item = rule.strip_prefix("- ").or_else(|| rule.strip_prefix("* "));
+        let rule = credentials::redact(item.unwrap_or(rule).trim_start());
         let is_sound = !is_cut && !damaged.iter().any(|line| lines.contains(line));
         is_sound.then(|| format!("  {}: {}", lines.start(), call.cap.of(RULE_TOKENS).clip(&rule)))
     };
@@ -187,9 +189,9 @@ fn rules(text: &str, body: usize) -> Vec<(&str, Range<usize>)> {
             _ if line.starts_with("<!-- orienteer:") => is_ours = line.contains("start"),
             _ if is_ours => {}
             _ if line.starts_with("```") => is_code = !is_code,
-            Some((_, range)) if is_code => range.end = end,
+            Some((above, range)) if is_code && *above == heading => range.end = end,
             _ if line.is_empty() => goes_on = false,
-            _ if line.starts_with('#') => (heading, goes_on) = (line, false),
+            _ if line.starts_with('#') && !is_code => (heading, goes_on) = (line, false),
             Some((_, range)) if goes_on && !is_item => range.end = end,
             _ => {
                 rules.push((heading, end - line.len()..end));

@@ -8,7 +8,7 @@ use code_search::{CodeIndex, FileMatch, Place, Reason, Results};
 use knowledge_index::{Index, Origin, Query};
 use orienteer_search::words;
 use ownership_router::{Router, Scoring, SourceEvidence};
-use plaintext::{one_line, path};
+use plaintext::{one_line, path, shown};
 use serde::Serialize;
 
 use super::call::Call;
@@ -172,7 +172,7 @@ impl Mentions {
         let is_likely =
             owner.score >= LEAST_PROBABILITY && evidence.len() >= LEAST_WORDS_OF_EVIDENCE;
         if is_likely && !is_said && !told.contains(&key) {
-            self.text += &format!("The repo that probably owns this: {owner}\n");
+            self.text += &shown(&format!("The repo that probably owns this: {owner}\n"));
             self.keys.push(key);
         }
         Ok(())
@@ -181,9 +181,9 @@ impl Mentions {
     fn add(&mut self, heading: &str, lines: impl Iterator<Item = (String, String)>) {
         for (position, (key, line)) in lines.enumerate() {
             if position == 0 {
-                self.text.extend([heading, "\n"]);
+                self.text.extend([&shown(heading), "\n"]);
             }
-            self.text.extend(["- ", &line, "\n"]);
+            self.text.extend(["- ", &shown(&line), "\n"]);
             self.keys.push(key);
         }
     }

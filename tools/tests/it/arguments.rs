@@ -29,6 +29,29 @@ fn numbers_and_lists_may_arrive_as_strings() {
 }
 
 #[test]
+fn a_list_of_blanks_is_left_out() {
+    let arguments = json!({
+        "note": "gift-vouchers.md", "answer": "They never expire.", "sources": ["wiki/index.md"],
+        "needs": [""], "contract": [""],
+    });
+    assert_has(&Project::sample().ok("write_answer", arguments), &["**Status**: answered"]);
+}
+
+#[test]
+fn a_path_may_be_absolute() {
+    let (project, page) = (Project::sample(), "wiki/architecture/checkout.md");
+    let whole = project.path(page).canonicalize().unwrap();
+    let replies = |path: Value| {
+        [
+            project.ok("search", json!({"path": path})),
+            project.ok("search", json!({"text": "reserve", "path": path})),
+            project.ok("route", json!({"paths": [path]})),
+        ]
+    };
+    assert_eq!(replies(json!(whole)), replies(json!(page)));
+}
+
+#[test]
 fn a_failure_says_how_to_correct_the_call() {
     let project = Project::sample();
     let before = project.files();

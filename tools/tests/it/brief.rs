@@ -133,3 +133,13 @@ fn a_quoted_line_cannot_pass_for_a_heading() {
     let headings = Vec::from_iter(brief.lines().filter(|line| line.starts_with("##")));
     assert!(headings == ["## From the vault"] && brief.contains("Where to look"), "{brief}");
 }
+
+#[test]
+fn a_rule_is_quoted_as_it_is_written_and_apart_from_the_next_section() {
+    let project = Project::empty();
+    project.write("kiln/damper.py", "def open_damper():\n    pass\n");
+    let rules = "- --force is banned\n- **Never** sleep\n\n## Test\n\n```\n# all\nmake test\n```\n";
+    project.write("kiln/AGENTS.md", rules);
+    let brief = project.ok("brief", json!({"text": "open_damper hangs in kiln/damper.py"}));
+    assert_has(&brief, &["1: --force is banned\n  2: **Never** sleep\n  7: # all make test"]);
+}

@@ -184,7 +184,7 @@ fn list_of(page: &Page, at: usize) -> RangeInclusive<usize> {
     let is_inside = |at: &usize| match all[*at].block {
         Form::Item | Form::Code => true,
         Form::Heading => false,
-        _ => line_of(page, *block_of(page, *at).start()).starts_with([' ', '\t']),
+        _ => !all[*at].starts_block || line_of(page, *at).starts_with([' ', '\t']),
     };
     let before = (0..at).rev().take_while(is_inside).filter(|&at| all[at].block == Form::Item);
     before.last().unwrap_or(at)..=(at + 1..all.len()).take_while(is_inside).last().unwrap_or(at)

@@ -24,8 +24,8 @@ impl Vault {
         let mut warnings = self.warnings().to_vec();
         let mut findings = Vec::new();
         let is_vault = Self::exists_in(source);
-        let is_page = |file: &str| self.store().files().position(file).is_some();
-        for file in ENTRY_FILES.into_iter().filter(|file| is_vault && !is_page(file)) {
+        let is_missing = |file: &&str| is_vault && !source.exists(file).unwrap_or(true);
+        for file in ENTRY_FILES.into_iter().filter(is_missing) {
             let message = "it is missing, and question notes need it";
             findings.push(Finding::with_action("missing-file", file, message, crate::remedy::INIT));
         }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use orienteer_search::words;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
-use plaintext::{markdown, path};
+use plaintext::{dates, markdown, path};
 
 /// A link to the root-relative `path` that leads there from any page.
 ///
@@ -71,7 +71,13 @@ impl Resolver {
     ) -> Option<usize> {
         let number = |text: &str| {
             let text = text.trim_start_matches(|c: char| !c.is_ascii_digit());
-            text.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok()
+            // Many decisions of one year start with the same number.
+            let is_date = text.get(..10).is_some_and(|start| dates::date(start).is_ok());
+            text.split(|c: char| !c.is_ascii_digit())
+                .next()?
+                .parse::<u32>()
+                .ok()
+                .filter(|_| !is_date)
         };
         let by_number = || {
             let (wanted, folder) = (number(name)?, path::parent(from));

@@ -28,15 +28,12 @@ impl Vault {
     ///
     /// Those of [`ask`](Self::ask).
     pub fn passages_about(&self, text: impl Into<Question>, limit: usize) -> Result<SearchResults> {
-        let (question, mut warnings) = (titled(&text.into()), unsearched::skipped(self.store()));
-        self.store().check(&question)?;
-        let ranking = Ranking::new(
-            self.store(),
-            &question,
-            &Shortlist::FOR_ANSWER,
-            &WEIGHTS.page,
-            &mut warnings,
-        )?;
+        let task = text.into();
+        let (store, question) = (&self.store_for(&task), titled(&task));
+        store.check(&question)?;
+        let mut warnings = unsearched::skipped(store);
+        let ranking =
+            Ranking::new(store, &question, &Shortlist::FOR_ANSWER, &WEIGHTS.page, &mut warnings)?;
         let mut found = Vec::new();
         for (lead, span, features) in candidates(&ranking, &WEIGHTS) {
             let probability = probability(features.dot(&WEIGHTS.bearing));

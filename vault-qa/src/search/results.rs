@@ -104,7 +104,8 @@ impl Vault {
     /// [`Error::EmptyQuestion`], [`Error::BadGlob`], or [`Error::File`] if a limit is passed.
     pub fn search(&self, search: impl Into<Search>) -> Result<SearchResults> {
         let Search { question, limit, path } = search.into();
-        let (store, mut warnings) = (self.store(), unsearched::skipped(self.store()));
+        let store = &self.store_for(&question);
+        let mut warnings = unsearched::skipped(store);
         store.check(&question)?;
         let only = path.as_deref().map(|glob| matching(glob, self.paths())).transpose()?;
         if let Some(glob) = path.filter(|_| only.iter().flatten().all(|is_in| !is_in)) {

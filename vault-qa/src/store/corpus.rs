@@ -28,7 +28,8 @@ impl Corpus for PageStore {
 
     fn chunks(&self, path: &str) -> Vec<Chunk> {
         let file = self.files().position(path);
-        let page = file.and_then(|file| self.read_page(file, &mut Vec::new()));
+        // A retriever keeps these by the page's version, so one question's view must not show in them.
+        let page = file.and_then(|file| self.parse_page(file, &mut Vec::new()));
         page.map_or_else(Vec::new, |page| chunks(&page))
     }
 }

@@ -227,6 +227,7 @@ fn an_include_shows_every_region_that_it_selects_and_no_other() {
         ("a.adoc", "include::b.adoc[tags=**;!one]", "Clay Slip"),
         ("a.adoc", "include::b.adoc[tags=*;!two]", "Glaze Ash"),
         ("a.adoc", "include::b.adoc[lines=1..2;8]", "Clay Slip"),
+        ("a.adoc", "include::b.adoc[lines=12;1..8;2..3]", "Clay Glaze Slip Ash"),
         ("a.md", "<!--@include: ./c.md{3,}-->", "Glaze Slip Ash"),
         ("a.md", "<!--@include: ./c.md{,3}-->", "Clay Glaze"),
         ("a.md", "<!--@include: ./c.md#two-->", "Slip"),
@@ -283,6 +284,19 @@ fn following_links_follows_an_include_within_the_budget() {
         inquiry.read_all().last().unwrap().path.clone()
     };
     assert_eq!([read_with(3), read_with(2)], ["wiki/part.md", "wiki/refunds.md"]);
+}
+
+#[test]
+fn an_endless_line_or_paragraph_is_read_to_its_end() {
+    for (path, start, piece) in [
+        ("a.md", "Old ", "- ~~a~~ "),
+        ("a.adoc", ":a: b\n\n", "{a}"),
+        ("a.md", "1. Vent the blue kiln.\n\n   ", "Wait. "),
+    ] {
+        let text = format!("{start}{}\n\nThe wheel is blue.", piece.repeat(20_000));
+        let passages = ask(&[(path, &text)], "How do I vent the kiln by the blue wheel?").passages;
+        assert!(passages.iter().any(|it| it.text.ends_with("The wheel is blue.")), "{piece}");
+    }
 }
 
 #[rustfmt::skip]

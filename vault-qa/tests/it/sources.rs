@@ -101,6 +101,15 @@ fn a_retired_page_gives_way_and_is_marked() {
 }
 
 #[test]
+fn the_year_of_a_deleted_decision_is_not_the_number_of_another() {
+    let files = [
+        ("adr/2025-01-10-kiln.md", "# Kiln\n\nThe kiln burns propane."),
+        ("adr/2026-02-03-queue.md", "---\nsupersedes: 2025-06-01-redis.md\n---\nUse Postgres."),
+    ];
+    assert_eq!(ask(&files, "What does the kiln burn?").passages[0].mark, None);
+}
+
+#[test]
 fn an_old_version_answers_only_when_it_is_named() {
     let files = [
         ("docs/limits.md", "# Limits\n\nThe upload limit is 50 MB."),
@@ -158,6 +167,13 @@ fn a_plain_folder_is_not_asked_for_the_files_of_a_vault() {
         Vec::from_iter(findings.unwrap().iter().map(|finding| finding.code))
     };
     assert_eq!((codes("a.md"), codes("wiki/hot.md")), (vec![], vec!["missing-file"; 2]));
+}
+
+#[test]
+fn an_excluded_file_of_the_vault_is_not_missing() {
+    let vault =
+        Vault::load(crate::support::studio(), &Options::new().exclude(["memory/"])).unwrap();
+    assert_eq!(vault.findings(jiff::Timestamp::UNIX_EPOCH).unwrap(), []);
 }
 
 #[test]

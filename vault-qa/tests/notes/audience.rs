@@ -1,8 +1,10 @@
 //! What an answer may not rest on: private pages, damaged lines, and its own write-back.
 
+use std::sync::Arc;
+
 use vault_qa::{
-    ChatPrompt, Error, Extractive, Inquiry, Insight, Judge, JudgeError, Leads, Options,
-    QuestionNotes, Status, Vault, Verdict,
+    ChatPrompt, Corpus, Error, Extractive, Hits, Inquiry, Insight, Judge, JudgeError, Leads,
+    Options, Question, QuestionNotes, Retriever, RetrieverError, Status, Vault, Verdict,
 };
 
 use crate::support::{
@@ -53,6 +55,41 @@ fn a_private_page_is_no_source_for_a_note_that_git_would_track() {
     }
     let refusal = private_project().refuse(Verdict::answered("19 hours.").cite(PRIVATE));
     assert!(refusal.contains("git ignores memory/wages.md"), "{refusal}");
+}
+
+#[test]
+fn a_search_for_a_file_that_git_would_track_finds_no_private_page() {
+    let vault = private_project().vault();
+    let asked = Question::new("How long does the kiln cool?");
+    for (question, is_found) in [(asked.clone(), true), (asked.for_file("docs/report.md"), false)] {
+        for found in [vault.search(question.clone()), vault.passages_about(question, 5)] {
+            let found = found.unwrap().to_string();
+            assert_eq!(found.contains("19 hours"), is_found, "{found}");
+        }
+    }
+}
+
+#[test]
+fn a_retriever_sees_the_same_pages_whoever_the_answer_is_for() {
+    #[derive(Debug)]
+    struct Whole;
+
+    impl Retriever for Whole {
+        fn retrieve(
+            &self,
+            _: &Question,
+            all: &dyn Corpus,
+            _: usize,
+        ) -> Result<Hits, RetrieverError> {
+            assert!(all.chunks(PRIVATE)[0].text.contains("19 hours"));
+            Ok(Hits::new("whole", [vault_qa::Hit::new(PRIVATE, 1.0)]))
+        }
+    }
+    let vault = Vault::load(private_project().files, &Options::new().retriever(Arc::new(Whole)));
+    let question = Question::new("How long does the kiln cool?").for_file(NOTE);
+    let answer = vault.unwrap().ask(question).unwrap();
+    assert_eq!(answer.ranked_by, ["words", "whole"]);
+    assert!(!format!("{answer:?}").contains("19 hours"), "{answer:?}");
 }
 
 #[test]

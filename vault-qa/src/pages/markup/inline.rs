@@ -35,7 +35,7 @@ pub(super) fn rewrite_markdown(text: &str, start: usize, out: &mut Output<'_>) {
         let end = at + open.len() + inner.len() + close.len();
         // A bare `-` would underline the line above it, and make a heading of that.
         let is_item = paragraph[..at].ends_with("- ")
-            && paragraph[end..].lines().next().is_none_or(str::is_empty);
+            && matches!(paragraph.as_bytes().get(end), None | Some(b'\r' | b'\n'));
         (is_struck && !inner.is_empty())
             .then(|| (at..end, if is_item { "<!---->" } else { "" }.into()))
     });
@@ -94,7 +94,8 @@ pub(super) fn rewrite_asciidoc(
         }
         if let Some(reference) = rest.strip_prefix('{') {
             let name = until(reference, "}")?;
-            let is_address = reference[name.len() + 1..].split(' ').next()?.contains('[');
+            let is_address =
+                until(&reference[name.len() + 1..], "[").is_some_and(|it| !it.contains(' '));
             let value = attributes.get(name).filter(|_| !is_address)?;
             return Some((at..at + name.len() + 2, value.clone().into()));
         }

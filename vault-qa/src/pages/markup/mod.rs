@@ -111,7 +111,15 @@ impl Document {
 
     /// Only these lines of the document, after `heading`. It stands where the fields would.
     pub(super) fn excerpt(&self, lines: &[RangeInclusive<usize>], heading: &str) -> Option<Self> {
-        let is_kept = |line: usize| lines.iter().any(|lines| lines.contains(&line));
+        // Sorted by start, each with the furthest end so far, since ranges may be many and overlap.
+        let mut ranges = Vec::from_iter(lines.iter().map(|it| (*it.start(), *it.end())));
+        ranges.sort_unstable();
+        (1..ranges.len()).for_each(|at| ranges[at].1 = ranges[at].1.max(ranges[at - 1].1));
+        let is_kept = |line: usize| {
+            ranges[..ranges.partition_point(|it| it.0 <= line)]
+                .last()
+                .is_some_and(|it| line <= it.1)
+        };
         let mut excerpt = self.clone();
         excerpt.pass(|text, start, out| {
             Lines::new(text, start).filter(|line| !is_kept(line.number)).for_each(|it| out.hide(it))
