@@ -4,6 +4,7 @@
 //! heading does. Under "Import from Evernote" many sentences say "import" and "Evernote", and the one
 //! that scores best is as likely a footnote as the answer. A fitted model weighs them all.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use orienteer_search::words::{self, Kind};
@@ -50,14 +51,11 @@ pub(crate) fn of(
     let mut anchors = Vec::from_iter(marked.chain(retrieved).chain([lead.best_sentence]));
     let floor = WORTH_READING * scores.iter().copied().fold(0.0, f32::max);
     anchors.retain(|&at| scores.get(at).is_some_and(|score| *score > floor));
+    // A table's header would be quoted with the first row, and not with the one that matches.
+    let above = BTreeSet::from_iter(anchors.iter().filter_map(|&at| all[at].parent()));
+    anchors.retain(|&at| all[at].form != Form::TableHead || !above.contains(&at));
     anchors.sort_unstable_by(|a, b| scores[*b].total_cmp(&scores[*a]).then(a.cmp(b)));
 
-    // The rows of tables in other markup are read as items.
-    let whole_item = anchors.first().copied().filter(|&best| {
-        let held = lead.coverage.held_by(|at| at == best);
-        let has_all = query.terms.iter().zip(held).all(|(it, held)| held > 0.0 || !it.is_topic());
-        all[best].block == Form::Item && query.expects != Expects::Steps && has_all
-    });
     let mut found: Vec<RangeInclusive<usize>> = Vec::new();
     for anchor in anchors {
         if found.len() < most && !found.iter().any(|unit| unit.contains(&anchor)) {
@@ -75,14 +73,9 @@ pub(crate) fn of(
         let Some(first) = texts.clone().next() else { continue };
         // A row that matches says more than the whole table.
         let is_row = |sentence: u32| all[sentence as usize].form == Form::TableRow;
-        if all[first].form == Form::TableHead
+        if matches!(all[first].form, Form::TableHead | Form::TableRow)
             && lead.coverage.marks.iter().any(|it| is_row(it.sentence))
         {
-            continue;
-        }
-        // So does an item that has the whole question, beside the list that leads up to it.
-        let is_list_to = |item| first < item && (first..item).all(|at| all[at].block == Form::Item);
-        if whole_item.is_some_and(is_list_to) {
             continue;
         }
         found.push(unit::opening(page, first, last_needed(lead, first), query.expects));

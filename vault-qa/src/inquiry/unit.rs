@@ -147,9 +147,9 @@ impl Unit<'_> {
         let depends_on_end = |at: usize| {
             std::iter::successors(Some(at), |&at| all[at].parent()).any(|above| above == end)
         };
-        let last = match next.block {
-            Form::Item if all[end].block != Form::Item => *list_of(page, end + 1).end(),
-            Form::Item | Form::TableHead => {
+        let last = match (all[end].block, next.block) {
+            (above, Form::Item) if above != Form::Item => *list_of(page, end + 1).end(),
+            (_, Form::Item | Form::TableHead) | (Form::Prose, Form::TableRow) => {
                 let is_same = |at: usize| all[at].parent() == Some(end + 1) || depends_on_end(at);
                 (end + 2..all.len()).take_while(|&at| is_same(at)).last().unwrap_or(end + 1)
             }

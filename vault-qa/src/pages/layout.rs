@@ -1,5 +1,6 @@
 //! A page as a list of sentences, each tied to its neighbours and to what introduces it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use plaintext::markdown::{self, BlockKind, Line, Lines};
@@ -77,18 +78,6 @@ impl Layout {
                 false => (Form::Field, TEXT, line.range()),
             }
         });
-        let blocks = markdown::blocks(document.body()).into_iter().map(|block| {
-            let (form, depth) = match block.kind {
-                BlockKind::Heading(level) => (Form::Heading, usize::from(level)),
-                BlockKind::Item(depth) => (Form::Item, TEXT + usize::from(depth)),
-                BlockKind::TableHead => (Form::TableHead, LEAF),
-                BlockKind::TableRow => (Form::TableRow, LEAF + 1),
-                BlockKind::Code | BlockKind::Html => (Form::Code, LEAF),
-                _ => (Form::Prose, TEXT),
-            };
-            (form, depth, start + block.range.start..start + block.range.end)
-        });
-
         let (mut layout, mut open) = (Self::default(), Vec::<Open>::new());
         let asides = &document.structure.asides;
         let is_unusable =
@@ -97,7 +86,7 @@ impl Layout {
             Lines::new(body, 0).take(document.structure.unusable.last().map_or(0, |it| *it));
         let unusable: Vec<_> = lines.filter(is_unusable).map(|line| line.range()).collect();
         let (mut line, mut counted) = (1, 0);
-        for (mut form, mut depth, range) in fields.chain(blocks) {
+        for (mut form, mut depth, range) in fields.chain(blocks(document)) {
             if !asides.is_empty() {
                 line += plaintext::line_of(&body[counted..], range.start - counted) - 1;
                 counted = range.start;
@@ -237,6 +226,54 @@ impl Layout {
         let after = self.headings.partition_point(|(at, _)| *at as usize <= sentence);
         self.headings[..after].last().map_or("", |(_, text)| text)
     }
+}
+
+/// A block's form, its depth and its text.
+type Block = (Form, usize, Range<usize>);
+
+/// The blocks after the fields, in order.
+fn blocks(document: &Document) -> Vec<Block> {
+    let (mut blocks, start) = (rows(document), document.fields_end);
+    let mut rest = Cow::from(document.body());
+    for (.., row) in &blocks {
+        rest.to_mut().replace_range(row.start - start..row.end - start, &"\n".repeat(row.len()));
+    }
+    let has_rows = !blocks.is_empty();
+    blocks.extend(markdown::blocks(&rest).into_iter().map(|block| {
+        let (form, depth) = match block.kind {
+            BlockKind::Heading(level) => (Form::Heading, usize::from(level)),
+            BlockKind::Item(depth) => (Form::Item, TEXT + usize::from(depth)),
+            BlockKind::TableHead => (Form::TableHead, LEAF),
+            BlockKind::TableRow => (Form::TableRow, LEAF + 1),
+            BlockKind::Code | BlockKind::Html => (Form::Code, LEAF),
+            _ => (Form::Prose, TEXT),
+        };
+        (form, depth, start + block.range.start..start + block.range.end)
+    }));
+    if has_rows {
+        blocks.sort_by_key(|block| block.2.start);
+        // A fence that was left open has the rows after it for code.
+        blocks.dedup_by(|next, last| next.2.start < last.2.end);
+    }
+    blocks
+}
+
+/// The rows of the tables that are not in Markdown.
+fn rows(document: &Document) -> Vec<Block> {
+    let (mut lines, mut rows) = (Lines::new(document.markdown(), document.fields_end), Vec::new());
+    for table in &document.structure.tables {
+        for (at, row) in table.rows.iter().enumerate() {
+            let (form, depth) = match (table.has_head, at) {
+                (true, 0) => (Form::TableHead, LEAF),
+                (true, _) => (Form::TableRow, LEAF + 1),
+                (false, _) => (Form::TableRow, LEAF),
+            };
+            let own = std::iter::from_fn(|| lines.next_if(|line| line.number <= *row.end()));
+            let own = own.filter(|line| row.contains(&line.number)).map(|line| line.range());
+            rows.extend(own.reduce(|a, b| a.start..b.end).map(|range| (form, depth, range)));
+        }
+    }
+    rows
 }
 
 impl Sentence {

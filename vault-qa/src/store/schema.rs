@@ -28,8 +28,8 @@ const SAMPLES: [(&str, &str); 4] = [
          TOKEN=blue-mug-7 глиняными κεραμικών والفخاريات बर्तनों 窯の温度",
     ),
     ("b.mdx", "import A from 'a'\n\n<Tab label=\"Glaze\">\nOrganization {1 + 1}\n</Tab>"),
-    ("c.rst", "Clay\n====\n\n.. note:: Wedge :ref:`it <there>`"),
-    ("d.adoc", "= Slip\n:toc:\n\nNOTE: Sieve link:e.html[it]"),
+    ("c.rst", "Clay\n====\n\n.. note:: Wedge :ref:`it <there>`\n\n== ==\nA  B\n== ==\n1  2\n== =="),
+    ("d.adoc", "= Slip\n:toc:\n\nNOTE: Sieve link:e.html[it]\n\n|===\n|A |B\n\n|1\n|2\n|==="),
 ];
 
 static SAMPLED: LazyLock<String> = LazyLock::new(|| {

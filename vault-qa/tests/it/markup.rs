@@ -139,6 +139,39 @@ fn asciidoc_has_headings_attributes_and_tables() {
 }
 
 #[test]
+fn a_row_is_quoted_with_the_names_of_its_columns_in_every_markup() {
+    for (path, table) in [
+        ("a.md", "|Glaze|Cone|\n|-|-|\n|Shino|9|\n|Tenmoku|10 \\| 11|\n|Ash|6|"),
+        (
+            "a.rst",
+            "======= ====\nGlaze   Cone\n======= ====\nShino   9\nTenmoku 10 |\n        11\nAsh     6\n======= ====",
+        ),
+        (
+            "a.rst",
+            ".. list-table::\n   :header-rows: 1\n\n   * - Glaze\n     - Cone\n   * - Shino\n     - 9\n   *\n     - Tenmoku\n     - 10 |\n\n       11\n   * - Ash\n     - 6",
+        ),
+        (
+            "a.adoc",
+            "|===\n|Glaze |Cone\n\n2+|Dark\n|Shino |9\n|xref:t.adoc[Tenmoku] |10 \\| 11\n// Tenmoku 12\n|Ash |6\n|===",
+        ),
+        (
+            "a.adoc",
+            "[%header,cols=\"2\"]\n|===\n|Glaze\n|Cone\n\n|Shino\n|9\n\n|Tenmoku\n\na|10 \\|\n11\n\n|Ash\n|6\n|===",
+        ),
+    ] {
+        let title = if path == "a.adoc" { "== Glaze cones" } else { "Glaze cones\n===========" };
+        let text = format!("{title}\n\n{table}\n\nThe wheel is blue.\n");
+        let row = "Glaze: Tenmoku; Cone: 10 | 11";
+        let answer = assert_quotes(path, &text, "Which cone is for the tenmoku glaze?", row);
+        assert!(answer.passages.iter().any(|it| it.text.contains("Cone")), "{answer:?}");
+        assert_quotes(path, &text, "Is the wheel blue?", "The wheel is blue.");
+    }
+    let grid = "These melt:\n\n+-----+---+\n| Ash | 6 |\n+-----+---+\n| Tin | 4 |\n+-----+---+\n";
+    assert_quotes("a.rst", grid, "tin", "Tin; 4");
+    assert_quotes("a.rst", grid, "What melts?", "These melt:\n- Ash; 6\n- Tin; 4");
+}
+
+#[test]
 fn frontmatter_values_are_facts() {
     for (fields, expected) in [
         ("---\ntags: [a]\nlead_time: 12 days\n---", "lead_time: 12 days"),
@@ -305,7 +338,7 @@ const PIECES: &[&str] = &[
     "a: b", "::", ":::", ":::tab é", "=== \"é\"", "!!! a ", "```", "`", "{note}", "{code}", "~~", "![[b]]", "![[b#^a]]",
     " ^a", "[!tip] ", "<A title=\"é\">", "</A>", "<", "{/*", "*/}", "import a from 'b.md'", ".. ", ".. a:: ", ":a: ",
     ":ref:`", "`_", "====", "== ==", "+-+", "|", "|===", "----", "////", ".a", "[a]", "xref:a[", "]", "{a}", "<<", ">>",
-    "include::b.md[]", "{% tab %}", "{{embed [[b]]}}", ">>> ", "\\",
+    "include::b.md[]", "\n\n.. list-table::\n\n * - ", "\n|===\n|", "{% tab %}", "{{embed [[b]]}}", ">>> ", "\\",
 ];
 
 proptest! {

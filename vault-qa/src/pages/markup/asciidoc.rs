@@ -129,49 +129,41 @@ fn part(settings: &str) -> Part {
     value("lines=").and_then(|lines| line_ranges(lines, "..")).or_else(tags).unwrap_or(Part::Whole)
 }
 
-/// Each row as a list item. Cells on lines of their own nest under the first.
+/// A row has as many cells as the table has columns, on however many lines.
 fn table<'a>(first: Line<'a>, style: &str, lines: &mut Lines<'a>, out: &mut Output<'_>) {
-    let cells = |line: Line<'a>| -> Option<Vec<&'a str>> {
-        // A cell may have a format before its bar, as in `a|` or `2+|`.
-        let (format, rest) = line.trimmed().split_once('|')?;
-        (format.len() <= 3 && !format.contains(' ')).then(|| rest.split('|').collect())
+    // A line's first cell may have a format before its bar, as in `a|` or `2+|`.
+    let format_of = |line: Line<'a>| {
+        let (format, _) = line.trimmed().split_once('|')?;
+        (format.len() <= 3 && !format.contains([' ', '\\'])).then_some(format)
     };
-    let is_row = |line: &Line<'_>| !line.text.starts_with("|===");
+    let width = |line: Line<'a>| {
+        let span = format_of(line).and_then(|it| it.split_once('+')?.0.parse::<usize>().ok());
+        let bars = line.text.matches('|').count() - line.text.matches("\\|").count();
+        bars + span.map_or(0, |span| span.saturating_sub(1))
+    };
     out.hide(first);
-    let top = lines.peek_text().and_then(cells).unwrap_or_default();
+    let top = lines.peek_text().map_or(0, width);
     let declared =
         plaintext::markdown::attribute(&style.replace(['[', ','], " "), "cols").map(|cols| {
             let count = cols.split_whitespace().count();
-            cols.split('*')
-                .next()
-                .and_then(|n| n.parse().ok())
-                .filter(|_| cols.contains('*'))
-                .unwrap_or(count)
+            let repeats = cols.split('*').next().and_then(|number| number.parse().ok());
+            repeats.unwrap_or(count)
         });
-    let columns = declared.unwrap_or(0).max(top.len()).max(1);
-    let is_set_off = lines.clone().nth(1).is_some_and(|line| line.is_blank());
-    let has_header = !style.contains("noheader") && (style.contains("header") || is_set_off);
-    let mut table = Table::default();
-    if let Some(header) =
-        lines.next_if(|line| has_header && top.len() == columns && is_row(line) && !line.is_blank())
-    {
-        table = Table::with_header(&top);
-        out.hide(header);
-    }
-    let (mut column, mut row) = (0, "");
-    while let Some(line) = lines.next_if(is_row) {
-        if let Some(cells) = cells(line) {
-            let words = table.cells(column, &cells);
-            let item = if column == 0 {
-                row = Some(cells[0].trim()).filter(|first| is_label(first)).unwrap_or("");
-                format!("- {words}")
-            } else {
-                // Quoted alone, the cell must still say which row it is of.
-                format!("   - {row}{}{words}", if row.is_empty() { "" } else { "; " })
-            };
-            out.text.replace(line.range(), &item);
-            column = (column + cells.len()) % columns;
+    let columns = declared.unwrap_or(0).max(top);
+    let is_set_off = top == columns && lines.clone().nth(1).is_some_and(|line| line.is_blank());
+    let has_head = !style.contains("noheader") && (style.contains("header") || is_set_off);
+    let (mut table, mut filled) = (Table::new(has_head), columns);
+    while let Some(line) = lines.next_if(|line| !line.text.starts_with("|===")) {
+        if line.text.starts_with("//") {
+            out.hide(line);
+            continue;
         }
+        let (format, width) = (format_of(line), width(line));
+        out.text.remove(line.start..format.map_or(line.start, |it| line.offset_of(it) + it.len()));
+        let starts_row = format.is_some() && filled.saturating_add(width) > columns;
+        filled = if starts_row { width } else { filled.saturating_add(width) };
+        table.add(line, starts_row);
     }
+    out.structure.tables.push(table);
     lines.next().into_iter().for_each(|last| out.hide(last));
 }

@@ -101,7 +101,7 @@ pub(super) fn rewrite_asciidoc(
         }
         let label = until(rest.strip_prefix('[')?, "]")?;
         let from = paragraph.floor_char_boundary(at.saturating_sub(LONGEST));
-        let word = paragraph[from..at].rsplit([' ', '\n', '(', '*', '"']).next()?;
+        let word = paragraph[from..at].rsplit([' ', '\n', '(', '*', '"', '|']).next()?;
         let name = MACROS.into_iter().find(|name| word.starts_with(name))?;
         let words = match (name, label.trim_end_matches('^')) {
             ("image:", _) => "",

@@ -43,6 +43,8 @@ pub(super) struct Structure {
     pub(super) asides: Vec<RangeInclusive<usize>>,
     /// In order.
     pub(super) includes: Vec<Include>,
+    /// In order.
+    pub(super) tables: Vec<table::Table>,
     /// The lines that may not be quoted, such as damaged ones, in order.
     pub(super) unusable: Vec<usize>,
 }

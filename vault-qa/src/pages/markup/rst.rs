@@ -5,7 +5,7 @@
 use plaintext::markdown::{Line, Lines};
 
 use super::directive::{self, Directive};
-use super::table::Table;
+use super::table::{Table, in_cell};
 use super::{FENCE, Output, is_label};
 
 pub(super) fn rewrite(text: &str, start: usize, out: &mut Output<'_>) {
@@ -62,7 +62,7 @@ impl<'a> Reader<'a, '_, '_> {
         } else if let Some(rest) =
             after_marker(text).filter(|_| starts_block || !self.items.is_empty())
         {
-            // A list-table's row starts `* -`. Its other cells then nest under the first.
+            // A row of a list-table with blocks in it starts `* -`. Its other cells nest under the first.
             let rest = after_marker(rest).unwrap_or(rest);
             let marker = if text.starts_with(|c: char| c == '#' || c.is_ascii_digit()) {
                 "1. "
@@ -156,27 +156,53 @@ impl<'a> Reader<'a, '_, '_> {
         let has_header = ahead.next().is_some_and(|rule| is_rule(&rule) && rule.text.contains('='))
             && ahead.next().is_some_and(|row| !row.is_blank());
         self.out.hide(first);
-        let mut table = Table::default();
-        if let Some(header) = self.lines.next_if(|_| has_header) {
-            table = Table::with_header(&cells(header));
-            self.out.hide(header);
-        }
-        let mut after_rule = true;
+        let (mut table, mut after_rule) = (Table::new(has_header), true);
         while let Some(line) =
             self.lines.next_if(|line| !line.is_blank() || !after_rule && !is_grid)
         {
-            let cells = cells(line);
             if is_rule(&line) || line.is_blank() {
                 self.out.hide(line);
-            } else if cells[0].trim().is_empty() || is_grid && !after_rule {
-                // The row goes on.
-                self.out.text.replace(line.range(), &Table::default().cells(0, &cells));
             } else {
-                self.out.text.replace(line.range(), &format!("- {}", table.cells(0, &cells)));
+                let mut cells = Vec::from_iter(cells(line).into_iter().map(in_cell));
+                let starts_row = after_rule || !is_grid && !cells[0].is_empty();
+                cells.retain(|cell| starts_row || !cell.is_empty());
+                let text = match starts_row {
+                    true => format!("| {}", cells.join(" | ")),
+                    false => cells.join("; "),
+                };
+                self.out.text.replace(line.range(), &text);
+                table.add(line, starts_row);
             }
             after_rule = is_rule(&line);
         }
+        self.out.structure.tables.push(table);
         true
+    }
+
+    /// The content of a `list-table`: a list of rows, each a list of cells. One with directives or
+    /// code in it stays a list.
+    fn list_table(&mut self, indent: usize, has_head: bool) {
+        let is_inside = |line: &Line<'_>| line.is_blank() || line.indent() > indent;
+        let opens_block = |line: Line<'_>| {
+            let text = line.trimmed().trim_start_matches(['*', '-', '+', ' ']);
+            text.starts_with(".. ") || text.ends_with("::")
+        };
+        let Some(first) = self.lines.peek_text() else { return };
+        if self.lines.clone().take_while(is_inside).any(opens_block) {
+            return;
+        }
+        let (mut table, mut cells_at) = (Table::new(has_head), None);
+        while let Some(line) = self.lines.next_if(is_inside) {
+            let row = after_bullet(line.trimmed()).filter(|_| line.indent() <= first.indent());
+            let text = row.unwrap_or(line.trimmed());
+            let column = line.offset_of(text) - line.start;
+            cells_at = cells_at.filter(|_| row.is_none());
+            let cell = after_bullet(text).filter(|_| column <= *cells_at.get_or_insert(column));
+            let bar = if cell.is_some() { "| " } else { "" };
+            self.out.text.replace(line.range(), &[bar, &in_cell(cell.unwrap_or(text))].concat());
+            table.add(line, row.is_some());
+        }
+        self.out.structure.tables.push(table);
     }
 
     /// A line that starts with `..`: a directive, footnote, link target or comment.
@@ -205,8 +231,12 @@ impl<'a> Reader<'a, '_, '_> {
             }
             _ => self.out.hide(line),
         }
-        options.into_iter().for_each(|option| self.out.hide(option));
+        options.iter().for_each(|option| self.out.hide(*option));
         match directive {
+            _ if named.is_some_and(|(name, _)| name.trim_end() == "list-table") => {
+                let mut fields = options.iter().filter_map(|line| directive::field(line.text));
+                self.list_table(indent, fields.any(|it| it.0 == "header-rows" && it.1 != "0"));
+            }
             Directive::Code => self.code(indent),
             Directive::Hidden => {
                 while let Some(line) =
@@ -253,6 +283,12 @@ fn adornment(line: Line<'_>) -> Option<char> {
     let text = line.text.trim_end();
     let mark = text.chars().next().filter(char::is_ascii_punctuation)?;
     (text.len() >= 2 && text != "::" && text.chars().all(|c| c == mark)).then_some(mark)
+}
+
+/// What follows a bullet, which may be nothing.
+fn after_bullet(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(['*', '-', '+'])?;
+    (rest.is_empty() || rest.starts_with(' ')).then(|| rest.trim_start())
 }
 
 /// What follows a list marker such as `*`, `#.` or `2)`.

@@ -1,26 +1,32 @@
-//! Rows of a table that Markdown cannot hold, as words: `Cone: 6; Heat: 1222`.
+//! Tables that Markdown cannot hold, since their rows may have several lines and stand apart.
 
-#[derive(Default)]
-pub(super) struct Table {
-    names: Vec<String>,
+use std::ops::RangeInclusive;
+
+use plaintext::markdown::Line;
+
+/// A pass writes a `|` before each cell, and notes here where the rows are.
+#[derive(Clone)]
+pub(in crate::pages) struct Table {
+    /// Whether the first row names the columns.
+    pub(in crate::pages) has_head: bool,
+    /// The lines of each row.
+    pub(in crate::pages) rows: Vec<RangeInclusive<usize>>,
 }
 
 impl Table {
-    pub(super) fn with_header(cells: &[&str]) -> Self {
-        const MAX_CHARS: usize = 40;
-        Self {
-            names: cells.iter().map(|cell| cell.trim().chars().take(MAX_CHARS).collect()).collect(),
-        }
+    pub(super) fn new(has_head: bool) -> Self {
+        Self { has_head, rows: Vec::new() }
     }
 
-    /// Cells from column `first` on, each after its column's name.
-    pub(super) fn cells(&self, first: usize, cells: &[&str]) -> String {
-        let named = |(cell, column): (&str, usize)| match self.names.get(column) {
-            Some(name) if !name.is_empty() => format!("{name}: {cell}"),
-            _ => cell.to_owned(),
-        };
-        let filled =
-            cells.iter().map(|cell| cell.trim()).zip(first..).filter(|(cell, _)| !cell.is_empty());
-        filled.map(named).collect::<Vec<_>>().join("; ")
+    /// Adds a line to a new row, or else to the last one, if there is any.
+    pub(super) fn add(&mut self, line: Line<'_>, starts_row: bool) {
+        let first =
+            if starts_row { Some(line.number) } else { self.rows.pop().map(|row| *row.start()) };
+        self.rows.extend(first.map(|first| first..=line.number));
     }
+}
+
+/// `text` as a part of one cell.
+pub(super) fn in_cell(text: &str) -> String {
+    text.trim().replace('|', "\\|")
 }
