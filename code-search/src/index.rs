@@ -30,8 +30,7 @@ impl CodeIndex {
     }
 
     /// For a caller that cannot wait: `None` unless all but a few files are indexed already, or there are
-    /// only a few. It has
-    /// no history.
+    /// only a few. It has no history.
     pub fn load_if_ready(source: impl Source + 'static, options: &Options) -> Result<Option<Self>> {
         let with_no_history = |files: Files| (History::none(files.len()), files);
         let options = &mut options.clone();

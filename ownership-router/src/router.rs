@@ -24,7 +24,7 @@ use crate::ranking::question::{self, Expansions};
 use crate::registry::contracts::Contracts;
 use crate::registry::current::About;
 use crate::registry::discovery::{self, Folder};
-use crate::registry::layout::{HISTORY, PROFILES, REGISTRY, STATE, SYNONYMS, upward};
+use crate::registry::layout::{HISTORY, PROFILES, REGISTRY, STATE, SYNONYMS};
 #[cfg(feature = "scan")]
 use crate::scan::current::Current;
 use crate::{
@@ -65,7 +65,7 @@ struct Snapshot {
 struct Registry {
     repos: Vec<Repo>,
     ids: OnceLock<HashMap<String, usize>>,
-    folders: OnceLock<HashMap<String, usize>>,
+
     declared: OnceLock<Declared>,
     keywords: OnceLock<Keywords>,
     contracts: OnceLock<Contracts>,
@@ -122,20 +122,6 @@ impl Router {
     /// The repo with this name, in any case.
     pub fn repo(&self, name: &str) -> Option<&Repo> {
         self.id(name).map(|id| &self.repos()[id])
-    }
-
-    /// The repo that holds `path`, which is relative to the root and need not exist.
-    pub fn repo_of(&self, path: &str) -> Option<&Repo> {
-        let folders = || {
-            self.repos()
-                .iter()
-                .enumerate()
-                .rev()
-                .filter_map(|(id, repo)| Some((repo.folder()?, id)))
-        };
-        let folders = self.0.registry.folders.get_or_init(|| folders().collect());
-        let path = plaintext::path::normalize(path).ok()?;
-        upward(&path).find_map(|folder| folders.get(folder)).map(|&id| &self.repos()[id])
     }
 
     /// Whether the workspace has a registry. Without one the repos were derived.

@@ -42,14 +42,10 @@ impl Change {
             Self::Since(revision) => all = edits(snapshot, Some(revision))?,
         }
         let scope = plaintext::walk::Scope::for_code(&*snapshot.source, &snapshot.options.read);
-        let is_deleted = |path| {
+        let is_deleted = |path: &str| {
             !snapshot.source.exists(path).unwrap_or(true) && scope.why_left_out(path).is_none()
         };
-        let mut kept = Vec::from_iter(
-            all.iter().map(|it| files.doc(&it.path).is_some() || is_deleted(&it.path)),
-        )
-        .into_iter();
-        all.retain(|_| kept.next().unwrap_or_default());
+        all.retain(|it| files.doc(&it.path).is_some() || is_deleted(&it.path));
         all.sort_by(|a, b| a.path.cmp(&b.path));
         all.dedup_by(|a, b| a.path == b.path);
         Ok(all)

@@ -48,8 +48,6 @@ pub struct FileEvidence {
     pub quote: f32,
     /// `1 / n` for the `n`th of our files in a stack trace.
     pub frame: f32,
-    /// The votes of the commits whose messages are most like the text.
-    pub votes: f32,
 }
 
 /// A term of the text.
@@ -62,8 +60,6 @@ pub struct TermEvidence {
     pub weight: f32,
     /// The same in the title, or 0.
     pub title_weight: f32,
-    /// Whether the author wrote it, and it says what the text is about.
-    pub is_topical: bool,
     /// Whether any file defines a name with it.
     pub is_in_symbols: bool,
     /// The files that hold it, in order.
@@ -90,10 +86,9 @@ impl Evidence {
                 identifiers,
                 quote,
                 frame,
-                votes,
                 ..
             } = clues.features(doc);
-            FileEvidence { text, text_title, path, defines_title, identifiers, quote, frame, votes }
+            FileEvidence { text, text_title, path, defines_title, identifiers, quote, frame }
         };
         let files = (0..snapshot.files.len() as u32).map(file).collect();
         let Clues { terms, words, exact, .. } = clues;
@@ -102,7 +97,6 @@ impl Evidence {
             weight: term.weights()[WHOLE],
             title_weight: term.weights()[TITLE],
             word: term.word,
-            is_topical: term.is_topical,
             is_in_symbols,
             postings,
         });

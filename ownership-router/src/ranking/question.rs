@@ -120,7 +120,7 @@ impl<'a> Question<'a> {
     }
 }
 
-pub(crate) fn is_word_for_repo(word: &str) -> bool {
+fn is_word_for_repo(word: &str) -> bool {
     matches!(
         word.strip_suffix('s').unwrap_or(word),
         "repo"

@@ -177,7 +177,7 @@ impl Routing {
 
 impl Candidate {
     /// Its strongest few pieces of evidence, in words.
-    pub fn reasons(&self) -> Vec<String> {
+    fn reasons(&self) -> Vec<String> {
         const SHOWN: usize = 4;
         let mut reasons: Vec<String> = Vec::new();
         for reason in self.evidence.iter().map(Evidence::to_string) {

@@ -33,7 +33,7 @@ pub struct SourceFile {
 pub enum Basis {
     /// The registry alone, as under [`Scoring::Points`](crate::Scoring::Points).
     Registry,
-    /// The registry, the profiles that a scan stored, and learned tickets.
+    /// The registry, the words of the repos' documents, and learned tickets.
     Profiles,
     /// Those, and the index of the repos' source.
     Source,

@@ -5,7 +5,7 @@ pub(crate) const CONFIG: &str = ".repo-orchestrator/config.json";
 pub(crate) const SYNONYMS: &str = ".repo-orchestrator/synonyms.json";
 /// What the last scan found and wrote.
 pub(crate) const STATE: &str = ".repo-orchestrator/scanned.json";
-/// The words of each repo's documents.
+/// The words of each clone's documents.
 pub(crate) const PROFILES: &str = ".repo-orchestrator/profiles.terms";
 /// The tickets that were learned. They may be confidential, so they are in the local folder.
 pub(crate) const TICKETS: &str = ".orienteer/routing/tickets.jsonl";
@@ -23,7 +23,7 @@ pub(crate) fn is_manifest(name: &str) -> bool {
 }
 
 /// Whether `file` is one of the team's notes. A repo at the root holds them, but they are not its
-/// source, and saving one must not make it stale.
+/// documents, and saving one must not change its entry.
 #[cfg(feature = "scan")]
 pub(crate) fn is_team_note(file: &str) -> bool {
     file.starts_with("knowledge/") && plaintext::path::is_note(file)

@@ -44,7 +44,7 @@ pub struct Repo {
     pub depends_on: Vec<String>,
     /// The repos that need it.
     pub provides_to: Vec<String>,
-    /// A hash of its files when they were indexed, or empty.
+    /// A hash of what the scan that last changed the entry found, or empty.
     pub fingerprint: String,
     /// When that was, as written, or empty.
     pub last_indexed: String,

@@ -27,7 +27,7 @@ pub(super) struct Plan<'a> {
     ours: &'a dyn Source,
     options: &'a Options,
     registry: Registry<'a>,
-    pub(super) folders: Vec<Folder>,
+    folders: Vec<Folder>,
     listings: Vec<Listing>,
     beside: Listing,
 }
@@ -60,14 +60,12 @@ impl<'a> Plan<'a> {
         Ok(Self { source, ours, options, registry, folders, listings, beside })
     }
 
-    /// Changes with every input but those that are read from `ours`.
+    /// Changes with every input but the options, and those that are read from `ours`.
     pub(super) fn key(&self) -> Digest {
         let repos = self.folders.iter().zip(&self.listings);
         let repos =
             Vec::from_iter(repos.map(|(repo, files)| (&repo.name, &repo.path, files.digest())));
-        let outside = lookup::outside_inputs(self.options);
-        let inputs = (repos, self.beside.digest(), self.registry.layout(), outside);
-        reuse::key(&inputs, self.options.limits())
+        reuse::key(&(repos, self.beside.digest(), self.registry.layout()), self.options.limits())
     }
 
     /// `now` dates the entries that change. Without a cache, the surveys are kept in `memory`.

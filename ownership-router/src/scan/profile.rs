@@ -131,7 +131,7 @@ fn add_paths(counter: &mut Counter, paths: &str) {
     let mut folders = foldhash::HashSet::default();
     for path in paths.lines() {
         counter.add(plaintext::path::stem(path), PASSING);
-        for folder in path.match_indices('/').map(|(end, _)| &path[..end]) {
+        for folder in plaintext::path::steps(plaintext::path::parent(path)) {
             if folders.insert(folder) {
                 counter.add(plaintext::path::file_name(folder), MENTION);
             }

@@ -29,7 +29,7 @@ pub struct ScannedRepo {
 pub enum RepoStatus {
     /// It is new.
     Added,
-    /// Its files changed, or those of a repo that it is linked to, or a person edited it.
+    /// A fact changed, in it or in a repo that it is linked to, or a person edited it.
     Updated,
     /// It stays as it is.
     Unchanged,

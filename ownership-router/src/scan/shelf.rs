@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use orienteer_search::index::{Reader, put_bytes};
 use plaintext::ProjectCache;
 
 /// Values by the repo's folder.
@@ -13,14 +14,8 @@ pub(crate) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 /// It is empty if the blob is missing, damaged or from another release.
 pub(crate) fn load(cache: Option<&ProjectCache>, name: &str) -> Shelf {
     let blob = cache.and_then(|cache| cache.get(name)).unwrap_or_default();
-    let mut rest = &blob[..];
-    let mut next = || {
-        let (length, after) = rest.split_first_chunk()?;
-        let (value, after) =
-            after.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
-        rest = after;
-        Some(value.to_vec())
-    };
+    let mut reader = Reader(&blob);
+    let mut next = || reader.bytes().map(<[u8]>::to_vec);
     if next().as_deref() != Some(RELEASE.as_bytes()) {
         return Shelf::new();
     }
@@ -30,8 +25,7 @@ pub(crate) fn load(cache: Option<&ProjectCache>, name: &str) -> Shelf {
 pub(crate) fn encode(shelf: &Shelf) -> Vec<u8> {
     let values = shelf.iter().flat_map(|(folder, value)| [folder.as_bytes(), value]);
     [RELEASE.as_bytes()].into_iter().chain(values).fold(Vec::new(), |mut blob, value| {
-        blob.extend((value.len() as u64).to_le_bytes());
-        blob.extend_from_slice(value);
+        put_bytes(&mut blob, value);
         blob
     })
 }

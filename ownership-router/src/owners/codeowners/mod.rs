@@ -22,7 +22,6 @@ use pattern::Pattern;
 /// A parsed CODEOWNERS file.
 #[derive(Clone, Debug)]
 pub struct CodeOwners {
-    dialect: Dialect,
     sections: Vec<Section>,
     rules: Vec<Rule>,
     /// Each rule under one name that a path must hold to match it, or under `""` if there is none.
@@ -122,7 +121,7 @@ impl CodeOwners {
                 }),
             }
         }
-        Self { dialect, sections, by_name: index_by_rarest_name(&rules), rules, warnings }
+        Self { sections, by_name: index_by_rarest_name(&rules), rules, warnings }
     }
 
     /// The owners of `path`, as written and without repeats.
@@ -170,11 +169,6 @@ impl CodeOwners {
     /// Every valid rule, in the file's order.
     pub fn rules(&self) -> &[Rule] {
         &self.rules
-    }
-
-    /// The rules that the file was read by.
-    pub fn dialect(&self) -> Dialect {
-        self.dialect
     }
 
     /// The lines, and parts of lines, that were skipped.

@@ -56,9 +56,7 @@ pub(crate) fn unregistered(
         None => None,
     }
     .map_or_else(|| discovery.folders(warnings), Ok)?;
-    let paths = discovery.known.iter();
-    let above = paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at]));
-    let above: HashSet<&str> = above.collect();
+    let above: HashSet<&str> = discovery.known.iter().flat_map(|dir| path::steps(dir)).collect();
     folders
         .retain(|folder| !discovery.known.contains(&folder.path) && !above.contains(&*folder.path));
     Ok(folders)
@@ -142,10 +140,7 @@ impl<'a> Discovery<'a> {
         let Some(mut paths) = self.search(|search| search.components(members, &top)) else {
             return Ok(self.single_package(top).map(|root| vec![root]));
         };
-        paths.retain(|dir| {
-            let mut above = dir.match_indices('/').map(|(at, _)| &dir[..at]);
-            !self.config.excludes(dir) && !above.any(|above| self.config.excludes(above))
-        });
+        paths.retain(|dir| !path::steps(dir).any(|step| self.config.excludes(step)));
         #[cfg(feature = "scan")]
         self.keep_in_scope(&mut paths, true);
         Ok(Some(self.named(paths)))

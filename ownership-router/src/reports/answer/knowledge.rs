@@ -1,7 +1,7 @@
 //! A repo's context file, summary and skill file, as lines that can be cited.
 
 use plaintext::markdown::{self, BlockKind};
-use plaintext::{FileError, Limits, Source, Text, Warning, json, path};
+use plaintext::{Limits, Source, Text, Warning, json, path};
 use serde_json::Value;
 
 use crate::registry::repo::BOOKKEEPING;
@@ -106,8 +106,9 @@ pub(super) fn summary(
     warnings: &mut Vec<Warning>,
 ) -> Option<Knowledge> {
     let file = read(source, file, limits, warnings)?;
-    let summary =
-        json::parse(&file, limits).map_err(|error| skip(file.path(), &error, warnings)).ok()?;
+    let summary = json::parse(&file, limits)
+        .map_err(|error| warnings.push(Warning::skipped(file.path(), &error)))
+        .ok()?;
     let mut walk = SummaryWalk {
         counter: LineCounter { text: file.as_str(), offset: 0, line: 1 },
         lines: Vec::new(),
@@ -172,9 +173,5 @@ fn read(
 ) -> Option<Text> {
     let read = path::normalize(&file.replace('\\', "/"))
         .and_then(|file| Text::read(source, &file, limits.note_bytes, warnings));
-    read.map_err(|error| skip(file, &error, warnings)).ok()?
-}
-
-fn skip(file: &str, error: &FileError, warnings: &mut Vec<Warning>) {
-    warnings.push(Warning::skipped(file, error));
+    read.map_err(|error| warnings.push(Warning::skipped(file, &error))).ok()?
 }

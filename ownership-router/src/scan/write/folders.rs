@@ -55,15 +55,14 @@ impl Registry<'_> {
         let absent = self.repos.iter().map(|repo| &repo.name).filter(|name| self.absent.has(name));
         let names = folders.iter().map(|folder| &folder.name).chain(absent);
         let names: HashSet<_> = names.map(|name| words::fold(name).into_owned()).collect();
-        let holders = |path: &'_ str| {
-            let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-            ends.map(|end| path[..end].to_owned()).collect::<Vec<_>>()
-        };
-        let taken: HashSet<_> = folders.iter().flat_map(|folder| holders(&folder.path)).collect();
+        let taken: HashSet<_> = folders
+            .iter()
+            .flat_map(|folder| path::steps(&folder.path).chain([&*folder.path]))
+            .collect();
         let spelling: HashMap<_, _> =
             self.repos.iter().map(|r| (words::fold(&r.name), &r.name)).collect();
         let mut new = discovered;
-        new.retain(|folder| !taken.contains(&folder.path));
+        new.retain(|folder| !taken.contains(&*folder.path));
         let mut used: HashSet<_> = new.iter().map(|folder| folder.name.clone()).collect();
         for mut folder in new {
             // A name that we made up can as well be another.

@@ -107,7 +107,6 @@ fn files_lead_to_the_repos_that_rely_on_them() {
             "services/kiln/app.js:2: emits `pot.fired`, consumed by till",
         ]
     );
-    assert_eq!(router.repo_of("services/till/new/a.js").unwrap().name, "till");
     assert_eq!(router.owners_of(["services/kiln/air/new.js"]).unwrap()[0].owners, ["@safety"]);
 }
 
