@@ -45,7 +45,6 @@ impl LazyCode {
         let of_code = options.git.iter().cloned().fold(of_code, code_search::Options::git);
         let index = match (&state.index, options.source) {
             (Some(index), _) if state.is_fresh => Ok(Some(index.clone())),
-            _ if cfg!(not(feature = "source")) => Ok(None),
             (_, SourceEvidence::Off) => Ok(None),
             (_, SourceEvidence::IfIndexed) => CodeIndex::load_if_ready(source.clone(), &of_code),
             (Some(earlier), SourceEvidence::On) => earlier.refresh().map(Some),
