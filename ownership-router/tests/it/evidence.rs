@@ -148,3 +148,24 @@ fn a_frame_finds_the_file_that_declares_its_package_in_any_folder() {
         assert_eq!(framed.map(|file| &*file.path).collect::<String>(), expected, "{frame}");
     }
 }
+
+#[test]
+fn a_registry_without_repos_still_names_files() {
+    let files = crate::support::workspace(json!([])).with("kiln/a.py", "def open_damper(): pass");
+    let routing = route(&files, "open_damper hangs");
+    assert_eq!((routing.verdict, &*routing.files[0].path), (Verdict::None, "kiln/a.py"));
+}
+
+#[test]
+fn a_teams_synonym_reaches_the_source_even_if_it_is_built_in() {
+    let files = Memory::new()
+        .with("kiln/a.py", "def websocket(): pass")
+        .with("till/b.py", "def charge(): pass");
+    let has_source = |options: Options| {
+        let router = ownership_router::Router::load(files.clone(), &options).unwrap();
+        let routing = router.route("ws in the kiln service", Scoring::Evidence).unwrap();
+        routing.files.iter().any(|file| file.why.contains("websocket"))
+    };
+    assert!(!has_source(Options::new()));
+    assert!(has_source(Options::new().synonym_group(["ws", "websocket"])));
+}

@@ -99,9 +99,9 @@ impl Code {
         };
         let mut bests = vec![row(&FileEvidence::default()); self.files_by_repo.len()];
         for (file, repo) in found.files.iter().zip(&self.repo_of) {
-            let cells = repo.iter().flat_map(|_| row(file));
-            let best = &mut bests[repo.unwrap_or_default() as usize];
-            best.iter_mut().zip(cells).for_each(|(best, (_, value))| best.1 = best.1.max(value));
+            let Some(repo) = repo else { continue };
+            let cells = bests[*repo as usize].iter_mut().zip(row(file));
+            cells.for_each(|(best, (_, value))| best.1 = best.1.max(value));
         }
         for (best, repo) in bests.into_iter().zip(0..) {
             best.into_iter()
