@@ -76,8 +76,14 @@ impl ExportFormat {
             return Err(Error::invalid(name, reason));
         }
         let file = Text::decode(name, bytes, &mut export.warnings)?;
-        file.refuse_conflict_markers()?;
-        let Some(rows) = self.rows(&file, &mut export)? else {
+        let rows = self.rows(&file, &mut export);
+        // An issue may quote a conflict. In a real one, the markers are rows of their own.
+        let is_marker =
+            |row: &Row| row.first().is_some_and(|(_, cell)| cell.starts_with(">>>>>>>"));
+        if !matches!(&rows, Ok(Some(rows)) if !rows.iter().any(is_marker)) {
+            file.refuse_conflict_markers()?;
+        }
+        let Some(rows) = rows? else {
             let (mut tickets, faults) = Ticket::parse_lines(&file)?;
             for Ticket { owner, .. } in &mut tickets {
                 *owner = self.labels.get(&*words::fold(owner)).unwrap_or(owner).clone();
@@ -145,8 +151,10 @@ impl ExportFormat {
         );
         if !text.starts_with(['[', '{']) {
             let rows = csv_rows(file, self.text_columns.first().map(String::as_str), export);
-            let is_table =
-                |row: &Row| row.len() > 1 && !text.lines().any(|line| line.starts_with("{\""));
+            // JSON that an issue quotes has its quotes doubled, and so is no JSON.
+            let is_json =
+                |line: &str| line.starts_with("{\"") && serde_json::from_str::<Value>(line).is_ok();
+            let is_table = |row: &Row| row.len() > 1 && !text.lines().any(is_json);
             return Ok(rows
                 .first()
                 .is_none_or(is_table)

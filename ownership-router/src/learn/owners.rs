@@ -7,7 +7,7 @@ use plaintext::path;
 use crate::Repo;
 use crate::registry::discovery;
 
-/// The repo of each name, folder and team. A team with several has none.
+/// The repo of each name, folder and team. A team or a folder's name that several share has none.
 pub(super) struct OwnerNames<'a>(HashMap<String, Option<&'a str>>);
 
 impl<'a> OwnerNames<'a> {
@@ -19,12 +19,16 @@ impl<'a> OwnerNames<'a> {
                 entry.and_modify(|one| *one = None).or_insert(Some(&*repo.name));
             }
         }
+        let mut folders = HashMap::default();
         for repo in repos {
             let folder = words::fold(&repo.folder().unwrap_or_default()).into_owned();
-            owners.extend(
-                [path::file_name(&folder), &folder].map(|key| (key.to_owned(), Some(&*repo.name))),
-            );
+            let entry = folders.entry(path::file_name(&folder).to_owned());
+            entry.and_modify(|one| *one = None).or_insert(Some(&*repo.name));
         }
+        owners.extend(folders);
+        owners.extend(repos.iter().filter_map(|repo| {
+            Some((words::fold(&repo.folder()?).into_owned(), Some(&*repo.name)))
+        }));
         owners.extend(
             repos.iter().map(|repo| (words::fold(&repo.name).into_owned(), Some(&*repo.name))),
         );

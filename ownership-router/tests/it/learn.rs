@@ -204,3 +204,26 @@ fn the_first_releases_tickets_still_count() {
     let routing = load(&files).route_default(ticket["text"].as_str().unwrap()).unwrap();
     assert_eq!(names(&routing), [ticket["owner"].as_str().unwrap()]);
 }
+
+#[test]
+fn an_issue_may_quote_json_or_a_conflict() {
+    let conflict = "<<<<<<< a\nHot,kilns\n=======\nCold,kilns\n>>>>>>> b";
+    for quoted in [r#"{"error": "hot"}"#, "{", conflict] {
+        let text = format!("It says:\n{quoted}");
+        let csv = format!("Summary,Components\n\"{}\",kilns\n", text.replace('"', "\"\""));
+        assert_eq!(read(&csv, &ExportFormat::new()).unwrap().tickets, [Ticket::new(text, "kilns")]);
+    }
+    let error =
+        read(&format!("Summary,Components\n{conflict}\n"), &ExportFormat::new()).unwrap_err();
+    assert!(error.to_string().contains("conflict"), "{error}");
+}
+
+#[test]
+fn a_folders_name_that_two_repos_share_is_no_owner() {
+    let files = workspace(json!([
+        {"name": "apps-api", "path": "./apps/api"},
+        {"name": "services-api", "path": "./services/api"},
+    ]));
+    let learning = learn(&files, &[("Too hot", "api"), ("Too cold", "apps/api")]);
+    assert_eq!((learning.learned, learning.skipped), (1, 1));
+}
