@@ -24,6 +24,8 @@ pub(crate) struct Lookup<'a> {
     /// Whether each folder has `.git`.
     clones: HashMap<String, bool>,
     catalogs: HashMap<String, Option<Rc<Catalog>>>,
+    /// The catalog files that must not count.
+    pub(crate) hides: &'a dyn Fn(&str) -> bool,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -41,7 +43,7 @@ pub(crate) struct Catalog {
 impl<'a> Lookup<'a> {
     pub(crate) fn new(source: &'a dyn Source, options: &'a Options) -> Self {
         let (codeowners, clones, catalogs, warnings) = Default::default();
-        Self { source, options, codeowners, clones, catalogs, warnings }
+        Self { source, options, codeowners, clones, catalogs, hides: &|_| false, warnings }
     }
 
     /// The lines that decide `path`, which ends with `/` if it is a folder.
@@ -115,7 +117,9 @@ impl<'a> Lookup<'a> {
                     text.map(|text| catalog::load(source, &text, limits, warnings)).transpose()
                 });
             let entities = entities.map_err(|e| warnings.push(Warning::skipped(&file, &e)));
-            Some(Rc::new(Catalog::new(dir, entities.ok()??)))
+            let mut entities = entities.ok()??;
+            entities.retain(|entity| !(self.hides)(&entity.file));
+            Some(Rc::new(Catalog::new(dir, entities)))
         });
         self.catalogs.insert(dir.to_owned(), catalog.clone());
         catalog

@@ -4,18 +4,18 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use plaintext::{FileError, Source, Warning, credentials, one_line};
+use plaintext::{FileError, Warning, credentials, one_line};
 
 use super::endpoint;
 use super::facts::{Declared, Facts, README, Withheld};
 use super::keywords::{self, Weight};
 use super::links::{self, Dependencies};
 use super::read::catalog;
+use crate::Repo;
 use crate::owners::catalog::split_reference;
 use crate::owners::lookup::Lookup;
 use crate::registry::discovery::Folder;
 use crate::registry::repo::MAX_DECLARED;
-use crate::{Options, Repo};
 
 const LONGEST_PURPOSE: usize = 600;
 
@@ -50,15 +50,13 @@ impl Finding {
 }
 
 pub(super) fn join(
-    source: &dyn Source,
-    options: &Options,
+    mut lookup: Lookup<'_>,
     folders: &[Folder],
     mut facts: Vec<Facts>,
     root: &Facts,
     earlier: &[Earlier],
     warnings: &mut Vec<Warning>,
 ) -> Vec<Finding> {
-    let mut lookup = Lookup::new(source, options);
     if let Some(shared) = lookup.catalog_in("") {
         for (folder, facts) in folders.iter().zip(&mut facts) {
             let Some(entity) = shared.about(&folder.name, &folder.path) else { continue };

@@ -1,5 +1,7 @@
 //! The steps of a scan, in order.
 
+use std::cell::RefCell;
+
 use foldhash::HashSet;
 use jiff::Timestamp;
 use plaintext::{Changes, FileError, Source, Warning, walk};
@@ -12,9 +14,10 @@ use super::reuse::{self, Digest};
 use super::shelf::{self, Shelf};
 use super::survey::{self, Load, Survey};
 use super::write::Registry;
-use crate::owners::lookup;
+use crate::owners::lookup::{self, Lookup};
 use crate::ranking::evidence::table::Table;
 use crate::registry::discovery::Folder;
+use crate::registry::layout::upward;
 use crate::{Options, Result};
 
 /// The name in the cache of each repo's survey.
@@ -84,7 +87,16 @@ impl<'a> Plan<'a> {
         let Self { source, ours, options, mut registry, folders, beside, .. } = self;
         let root = survey::beside_the_repos(ours, beside, options.limits(), warnings);
         let earlier: Vec<_> = folders.iter().map(|repo| registry.earlier(&repo.name)).collect();
-        let findings = findings::join(ours, options, &folders, facts, &root, &earlier, warnings);
+        // What the catalog says is committed, so an ignored or excluded file must not speak.
+        let scope = RefCell::new(walk::Scope::new(source, &options.read));
+        let paths: HashSet<&str> = folders.iter().map(|repo| &*repo.path).collect();
+        let hides = |file: &str| {
+            let repo = upward(file).find(|dir| paths.contains(dir)).unwrap_or_default();
+            scope.borrow_mut().hides(file, repo).is_some()
+        };
+        let mut lookup = Lookup::new(ours, options);
+        lookup.hides = &hides;
+        let findings = findings::join(lookup, &folders, facts, &root, &earlier, warnings);
         let mut findings: Vec<_> = findings.into_iter().zip(profiles).collect();
         for (finding, profile) in &mut findings {
             let is_clone = !finding.folder.is_empty() && lookup::is_clone(source, &finding.folder);

@@ -89,3 +89,26 @@ fn exclude_leaves_out_repos_and_files_and_include_narrows_the_documents() {
     let report = ownership_router::Router::load(files, &options).unwrap().check(now()).unwrap();
     assert!(report.is_healthy(), "{report}");
 }
+
+#[test]
+fn an_ignored_catalog_file_reaches_no_committed_file() {
+    let entity =
+        "kind: Component\nmetadata: {name: kiln, description: Porcelain}\nspec: {owner: porcelain}";
+    for path in ["catalog-info.yaml", "kiln/catalog-info.yaml", "kiln/local.yaml"] {
+        for is_ignored in [false, true] {
+            let files = files(&[
+                (".gitignore", &if is_ignored { format!("/{path}") } else { String::new() }),
+                (
+                    "catalog-info.yaml",
+                    "kind: Location\nspec: {target: kiln/*.yaml, presence: optional}",
+                ),
+                (path, entity),
+                ("kiln/a.js", ""),
+                ("till/a.js", ""),
+            ]);
+            scan(&files);
+            let context = text(&files, ".repo-orchestrator/context/kiln.md").to_lowercase();
+            assert_eq!(context.contains("porcelain"), !is_ignored, "{path}: {context}");
+        }
+    }
+}
