@@ -9,7 +9,7 @@ use plaintext::one_line;
 use serde::Serialize;
 
 use crate::Result;
-use crate::code::Code;
+use crate::code::{Code, identifiers};
 use crate::files::Files;
 use crate::files::fields::{self, TEXT};
 use crate::outline::guess::{self, is_in_identifier};
@@ -49,7 +49,9 @@ pub(super) struct Opened {
 /// The files of code that may hold `name`, in order.
 pub(super) fn holders(files: &Files, name: &str) -> Result<Vec<u32>, Damaged> {
     let mut first = None;
-    Analyzer::Code.each_word(name, |word, _, _| {
+    // The index has `load-config` as two identifiers.
+    let longest = identifiers(name).max_by_key(|it| it.len()).unwrap_or_default();
+    Analyzer::Code.each_word(longest, |word, _, _| {
         first.get_or_insert_with(|| Analyzer::Code.stem(word).into_owned());
     });
     let mut docs = match first {

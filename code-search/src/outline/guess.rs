@@ -2,8 +2,6 @@
 //!
 //! It is some fifty times quicker than parsing, so the index and the ranking of files rest on it.
 
-use std::ops::Range;
-
 use orienteer_search::kinds::{self, FileKind, Language};
 use orienteer_search::words;
 
@@ -14,21 +12,50 @@ use crate::code::Code;
 const LONGEST_LINE: usize = 400;
 
 pub(super) fn outline(path: &str, code: &Code) -> Outline {
-    let mut inert = Vec::new();
+    let (language, mut inert) = (Language::of(path), Vec::new());
     for line in code.lines().map(str::trim) {
-        if is_comment(line) {
-            inert.push(code.range_of(line));
-            continue;
-        }
-        let strings = Vec::from_iter(literals(line).map(|literal| code.range_of(literal)));
-        let Range { start, end } = code.range_of(line);
-        let marks = [" // ", " # ", " -- "].into_iter().flat_map(|mark| line.match_indices(mark));
-        let outside = |at: &usize| !strings.iter().any(|string| string.contains(at));
-        let comment = marks.map(|(at, _)| start + at).take(8).filter(outside).min();
-        inert.extend(strings.into_iter().filter(|string| string.start < comment.unwrap_or(end)));
-        inert.extend(comment.map(|comment| comment..end));
+        each_inert(line, language, |part| inert.push(code.range_of(part)));
     }
     Outline { definitions: definitions(path, code), inert }
+}
+
+/// The strings and the comment of a trimmed line. In doubt it is code, as a lost use costs more.
+fn each_inert<'a>(line: &'a str, language: Option<Language>, mut visit: impl FnMut(&'a str)) {
+    if is_comment(line) {
+        return visit(line);
+    }
+    let (bytes, mut at) = (line.as_bytes(), 0);
+    while at < bytes.len() {
+        match &bytes[at..] {
+            // A division, and a lifetime.
+            [b' ', b'/', b'/', ..] if language == Some(Language::Python) => {}
+            [b'\'', next, after, ..]
+                if language == Some(Language::Rust) && *next != b'\\' && *after != b'\'' => {}
+            [b' ', b'/', b'/', b' ', ..]
+            | [b' ', b'-', b'-', b' ', ..]
+            | [b' ', b'#', b' ', ..] => {
+                return visit(&line[at..]);
+            }
+            [quote @ (b'"' | b'\'' | b'`'), rest @ ..] => {
+                let mut is_escaped = false;
+                let Some(len) = rest.iter().position(|byte| {
+                    let closes = byte == quote && !is_escaped;
+                    is_escaped = *byte == b'\\' && !is_escaped;
+                    closes
+                }) else {
+                    return;
+                };
+                let text = &line[at + 1..][..len];
+                // Code may be put into a string.
+                if !text.contains(['$', '{']) && !text.contains("\\(") {
+                    visit(text);
+                }
+                at += len + 1;
+            }
+            _ => {}
+        }
+        at += 1;
+    }
 }
 
 /// None for prose and data.

@@ -74,3 +74,26 @@ fn a_map_has_the_most_used_first_and_fits_its_tokens() {
     assert!(map.omitted > 0 && TokenCounter::default().count(&map.to_string()) <= 150);
     assert!(matches!(index.outline("src/none.py", 150), Err(Error::NotInScope { .. })));
 }
+
+#[test]
+fn what_only_looks_like_a_string_or_a_comment_hides_no_use() {
+    for (path, line) in [
+        ("a.kt", r#"log("due ${fire()}")"#),
+        ("a.swift", r#"log("due \(fire())")"#),
+        ("a.sh", r#"echo "$(fire)""#),
+        ("a.kt", r#"log("5\" disk", fire())"#),
+        ("a.rs", "fn f<'a>(x: &'a str, y: &'a str) { fire() }"),
+        ("a.py", "x = 7 // fire()"),
+    ] {
+        let found = index(&[(path, line)]).refs("fire").unwrap();
+        assert_eq!(uses(&found), [format!("{path}:1")], "{line}");
+    }
+    let inert = index(&[("a.kt", "log(\"a \\\" fire\")\nlog('\"') // fire\n")]);
+    assert_eq!(uses(&inert.refs("fire").unwrap()), [""; 0]);
+}
+
+#[test]
+fn a_name_may_have_hyphens() {
+    let index = index(&[("a.sh", "load-config prod\nload config\n")]);
+    assert_eq!(uses(&index.refs("load-config").unwrap()), ["a.sh:1"]);
+}
