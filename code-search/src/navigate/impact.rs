@@ -167,8 +167,12 @@ fn touched(snapshot: &Snapshot, patches: &[FilePatch], opened: &[Opened]) -> Vec
         };
         let file = opened.iter().find(|file| snapshot.files.path(file.doc) == patch.path);
         let removed = Code::new(patch.removed.clone());
-        let is_gone = |it: &&Definition| match file {
-            Some(file) => file.definitions(it.name(&removed)).next().is_none(),
+        let kept = file.map(|Opened { code, outline, .. }| {
+            let all = outline.definitions.iter().filter(|it| it.kind != Kind::Impl);
+            all.map(|it| it.name(code)).collect::<HashSet<_>>()
+        });
+        let is_gone = |it: &&Definition| match &kept {
+            Some(kept) => !kept.contains(it.name(&removed)),
             None => snapshot.files.doc(&patch.path).is_none(),
         };
         guess::definitions(&patch.path, &removed)
@@ -178,11 +182,8 @@ fn touched(snapshot: &Snapshot, patches: &[FilePatch], opened: &[Opened]) -> Vec
         let Some(Opened { code, outline, .. }) = file else { continue };
         let lines = patch.new.iter().flat_map(|lines| lines.start..lines.end.min(code.len()));
         // A change in a closure is a change of the function that holds it.
-        let holder = |line: usize| {
-            let started = outline.definitions.partition_point(|it| it.lines.start <= line);
-            let mut earlier = outline.definitions[..started].iter().rev();
-            earlier.find(|it| it.lines.contains(&line) && (it.depth == 0 || !it.owner.is_empty()))
-        };
+        let holder =
+            |line| outline.all_around(line).find(|it| it.depth == 0 || !it.owner.is_empty());
         let whole = outline.definitions.iter().filter(|_| patch.new.is_empty());
         let changed = lines
             .filter(|line| !code.line(*line).trim().is_empty())

@@ -68,7 +68,10 @@ pub(crate) fn refs(snapshot: &Snapshot, asked: &str) -> Result<References> {
     );
 
     let mut found = References { name: asked.to_owned(), ..References::default() };
-    found.definitions.extend(wanted.iter().map(|(file, it)| file.reference(files, it.name.start)));
+    found.definitions.extend(wanted.iter().map(|(file, it)| Reference {
+        symbol: Some(it.symbol(&file.code)),
+        ..file.reference(files, it.name.start)
+    }));
     for file in &opened {
         let is_home = wanted.iter().any(|(home, _)| home.doc == file.doc);
         let sees_module =

@@ -169,8 +169,7 @@ impl Opened {
 
     pub(super) fn reference(&self, files: &Files, at: usize) -> Reference {
         let line = self.code.line_at(at);
-        let defined = self.outline.definitions.iter().find(|it| it.name.start == at);
-        let symbol = defined.or_else(|| self.outline.around(line)).map(|it| it.symbol(&self.code));
+        let symbol = self.outline.around(line).map(|it| it.symbol(&self.code));
         let (path, text) =
             (files.path(self.doc).to_owned(), self.code.shown(line).trim().to_owned());
         Reference { path, line: line + 1, symbol, text }

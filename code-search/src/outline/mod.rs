@@ -122,8 +122,17 @@ impl Outline {
 
     /// The innermost definition that holds a line.
     pub(crate) fn around(&self, line: usize) -> Option<&Definition> {
+        self.all_around(line).next()
+    }
+
+    /// The definitions that hold a line, innermost first.
+    pub(crate) fn all_around(&self, line: usize) -> impl Iterator<Item = &Definition> {
         let started = self.definitions.partition_point(|it| it.lines.start <= line);
-        self.definitions[..started].iter().rev().find(|it| it.lines.contains(&line))
+        // One at the top starts after all earlier ones have ended.
+        let (earlier, mut is_past_top) = (self.definitions[..started].iter().rev(), false);
+        let near =
+            earlier.take_while(move |it| !std::mem::replace(&mut is_past_top, it.depth == 0));
+        near.filter(move |it| it.lines.contains(&line))
     }
 
     /// Whether a definition is a test that lives beside the code, as in Rust.

@@ -97,3 +97,12 @@ fn a_name_may_have_hyphens() {
     let index = index(&[("a.sh", "load-config prod\nload config\n")]);
     assert_eq!(uses(&index.refs("load-config").unwrap()), ["a.sh:1"]);
 }
+
+#[test]
+fn a_use_has_the_definition_around_it_and_not_the_one_before() {
+    let text =
+        "class A:\n    def f(self):\n        fire()\n    fire()\nfire()\ndef fire():\n    pass\n";
+    let found = index(&[("a.py", text)]).refs("fire").unwrap();
+    let symbols = found.uses.iter().chain(&found.definitions).map(|it| it.symbol.as_deref());
+    assert_eq!(Vec::from_iter(symbols), [Some("A.f"), Some("A"), None, Some("fire")]);
+}
