@@ -62,17 +62,21 @@ fn edits(snapshot: &Snapshot, since: Option<&str>) -> Result<Vec<FilePatch>> {
         return Err(Error::Git { cause: "it may not be run here".to_owned() });
     };
     let folders = repositories(&*snapshot.source, &snapshot.files.paths);
-    let mut results = Vec::new();
-    for folder in folders {
-        let mut files = edits_in(git, &root.join(folder), since);
-        files.iter_mut().flatten().for_each(|file| file.path = path::join(folder, &file.path));
-        results.push(files);
+    let (mut all, mut causes) = (Vec::new(), Vec::new());
+    for folder in &folders {
+        let location = root.join(folder);
+        let files = edits_in(git, &location, since).unwrap_or_else(|cause| {
+            causes.push(cause);
+            // A clone that lacks the revision still has its uncommitted change.
+            since.and_then(|_| edits_in(git, &location, None).ok()).unwrap_or_default()
+        });
+        all.extend(
+            files.into_iter().map(|it| FilePatch { path: path::join(folder, &it.path), ..it }),
+        );
     }
-    match &results[..] {
-        [Err(cause), rest @ ..] if rest.iter().all(Result::is_err) => {
-            Err(Error::Git { cause: cause.clone() })
-        }
-        _ => Ok(results.into_iter().flatten().flatten().collect()),
+    match causes.len() == folders.len() {
+        true => Err(Error::Git { cause: causes.swap_remove(0) }),
+        false => Ok(all),
     }
 }
 

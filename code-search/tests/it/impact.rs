@@ -85,3 +85,15 @@ fn a_path_counts_whole_and_a_bad_one_is_an_error() {
     }
     assert!(matches!(index(&[]).impact(&Change::Uncommitted, 5), Err(Error::Git { .. })));
 }
+
+#[test]
+fn a_clone_that_lacks_the_revision_still_has_its_edits() {
+    let repo = library();
+    repo.write("tools/stamp.py", "x = 1\n");
+    repo.git("-C tools init -q -b trunk");
+    repo.git("-C tools add -A");
+    repo.git("-C tools commit -q -m Start");
+    repo.write("desk.py", "x = 2\n");
+    let impact = repo.index().impact(&Change::Since("trunk".into()), 5).unwrap();
+    assert_eq!(impact.changed, ["desk.py"]);
+}
