@@ -96,7 +96,9 @@ fn edits_in(
     let which = if base.is_some() { "--others" } else { "--cached" };
     let new =
         text(git.output(folder, &["ls-files", "-z", "--others", which, "--exclude-standard"])?);
-    let mut files = Vec::from_iter(new.split_terminator('\0').map(whole));
+    // Git lists a clone inside this repository as a folder. It has a change of its own.
+    let new = new.split_terminator('\0').filter(|path| !path.ends_with('/'));
+    let mut files = Vec::from_iter(new.map(whole));
     if let Some(base) = base {
         let args = Vec::from_iter(DIFF.split_whitespace().chain([base.trim(), "--"]));
         files.extend(patch::parse(&text(git.output_unfiltered(folder, &args)?)));
