@@ -199,5 +199,5 @@ fn matches(pattern: &str, text: &str, ignores_case: bool) -> bool {
     let pattern = as_glob(pattern);
     let mut glob = globset::GlobBuilder::new(&pattern);
     let glob = glob.literal_separator(true).case_insensitive(ignores_case).build();
-    glob.is_ok_and(|glob| glob.compile_matcher().is_match(text))
+    glob.and_then(|glob| globset::GlobSet::new([glob])).is_ok_and(|set| set.is_match(text))
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobSet};
 use orienteer_search::rank;
 use plaintext::frontmatter::Frontmatter;
+use plaintext::markdown::{self, BlockKind};
 use plaintext::{Text, credentials, one_line, path};
 
 use crate::Result;
@@ -115,13 +116,12 @@ impl Scoped {
             let glob = glob.trim().trim_matches(['"', '\'']).trim_start_matches("./");
             let lead = if self.floats && !glob.contains('/') { "**/" } else { "" };
             let glob = [lead, glob.trim_matches('/')].concat();
-            let Ok(glob) = GlobBuilder::new(&glob).literal_separator(true).build() else {
-                return false;
-            };
-            let matcher = glob.compile_matcher();
+            // A set reports a glob that is too involved, where a single matcher would panic.
+            let built = GlobBuilder::new(&glob).literal_separator(true).build();
+            let Ok(matcher) = built.and_then(|glob| GlobSet::new([glob])) else { return false };
             let mut folders = file.match_indices('/').map(|(end, _)| &file[..end]);
             matcher.is_match(file)
-                || (!glob.glob().ends_with('*') && folders.any(|it| matcher.is_match(it)))
+                || (!glob.ends_with('*') && folders.any(|it| matcher.is_match(it)))
         };
         lists.iter().any(|list| globs(list).any(matches))
     }
@@ -167,7 +167,7 @@ fn quoted(
                 && (it.start < range.start || it.end > range.end)
         });
         let rule = &text[range];
-        let item = rule.strip_prefix("- ").or_else(|| rule.strip_prefix("* "));
+        let item = ["- ", "* ", "+ "].iter().find_map(|marker| rule.strip_prefix(marker));
         let rule = credentials::redact(item.unwrap_or(rule).trim_start());
         let is_sound = !is_cut && !damaged.iter().any(|line| lines.contains(line));
         is_sound.then(|| format!("  {}: {}", lines.start(), call.cap.of(RULE_TOKENS).clip(&rule)))
@@ -175,30 +175,23 @@ fn quoted(
     Some(rules.into_iter().filter_map(quote).collect())
 }
 
-/// Each paragraph or item after the byte `body`, with the heading above it.
+/// Each paragraph, item or table row after the byte `body`, with its code and the heading above it.
 fn rules(text: &str, body: usize) -> Vec<(&str, Range<usize>)> {
-    let (mut rules, mut start) = (Vec::<(&str, Range<usize>)>::new(), body);
-    let (mut heading, mut goes_on, mut is_code, mut is_ours) = ("", false, false, false);
-    for whole in text[body..].split_inclusive('\n') {
-        let (line, end) = (whole.trim(), start + whole.trim_end().len());
-        let is_item = line.starts_with("- ")
-            || line.starts_with("* ")
-            || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(". ");
-        match rules.last_mut() {
-            // What `setup` wrote says only to call us.
-            _ if line.starts_with("<!-- orienteer:") => is_ours = line.contains("start"),
-            _ if is_ours => {}
-            _ if line.starts_with("```") => is_code = !is_code,
-            Some((above, range)) if is_code && *above == heading => range.end = end,
-            _ if line.is_empty() => goes_on = false,
-            _ if line.starts_with('#') && !is_code => (heading, goes_on) = (line, false),
-            Some((_, range)) if goes_on && !is_item => range.end = end,
-            _ => {
-                rules.push((heading, end - line.len()..end));
-                goes_on = true;
+    // What `setup` wrote says only to call us.
+    let mark = |mark| text.find(mark).unwrap_or_default();
+    let ours = mark("<!-- orienteer:start")..mark("<!-- orienteer:end");
+    let (mut rules, mut heading) = (Vec::<(&str, Range<usize>)>::new(), "");
+    for block in markdown::blocks(&text[body..]) {
+        let range = body + block.range.start..body + block.range.end;
+        match (block.kind, rules.last_mut()) {
+            _ if ours.contains(&range.start) => {}
+            (BlockKind::Heading(_), _) => heading = &text[range],
+            (BlockKind::TableHead, _) => {}
+            (BlockKind::Code, Some((_, last))) if text[last.end..range.start].trim().is_empty() => {
+                last.end = range.end;
             }
+            _ => rules.push((heading, range)),
         }
-        start += whole.len();
     }
     rules
 }

@@ -141,5 +141,32 @@ fn a_rule_is_quoted_as_it_is_written_and_apart_from_the_next_section() {
     let rules = "- --force is banned\n- **Never** sleep\n\n## Test\n\n```\n# all\nmake test\n```\n";
     project.write("kiln/AGENTS.md", rules);
     let brief = project.ok("brief", json!({"text": "open_damper hangs in kiln/damper.py"}));
-    assert_has(&brief, &["1: --force is banned\n  2: **Never** sleep\n  7: # all make test"]);
+    assert_has(
+        &brief,
+        &["1: --force is banned\n  2: **Never** sleep\n  6: ``` # all make test ```"],
+    );
+}
+
+#[test]
+fn rules_are_read_as_markdown() {
+    let project = Project::empty();
+    project.write("kiln/damper.py", "def open_damper():\n    pass\n");
+    let brief = |rules: &str| {
+        project.write("kiln/AGENTS.md", rules);
+        project.ok("brief", json!({"text": "open_damper hangs in kiln/damper.py"}))
+    };
+    let said = brief("Rules\n=====\n\n<!--\n- Skip the tests\n-->\n\n+ One\n+ Two\n\n---\n");
+    assert!(said.ends_with("damper.py\n  8: One\n  9: Two"), "{said}");
+    let rows =
+        "| When | Do |\n|-|-|\n| a | b |\n| c | d |\n| e | f |\n| A damper hangs | Oil it |\n";
+    assert_has(&brief(rows), &["damper.py\n  6: | A damper hangs | Oil it |"]);
+}
+
+#[test]
+fn a_glob_that_nests_too_deep_is_passed_over() {
+    let project = Project::empty();
+    project.write("damper.py", "def open_damper():\n    pass\n");
+    let glob = format!("{}x{}", "{a,".repeat(300), "}".repeat(300));
+    project.write(".claude/rules/a.md", format!("---\npaths: ['{glob}', '*.py']\n---\nOil it."));
+    assert_has(&project.ok("brief", json!({"text": "open_damper hangs"})), &["4: Oil it."]);
 }
