@@ -22,9 +22,12 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// A file's text as it is now, unless it is gone or cannot be read.
+    /// A file's text as it is now, unless it is gone or cannot be read. One that is too long has none.
     pub(crate) fn code(&self, doc: u32) -> Option<Code> {
-        Code::read(&*self.source, self.files.path(doc)).ok().flatten()
+        match Code::read(&*self.source, self.files.path(doc)) {
+            Err(FileError::TooLarge { .. }) => Some(Code::new(String::new())),
+            code => code.ok().flatten(),
+        }
     }
 
     pub(crate) fn outlines<'a>(

@@ -4,13 +4,13 @@ use std::fmt;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use orienteer_search::kinds::Role;
+use plaintext::kinds::Role;
 use plaintext::{one_line, path};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::uses::{self, Opened};
-use crate::code::identifiers;
+use crate::code::{Code, identifiers};
 use crate::files::fields;
 use crate::outline::{Definition, Kind, guess};
 use crate::search::best::best;
@@ -69,6 +69,8 @@ pub(crate) fn outline(snapshot: &Snapshot, asked: &str, tokens: usize) -> Result
     if files.doc(&path).is_none() {
         return of_folder(snapshot, docs, tokens);
     }
+    // A file that cannot be read must not pass for one with no definitions.
+    Code::read(&*snapshot.source, &path)?;
     let opened = uses::open(snapshot, &[docs.start], |_| true)?;
     let all = opened
         .iter()

@@ -45,7 +45,22 @@ fn hunk(line: &str) -> Option<[Range<usize>; 2]> {
 
 /// Git quotes a name as C does if it holds a quote, a backslash or a control character.
 fn unquoted(name: &str) -> String {
-    serde_json::from_str(name).unwrap_or_else(|_| name.to_owned())
+    let Some(inside) = name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+        return name.to_owned();
+    };
+    let (mut plain, mut chars) = (String::new(), inside.chars());
+    while let Some(c) = chars.next() {
+        let escaped = if c == '\\' { chars.next() } else { None };
+        plain.push(match escaped {
+            None => c,
+            Some(first @ '0'..='1') => {
+                let digits = [first].into_iter().chain(chars.by_ref().take(2));
+                u8::from_str_radix(&String::from_iter(digits), 8).map_or(c, char::from)
+            }
+            Some(letter) => "abtnvfr".find(letter).map_or(letter, |at| char::from(7 + at as u8)),
+        });
+    }
+    plain
 }
 
 #[cfg(test)]
@@ -70,6 +85,11 @@ mod tests {
             removed,
         };
         assert_eq!(files, [first, FilePatch { path: "q\"é".into(), ..FilePatch::default() }]);
+    }
+
+    #[test]
+    fn a_quoted_name_has_the_escapes_of_c() {
+        assert_eq!(unquoted(r#""a\\\"\t\v\033\177é""#), "a\\\"\t\x0b\x1b\x7fé");
     }
 
     proptest! {

@@ -243,3 +243,16 @@ fn a_huge_or_deep_file_still_gives_its_place() {
         assert_eq!(index.search(name).unwrap().places[0].symbol.as_deref(), Some(name));
     }
 }
+
+#[test]
+fn a_file_that_is_too_long_is_found_by_its_path_and_has_no_outline() {
+    let files = Memory::new().with("kiln.py", "def fire(): pass\n");
+    files.insert("tables/glazes.py", "def glaze(): pass\n".repeat(300_000));
+    let index = CodeIndex::load(files, &Options::new()).unwrap();
+    assert_eq!(
+        index.search("tables/glazes.py is wrong").unwrap().files[0].path,
+        "tables/glazes.py"
+    );
+    let error = index.outline("tables/glazes.py", 100).unwrap_err().to_string();
+    assert!(error.contains("4 MiB"), "{error}");
+}
