@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use orienteer_search::kinds::{self, FileKind};
+use plaintext::kinds::{self, FileKind};
 use plaintext::{FileError, Source, Text, credentials};
 use serde::Deserialize;
 use serde_json::value::RawValue;

@@ -14,6 +14,5 @@ pub mod words;
 pub use analyzer::Analyzer;
 pub use bm25::Bm25;
 pub use language::Language;
-pub use plaintext::kinds;
 pub use rank::{Ranked, rank};
 pub use synonyms::Synonyms;

@@ -1,8 +1,8 @@
 //! What the index holds of a file.
 
 use orienteer_search::index::{Document, Schema};
-use orienteer_search::kinds::{self, FileKind, Role};
 use orienteer_search::words;
+use plaintext::kinds::{self, FileKind, Role};
 use plaintext::{FileError, Source, path};
 
 use super::phrases;

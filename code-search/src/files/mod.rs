@@ -4,8 +4,8 @@ pub(crate) mod fields;
 pub(crate) mod phrases;
 
 use orienteer_search::index::{Damaged, Posting, TermIndex, Update};
-use orienteer_search::kinds::{self, FileKind, Role};
-use plaintext::walk::{Listing, Scope};
+use plaintext::kinds::{self, FileKind, Role};
+use plaintext::walk::{Listing, Reason, Scope};
 use plaintext::{FileError, ReadOptions, Source, path};
 
 pub(crate) use self::fields::Traits;
@@ -60,7 +60,7 @@ impl Files {
     fn new(index: TermIndex, listing: Listing) -> Self {
         let paths = &listing.files;
         let traits = |(doc, path): (usize, &String)| Traits {
-            is_vendored: listing.is_vendored(path),
+            is_vendored: listing.set_apart(path) == Some(Reason::Vendored),
             ..Traits::from_payload(index.payload(doc))
         };
         let traits = paths.iter().enumerate().map(traits).collect();

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use foldhash::HashSet;
-use orienteer_search::kinds::{Language, Role};
+use plaintext::kinds::{Language, Role};
 use plaintext::{count, one_line, path};
 use serde::Serialize;
 

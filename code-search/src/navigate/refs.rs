@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use orienteer_search::kinds::Role;
+use plaintext::kinds::Role;
 use plaintext::{count, one_line};
 use serde::Serialize;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use orienteer_search::Analyzer;
 use orienteer_search::index::Damaged;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 use plaintext::one_line;
 use serde::Serialize;
 

@@ -2,8 +2,8 @@
 //!
 //! It is some fifty times quicker than parsing, so the index and the ranking of files rest on it.
 
-use orienteer_search::kinds::{self, FileKind, Language};
 use orienteer_search::words;
+use plaintext::kinds::{self, FileKind, Language};
 
 use super::{DEEPEST, Definition, Kind, Outline};
 use crate::code::Code;

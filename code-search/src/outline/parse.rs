@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
-use orienteer_search::kinds;
+use plaintext::kinds;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::grammars::{GRAMMARS, Grammar};

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use orienteer_search::kinds::FileKind;
+use plaintext::kinds::FileKind;
 
 use crate::outline::guess::is_in_identifier;
 

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 use orienteer_search::Analyzer;
-use orienteer_search::kinds::{FileKind, Role};
 use orienteer_search::model::softmax;
+use plaintext::kinds::{FileKind, Role};
 
 use super::clues::Clues;
 use super::query::{PROSE, TITLE, WHOLE};

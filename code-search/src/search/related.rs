@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 use orienteer_search::index::Damaged;
-use orienteer_search::kinds::{self, FileKind, Role};
 use orienteer_search::model::softmax;
 use orienteer_search::{Analyzer, Bm25};
+use plaintext::kinds::{self, FileKind, Role};
 use plaintext::path;
 
 use super::exact::raise;

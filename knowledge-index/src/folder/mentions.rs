@@ -1,7 +1,7 @@
 //! Finding the paths of files in a note's text.
 
-use orienteer_search::kinds::{FileKind, Language};
 use plaintext::credentials;
+use plaintext::kinds::{FileKind, Language};
 use plaintext::path::file_name;
 
 /// A pasted listing must not swell the index.

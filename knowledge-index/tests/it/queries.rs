@@ -208,3 +208,11 @@ fn the_gate_asks_only_with_a_shell_and_stops_without_a_clear_reply() {
         assert_eq!(runtime_gate(true, reply, "api AND dns"), gate);
     }
 }
+
+#[test]
+fn a_miss_lists_a_hundred_known_tags_at_most() {
+    let tags = Vec::from_iter((0..130).map(|number| format!("tag{number}"))).join(", ");
+    let index = Index::parse(&format!("# Knowledge Index\n\n## Known Tags\n\n{tags}\n")).unwrap();
+    let miss = index.find("zzz").unwrap().to_string();
+    assert!(miss.ends_with("tag98, tag99 and 30 more"), "{miss}");
+}

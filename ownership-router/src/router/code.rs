@@ -43,7 +43,7 @@ impl LazyCode {
         }
         let of_code = code_search::Options::new().read(options.read.clone());
         let of_code = options.git.iter().cloned().fold(of_code, code_search::Options::git);
-        let of_code = options.groups.groups().fold(of_code, code_search::Options::synonym_group);
+        let of_code = options.groups.groups().fold(of_code, code_search::Options::synonyms);
         let index = match (&state.index, options.source) {
             (Some(index), _) if state.is_fresh => Ok(Some(index.clone())),
             (_, SourceEvidence::Off) => Ok(None),

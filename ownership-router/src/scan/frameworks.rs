@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use self::Role::*;
 use self::Verb::*;
 use super::endpoint::ANY;
-use orienteer_search::kinds::Language::{self, *};
+use plaintext::kinds::Language::{self, *};
 
 /// What a call does to a router.
 #[derive(Clone, Copy, PartialEq)]

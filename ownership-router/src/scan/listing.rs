@@ -1,6 +1,6 @@
 //! Which files of a repo a scan reads, and as what.
 
-use orienteer_search::kinds::{self, Language, Role};
+use plaintext::kinds::{self, Language, Role};
 use plaintext::walk::{self, Audience};
 use plaintext::{FileError, ReadOptions, Source, Version, path};
 

@@ -8,7 +8,7 @@ use super::parse::tokens::Tokens;
 use super::parse::{self, xml};
 use super::read::manifest::cargo_dependencies;
 use crate::registry::globs;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 struct Reader<'a> {
     source: &'a dyn Source,

@@ -1,8 +1,8 @@
 //! The brief's places, their tests, and the team that owns them.
 
 use code_search::{Place, Reason, Results};
-use orienteer_search::kinds::FileKind;
 use ownership_router::{Router, Verdict};
+use plaintext::kinds::FileKind;
 use plaintext::{one_line, path};
 
 use crate::Result;

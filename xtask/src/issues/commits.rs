@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use code_search::fitting::{Changed, changed_by};
-use orienteer_search::kinds::{Language, Role};
+use plaintext::kinds::{Language, Role};
 
 use super::{Files, Issue, mirror};
 use crate::shell;

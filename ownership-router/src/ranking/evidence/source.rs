@@ -3,7 +3,7 @@
 use code_search::{CodeIndex, Evidence, FileEvidence};
 use foldhash::HashMap;
 use orienteer_search::Bm25;
-use orienteer_search::kinds::FileKind;
+use plaintext::kinds::FileKind;
 use plaintext::path;
 
 use super::features::{Clues, Origin};

@@ -8,7 +8,7 @@ use crate::scan::endpoint::{self, ANY};
 use crate::scan::facts::{Facts, Link};
 use crate::scan::frameworks::{self, Role};
 use crate::scan::parse::tokens::{Span, Tokens};
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 struct Annotation<'a> {
     name: &'a str,

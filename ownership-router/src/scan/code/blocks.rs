@@ -5,7 +5,7 @@ use super::routers::Routers;
 use crate::scan::endpoint::{self, ANY};
 use crate::scan::frameworks::{self, Role};
 use crate::scan::parse::tokens::Span;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 #[derive(Clone, Copy)]
 struct Block {

@@ -11,7 +11,7 @@ use super::verbs;
 use crate::scan::endpoint::{self, ANY};
 use crate::scan::frameworks::Verb;
 use crate::scan::parse::tokens::{Span, Tokens};
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 struct Walk<'w, 'a> {
     file: &'w File<'a>,

@@ -3,7 +3,7 @@
 use super::file::File;
 use crate::scan::facts::{Facts, Link, is_variable};
 use crate::scan::hosts;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 pub(super) fn read(file: &File<'_>, facts: &mut Facts) {
     let tokens = &file.tokens;

@@ -4,7 +4,7 @@ use super::file::File;
 use super::values::Constants;
 use crate::scan::facts::{Declared, Facts};
 use crate::scan::parse::tokens::Span;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 /// Keys whose value is the name, the most telling first.
 #[rustfmt::skip]

@@ -1,5 +1,5 @@
 use crate::scan::parse::tokens::Tokens;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 /// One source file.
 pub(super) struct File<'a> {

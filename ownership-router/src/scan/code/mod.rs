@@ -23,7 +23,7 @@ use super::facts::{ENTRY_POINT, Facts};
 use super::parse::tokens::Tokens;
 use events::Event;
 use file::File;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 use routers::Routers;
 use values::Constants;
 

@@ -2,7 +2,7 @@
 
 use super::file::File;
 use crate::scan::facts::{Facts, Link};
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 pub(super) fn read(file: &File<'_>, facts: &mut Facts) {
     let mentions = |marks: &[&str]| marks.iter().any(|mark| file.text.contains(mark));

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::file::{File, RouterId};
 use crate::scan::frameworks::{self, Role};
 use crate::scan::parse::tokens::{Span, Tokens};
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 /// Positions are visited in order, so what has ended is dropped when it is next looked at.
 pub(super) struct Scopes<'a> {

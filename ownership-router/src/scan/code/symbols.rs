@@ -5,7 +5,7 @@ use plaintext::path;
 
 use super::file::{File, RouterId};
 use crate::scan::parse::tokens::Tokens;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 /// A name with more definitions than this is not told apart by its surroundings.
 const MOST_NAMESAKES: usize = 256;

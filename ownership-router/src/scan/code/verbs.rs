@@ -6,7 +6,7 @@ use super::routers::Routers;
 use super::scopes;
 use crate::scan::endpoint::{self, ANY};
 use crate::scan::frameworks::{self, Role, Verb};
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 pub(super) fn may_declare_routes(file: &File<'_>) -> bool {
     use Language::*;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 /// Longer words are cut: a name is copied into every route that uses it.
 const LONGEST_WORD: usize = 256;

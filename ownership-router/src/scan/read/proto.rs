@@ -7,7 +7,7 @@ use crate::scan::endpoint;
 use crate::scan::facts::Declared;
 use crate::scan::parse::tokens::{Span, Tokens};
 use crate::scan::profile::DocumentKind;
-use orienteer_search::kinds::Language;
+use plaintext::kinds::Language;
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Text) -> Result<(), FileError> {
     file.refuse_conflict_markers()?;
