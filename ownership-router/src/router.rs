@@ -65,7 +65,6 @@ struct Snapshot {
 struct Registry {
     repos: Vec<Repo>,
     ids: OnceLock<HashMap<String, usize>>,
-
     declared: OnceLock<Declared>,
     keywords: OnceLock<Keywords>,
     contracts: OnceLock<Contracts>,
