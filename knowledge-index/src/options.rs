@@ -26,6 +26,26 @@ pub struct Options {
 }
 
 /// What an [`Index`](crate::Index) is read from.
+///
+/// ```
+/// use knowledge_index::{Index, Memory, Options, Origin, Query, Selection};
+///
+/// # fn main() -> knowledge_index::Result<()> {
+/// let files = Memory::new()
+///     .with("aliases.md", "- `mq` → `queue`")
+///     .with("broker.md", "---\ntags: [queue]\n---\n# A week with the new broker");
+/// let index = Index::load(files.clone(), &Options::new().origin(Origin::Live))?;
+///
+/// files.insert("retries.md", "---\ntags: queue retries\n---\nDouble the wait each time.");
+/// let matches = index.refresh()?.find(Query::new("mq").limit(20))?;
+/// assert_eq!(matches.total(), 2);
+///
+/// // The text of the second match, in at most 500 tokens.
+/// let loaded = matches.read(&Selection::numbers([2]), Some(500))?;
+/// assert!(loaded.files[0].text.ends_with("each time."));
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Origin {

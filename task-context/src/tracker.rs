@@ -207,6 +207,23 @@ impl<S: Store + 'static> Tracker<S> {
 
     /// Starts a session: says where work stands, and records the start unless the task is stale.
     ///
+    /// ```
+    /// use task_context::{Choice, Event, Memory, NewTask, Options, Status, Tracker};
+    ///
+    /// let tracker = Tracker::new(Memory::new(), &Options::new());
+    /// let monday: jiff::Timestamp = "2026-03-02T09:00:00Z".parse()?;
+    /// tracker.record(&Event::StartTask(NewTask::new("SHOP-124", "Retry failed webhooks")), monday)?;
+    ///
+    /// let later = monday + jiff::SignedDuration::from_hours(36);
+    /// let resume = tracker.resume(later)?;
+    /// assert_eq!(resume.status, Status::Stale);
+    /// assert!(resume.to_string().starts_with("Context stale (36h old)"));
+    ///
+    /// tracker.record(&Event::Choose(Choice::Continue), later)?;
+    /// assert_eq!(tracker.resume(later)?.status, Status::Fresh);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// As for [`record`](Self::record), except that having no context is a [`Status`](crate::Status).

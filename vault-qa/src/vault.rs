@@ -71,6 +71,23 @@ impl Vault {
 
     /// Answers with another judge.
     ///
+    /// ```
+    /// use vault_qa::{Inquiry, Memory, Options, Vault, Verdict};
+    ///
+    /// # let files = Memory::new().with("kiln.md", "The kiln cools for 14 hours.");
+    /// # let vault = Vault::load(files, &Options::new())?;
+    /// # let my_model = |_: &str, _: &str| Some("Overnight.");
+    /// let mut judge = |inquiry: &Inquiry| {
+    ///     let best = inquiry.passages()[0];
+    ///     Ok(match my_model(inquiry.question().text(), &best.text) {
+    ///         Some(reply) => Verdict::answered(reply).cite(&best.path),
+    ///         None => Verdict::read_on(""),
+    ///     })
+    /// };
+    /// assert_eq!(vault.ask_with("How long does the kiln cool?", &mut judge)?.text, "Overnight.");
+    /// # Ok::<(), vault_qa::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// Those of [`ask`](Self::ask) and [`Inquiry::run`], or [`Error::PrivateNote`].

@@ -1,7 +1,11 @@
 //! From a text to files, places, tests and commits.
 //!
-//! `clues` gathers what the index and the history say. `files` reads the best few dozen and weighs
-//! them, `places` parses the best of those, and `related` finds their tests.
+//! 1. `clues` scores every file by its words, by what the text points at, and by the messages of
+//!    its commits.
+//! 2. `files` reads the best 30, cuts them into units by the look of their lines, and weighs them.
+//!    A softmax with a choice "none of them" gives probabilities.
+//! 3. `places` parses at most eight of those, and a second model ranks their units.
+//! 4. `related` finds their tests with a third.
 
 pub(crate) mod best;
 mod clues;

@@ -15,6 +15,22 @@ pub struct IndexBuilder {
 
 impl Index {
     /// Starts an index that needs no files.
+    ///
+    /// ```
+    /// use knowledge_index::{Index, Note};
+    ///
+    /// # fn main() -> knowledge_index::Result<()> {
+    /// let index = Index::builder()
+    ///     .note(Note::new("warmup.md", "Warming the cache").with_hints(["cold start after deploy"]))
+    ///     .note(Note::new("zones.md", "Split DNS").with_tags(["dns", "kubernetes"]))
+    ///     .alias("k8s", "kubernetes")
+    ///     .build()?;
+    ///
+    /// let surfaced = index.surface("Why does DNS fail inside k8s?")?;
+    /// assert_eq!(surfaced.to_string(), "1. zones.md — Split DNS [kubernetes, dns]");
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn builder() -> IndexBuilder {
         IndexBuilder::default()
     }

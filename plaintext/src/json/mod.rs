@@ -2,6 +2,9 @@
 //!
 //! The lenient accessors take a [`Value`], and indexing one with a missing key gives null:
 //! `json::list(&value["repos"])` is empty whether the key is absent, `null` or `[]`.
+//!
+//! The editor is our own, because jsonc-parser reflows a one-line container around an insertion and
+//! refuses half a surrogate pair.
 
 mod align;
 mod rewrite;

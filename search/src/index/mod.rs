@@ -18,6 +18,17 @@
 //! assert_eq!(index.path(best.doc as usize), "b.txt");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Why not tantivy or fst
+//!
+//! A segment is a sorted dictionary with compressed postings. Since entries are tied to versions,
+//! readers need no lock and a half-built index is never wrong. Each 4 KiB page has a checksum, so a
+//! question reads a few pages and still notices damage. There are no positions: the few best files
+//! are read again.
+//!
+//! tantivy and fst open a large index by mapping the file. That takes `unsafe`, turns a file that is
+//! cut short into a crash, and leaves one checksum that only a full read can check. tantivy also
+//! brings a query engine that we would not use, and fst would replace only the dictionary.
 
 mod builder;
 mod codec;

@@ -20,6 +20,18 @@ impl Context {
     /// A context holds one task, so here a new task is never parallel, and a switch sets the current
     /// one aside.
     ///
+    /// ```
+    /// use task_context::{Context, Event, NewBlocker, Severity};
+    ///
+    /// let before = Context::from_json(r#"{"current_task": {"key": 7, "phase": "4"}, "mine": true}"#)?;
+    /// let blocker = NewBlocker::new("No sandbox keys").severity(Severity::High);
+    /// let after = before.apply(&Event::AddBlocker(blocker), jiff::Timestamp::UNIX_EPOCH)?;
+    ///
+    /// assert_eq!(after.blockers[0].id, "BLOCKER-001");
+    /// assert!(after.to_json().contains(r#""key": 7"#), "what we do not own stays as it was");
+    /// # Ok::<(), task_context::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// The event makes no sense now, such as completing a step when there is none, or has a blank text.
