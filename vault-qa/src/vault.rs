@@ -61,6 +61,15 @@ impl Vault {
     /// # Ok::<(), vault_qa::Error>(())
     /// ```
     ///
+    /// | Text | Matched by |
+    /// |---|---|
+    /// | English | Stems, irregular forms, and a few synonyms such as `max` and `limit` |
+    /// | Other languages with spaces | Shared parts of words; also stems in Russian, Greek, Arabic and Hindi |
+    /// | Chinese, Japanese, Korean, Thai | Characters and their pairs |
+    /// | `userId`, `order.created`, `C++` | The whole, and its parts |
+    /// | Versions | The whole only: `2.4`, `v2.4.0` and `v2_4` are one |
+    /// | Dates | The whole only: `2026-02-05`, `20260205`, `5 Feb 2026`. `03/04/2026` matches only the same numbers in that order |
+    ///
     /// # Errors
     ///
     /// [`EmptyQuestion`](crate::Error::EmptyQuestion), or [`File`](crate::Error::File) if a limit is

@@ -42,6 +42,16 @@ impl Model {
     /// Finds the model in `folder`: one of [`WEIGHT_FILES`], the [`TOKENIZER_FILE`], and any of
     /// [`CONFIG_FILES`].
     ///
+    /// | Setting | Is |
+    /// |---|---|
+    /// | `tokenizer.json` | WordPiece or Unigram. BPE is refused |
+    /// | Pooling | Mean, first token, last token or max, as `1_Pooling/config.json` says. BGE models default to the first token |
+    /// | Prefixes | Those of `config_sentence_transformers.json`, or E5's for a model named so |
+    /// | Length | `max_seq_length`, else the tokenizer's `model_max_length`, else 256 tokens |
+    /// | Languages | With over 100,000 tokens in its vocabulary it counts as multilingual |
+    ///
+    /// A model with another pooling, or with a Dense module, is refused.
+    ///
     /// # Errors
     ///
     /// [`Error::BadModel`](crate::Error::BadModel) if a file is missing, or a config file is damaged

@@ -65,6 +65,14 @@ impl Index {
     /// The text must hold one of a note's hints or aliases, two of its tags, or several keywords of
     /// its title and description. A superseded note gives way to its successor.
     ///
+    /// Best first:
+    ///
+    /// 1. Two of a note's tags, or one hint, as whole words. `React Native` names `react-native`; a
+    ///    plural needs an alias.
+    /// 2. One of the note's own `aliases`.
+    /// 3. More than half of its title's keywords, at least two, within ten words; or any three from
+    ///    its title, aliases and `description`. A note with two or more tags needs its whole title.
+    ///
     /// ```
     /// use knowledge_index::{Index, Note};
     ///

@@ -19,10 +19,27 @@ pub enum Scoring {
     Points,
     /// The probability of being the owner, from names, declared fields, documents, past tickets and source.
     /// It may improve between releases.
+    ///
+    /// | Features | What counts |
+    /// |---|---|
+    /// | Source | The probability of its files in code search, and how concentrated the text's words are in it |
+    /// | Profile | Its declared fields and documents, most of all titles, openings and keywords that a person chose |
+    /// | Past tickets | The words of those that were learned |
+    /// | The name | Its words, however they are spaced. In the title it almost settles the owner, if it has several words, is in backticks or is followed by "service" or "repo" |
+    /// | Contracts | An endpoint, event, issued claim or variable that only one repo declares. In the title it almost settles the owner |
+    /// | Yours | A `Signal`, given with `Options::signal`, adds log odds and a reason |
     Evidence,
 }
 
 /// What a question asks for.
+///
+/// | `kind` of question | When, tried in this order, in English only |
+/// |---|---|
+/// | `cross-repo` | It asks what breaks, what depends on something, or how something flows. It also gets the contracts that join its repos |
+/// | `which-repo` | It asks which repo, who or where |
+/// | `cross-repo` | It names two or more repos |
+/// | `single-repo` | It names one repo, or the verdict is `owner` |
+/// | `which-repo` | Otherwise |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]

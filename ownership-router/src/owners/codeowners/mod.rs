@@ -1,5 +1,16 @@
 //! CODEOWNERS files, read by GitHub's or GitLab's rules.
 //!
+//! | | GitHub | GitLab |
+//! |---|---|---|
+//! | What decides | The last matching line | That of each section |
+//! | A line without owners | Leaves the path unowned | Takes its section's owners |
+//! | `docs/*` | Files directly in the top `docs` | In any `docs` |
+//! | `/docs` | That file or folder | Only that file |
+//! | `[sku]` | Those characters | One of them |
+//! | `!pattern` | Skipped, with a warning | Excludes the path from its section |
+//! | A word that is no owner | The line is skipped | The word is skipped |
+//! | `# @name` after the owners | A comment | An owner |
+//!
 //! ```
 //! use ownership_router::codeowners::CodeOwners;
 //!

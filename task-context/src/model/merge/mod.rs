@@ -51,6 +51,14 @@ impl fmt::Display for Merged {
 /// No note, step or blocker is lost. Where both sides changed one thing, ours stays and a note
 /// records theirs. `base` is empty if both sides created the file.
 ///
+/// | Part | Result |
+/// |---|---|
+/// | Notes | Those of both sides, by time |
+/// | Blockers | All that neither side resolved. One of theirs whose id we used too is renumbered |
+/// | Steps of the same task | Each keeps the furthest progress |
+/// | Different tasks | Ours stays current, and theirs is set aside or stays open. If only they touched the task, theirs is taken |
+/// | A field that both changed | Ours stays, and a note records theirs |
+///
 /// ```
 /// use task_context::{Options, merge};
 ///

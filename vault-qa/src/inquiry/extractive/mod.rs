@@ -16,6 +16,20 @@ use quote::Quote;
 /// with the neighbours, steps or code that belong to it.
 ///
 /// It weighs words and does not understand them: it never rephrases, infers or combines pages.
+///
+/// | The best match is | The quote is |
+/// |---|---|
+/// | A sentence | It and its neighbours in the paragraph, with the list, table or code that they introduce |
+/// | A line of code, a step or a table row | The block, all the steps, or the row with the names of its columns |
+/// | A title or heading | The opening of its section, up to the steps, code or number that is asked for |
+///
+/// These are never `answered`:
+///
+/// - A quote that lacks the question's identifier, date or version, both in its text and above it.
+/// - A quote that only links elsewhere, repeats the question, or was cut to fit the budget.
+/// - A statement that an equally good page contradicts, by another number or a "not".
+/// - A line of the index or of a retired page, or one of the bridge or hot page that only mentions
+///   the topic.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extractive {
     threshold: f32,
