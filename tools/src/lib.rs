@@ -1,4 +1,4 @@
-//! The four engines as tools for a model, with no async runtime.
+//! Code search and the four engines as tools for a model, with no async runtime.
 //!
 //! A runtime lists the tools with their JSON Schemas and calls one by name:
 //!

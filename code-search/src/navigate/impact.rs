@@ -263,7 +263,7 @@ fn users(snapshot: &Snapshot, touched: &[Touched]) -> Result<Vec<User>> {
     let mut users = Vec::new();
     for file in uses::open(snapshot, &docs, |_| true)? {
         let (path, mut seen) = (files.path(file.doc), HashSet::default());
-        for it in &wanted[&file.doc] {
+        for it in wanted[&file.doc].iter().filter(|it| !has_namesake(&file, path, it)) {
             let own =
                 Vec::from_iter(file.definitions(&it.name).filter_map(|own| own.owner(&file.code)));
             let rivals =
@@ -304,6 +304,21 @@ fn users(snapshot: &Snapshot, touched: &[Touched]) -> Result<Vec<User>> {
     Ok(users.into_iter().map(|(_, user)| user).collect())
 }
 
+/// Whether another file means something of its own by the name. The index knows few variables.
+fn has_namesake(file: &Opened, path: &str, it: &Touched) -> bool {
+    // `const renew = require("./renew")` only brings it in, and C declares it once more.
+    let is_own = |own: &Definition| {
+        let line = file.code.line(file.code.line_at(own.name.start));
+        let rest = line.split_once('=').map_or("", |(_, value)| value);
+        let is_origin = |word| word == fields::module_name(&it.path) || word == it.name;
+        own.depth == 0 && !identifiers(rest).any(is_origin)
+    };
+    it.owner.is_none()
+        && path != it.path
+        && !matches!(Language::of(path), Some(Language::C | Language::Cpp))
+        && file.definitions(&it.name).any(is_own)
+}
+
 impl fmt::Display for User {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Reference { path, line, symbol, .. } = &self.reference;
@@ -332,7 +347,7 @@ impl fmt::Display for Impact {
         list(f, "Tests", sure.iter().chain(Related::likely(others, 5)))?;
         list(
             f,
-            "Changed with it before",
+            "Usually changes with it",
             self.companions.iter().take(4).filter(|it| it.score >= LIKELY_COMPANION),
         )
     }

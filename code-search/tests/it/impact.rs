@@ -97,3 +97,15 @@ fn a_clone_that_lacks_the_revision_still_has_its_edits() {
     let impact = repo.index().impact(&Change::Since("trunk".into()), 5).unwrap();
     assert_eq!(impact.changed, ["desk.py"]);
 }
+
+#[cfg(feature = "python")]
+#[test]
+fn a_file_with_a_variable_of_the_same_name_is_no_user() {
+    let index = index(&[
+        ("shop/api.py", "app = make()\n"),
+        ("users/main.py", "# Another api\napp = make()\napp.run()\n"),
+        ("serve.py", "from shop import api\n\napp = api.app\n"),
+    ]);
+    let impact = index.impact(&Change::Paths(vec!["shop/api.py".into()]), 5).unwrap();
+    assert_eq!(users(&impact), ["serve.py:3 app: uses `app`"]);
+}
