@@ -38,7 +38,12 @@ use crate::{
 ///
 /// It is cheap to clone and can be shared between threads.
 #[derive(Clone)]
-pub struct Router(Arc<Snapshot>, Arc<LazyCode>);
+pub struct Router {
+    snapshot: Arc<Snapshot>,
+    code: Arc<LazyCode>,
+    #[cfg(feature = "owners")]
+    owner_files: Arc<std::sync::Mutex<crate::owners::lookup::Known>>,
+}
 
 struct Snapshot {
     source: Arc<dyn Source>,
@@ -65,6 +70,8 @@ struct Snapshot {
 struct Registry {
     repos: Vec<Repo>,
     ids: OnceLock<HashMap<String, usize>>,
+    #[cfg(feature = "owners")]
+    folders: OnceLock<HashMap<String, usize>>,
     declared: OnceLock<Declared>,
     keywords: OnceLock<Keywords>,
     contracts: OnceLock<Contracts>,
@@ -99,23 +106,23 @@ impl Router {
 
     /// The workspace as it is now. Only the files that changed are read again.
     pub fn refresh(&self) -> Result<Self> {
-        Self::read(self.0.source.clone(), &self.0.options, Some(self))
+        Self::read(self.snapshot.source.clone(), &self.snapshot.options, Some(self))
     }
 
     /// This router, searching `index` and not loading one of its own. It must be of the same root.
     #[must_use]
     pub fn with_code(&self, index: CodeIndex) -> Self {
-        Self(self.0.clone(), Arc::new(LazyCode::given(index)))
+        Self { code: Arc::new(LazyCode::given(index)), ..self.clone() }
     }
 
     /// The problems that loading met and passed over.
     pub fn warnings(&self) -> &[Warning] {
-        &self.0.warnings
+        &self.snapshot.warnings
     }
 
     /// Every repo, in the registry's order.
     pub fn repos(&self) -> &[Repo] {
-        &self.0.registry.repos
+        &self.snapshot.registry.repos
     }
 
     /// The repo with this name, in any case.
@@ -125,7 +132,7 @@ impl Router {
 
     /// Whether the workspace has a registry. Without one the repos were derived.
     pub fn has_registry(&self) -> bool {
-        self.0.stored.is_some()
+        self.snapshot.stored.is_some()
     }
 
     /// Whether there is only one repo, and so no owner to choose.
@@ -136,9 +143,11 @@ impl Router {
     /// [`Scoring::Evidence`], unless the registry was written by a person or another tool and nothing
     /// was scanned or learned since.
     pub fn default_scoring(&self) -> Scoring {
-        let mut tables = [&self.0.profiles, &self.0.history, &self.0.shared_history].into_iter();
+        let mut tables =
+            [&self.snapshot.profiles, &self.snapshot.history, &self.snapshot.shared_history]
+                .into_iter();
         let is_ours =
-            self.0.is_scanned || !self.has_registry() || tables.any(|file| file.is_some());
+            self.snapshot.is_scanned || !self.has_registry() || tables.any(|file| file.is_some());
         if is_ours { Scoring::Evidence } else { Scoring::Points }
     }
 
@@ -174,23 +183,23 @@ impl Router {
     }
 
     pub(crate) fn source(&self) -> &dyn Source {
-        &*self.0.source
+        &*self.snapshot.source
     }
 
     /// The entries as they are written.
     pub(crate) fn registered(&self) -> &[Repo] {
-        self.0.stored.value.as_ref().map_or(&[], |stored| &stored.repos)
+        self.snapshot.stored.value.as_ref().map_or(&[], |stored| &stored.repos)
     }
 
     pub(crate) fn is_scanned(&self) -> bool {
-        self.0.is_scanned
+        self.snapshot.is_scanned
     }
 
     /// What the files of the repo with this name say now, if they were looked at.
     #[cfg_attr(not(feature = "scan"), expect(unused_variables))]
     pub(crate) fn about(&self, name: &str) -> Option<&About> {
         #[cfg(feature = "scan")]
-        return self.0.current.as_ref()?.about.get(self.id(name)?);
+        return self.snapshot.current.as_ref()?.about.get(self.id(name)?);
         #[cfg(not(feature = "scan"))]
         None
     }
@@ -204,30 +213,30 @@ impl Router {
     }
 
     pub(crate) fn options(&self) -> &Options {
-        &self.0.options
+        &self.snapshot.options
     }
 
     pub(crate) fn id(&self, name: &str) -> Option<usize> {
         let names = || self.repos().iter().map(|repo| words::fold(&repo.name).into_owned());
-        let ids = self.0.registry.ids.get_or_init(|| names().zip(0..).collect());
+        let ids = self.snapshot.registry.ids.get_or_init(|| names().zip(0..).collect());
         ids.get(&*words::fold(name)).copied()
     }
 
     pub(crate) fn declared(&self) -> &Declared {
-        self.0.registry.declared.get_or_init(|| Declared::new(self.repos()))
+        self.snapshot.registry.declared.get_or_init(|| Declared::new(self.repos()))
     }
 
     pub(crate) fn contracts(&self) -> &Contracts {
         let build = || Contracts::new(self.repos(), |name| self.id(name));
-        self.0.registry.contracts.get_or_init(build)
+        self.snapshot.registry.contracts.get_or_init(build)
     }
 
     /// The stored profiles and the learned tickets, each empty if there is no such file.
     pub(crate) fn tables(&self) -> [Result<Arc<Table>>; 3] {
         let tables = [
-            (&self.0.profiles, PROFILES),
-            (&self.0.history, HISTORY),
-            (&self.0.shared_history, HISTORY),
+            (&self.snapshot.profiles, PROFILES),
+            (&self.snapshot.history, HISTORY),
+            (&self.snapshot.shared_history, HISTORY),
         ];
         tables.map(|(file, path)| match file.value.clone() {
             None => Ok(Arc::default()),
@@ -240,18 +249,20 @@ impl Router {
     }
 
     fn model(&self) -> Result<&Model> {
-        if let Some(model) = self.0.model.get() {
+        if let Some(model) = self.snapshot.model.get() {
             return Ok(model);
         }
         let [profiles, own, shared] = self.tables();
         #[cfg(feature = "scan")]
-        let profiles = self.0.current.as_ref().map_or(profiles, |now| Ok(now.profiles.clone()));
+        let profiles =
+            self.snapshot.current.as_ref().map_or(profiles, |now| Ok(now.profiles.clone()));
         let (profiles, history) = (profiles?, vec![own?, shared?]);
-        Ok(self.0.model.get_or_init(|| Model::new(self.repos(), profiles, history)))
+        Ok(self.snapshot.model.get_or_init(|| Model::new(self.repos(), profiles, history)))
     }
 
     fn read(source: Arc<dyn Source>, options: &Options, previous: Option<&Self>) -> Result<Self> {
-        let (files, limits, old) = (&*source, options.limits(), previous.map(|router| &*router.0));
+        let (files, limits, old) =
+            (&*source, options.limits(), previous.map(|router| &*router.snapshot));
         let stored = reread(files, REGISTRY, old.map(|old| &old.stored), |warnings| {
             let file = registry::read(files, limits, warnings)?;
             Ok::<_, Error>(file.map(|file| Registry::of(file.repos)))
@@ -294,7 +305,7 @@ impl Router {
         let shared = options.shared_tickets.as_ref().map_or(&nothing as &dyn Source, |disk| disk);
         let shared_history = table(shared, HISTORY, old.map(|old| &old.shared_history))?;
         let index =
-            Arc::new(previous.map_or_else(LazyCode::default, |router| router.1.refreshed()));
+            Arc::new(previous.map_or_else(LazyCode::default, |router| router.code.refreshed()));
         if let Some((router, old)) = previous.zip(old)
             && Arc::ptr_eq(&registry, &old.registry)
             && Arc::ptr_eq(&stored, &old.stored)
@@ -304,7 +315,7 @@ impl Router {
             && Arc::ptr_eq(&history, &old.history)
             && Arc::ptr_eq(&shared_history, &old.shared_history)
         {
-            return Ok(Self(router.0.clone(), index));
+            return Ok(Self::of(router.snapshot.clone(), index));
         }
         let others =
             [&expansions.warnings, &profiles.warnings, &history.warnings, &shared_history.warnings];
@@ -325,7 +336,16 @@ impl Router {
             #[cfg(feature = "scan")]
             current,
         };
-        Ok(Self(Arc::new(snapshot), index))
+        Ok(Self::of(Arc::new(snapshot), index))
+    }
+
+    fn of(snapshot: Arc<Snapshot>, code: Arc<LazyCode>) -> Self {
+        Self {
+            snapshot,
+            code,
+            #[cfg(feature = "owners")]
+            owner_files: Arc::default(),
+        }
     }
 }
 
@@ -352,7 +372,7 @@ fn unregistered(
 impl fmt::Debug for Router {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Router")
-            .field("source", &self.0.source)
+            .field("source", &self.snapshot.source)
             .field("repos", &self.repos().len())
             .finish_non_exhaustive()
     }

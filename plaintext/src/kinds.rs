@@ -183,16 +183,16 @@ pub fn is_generated(path: &str) -> bool {
         "-lock", ".lock", "-shrinkwrap", ".min", ".bundle", ".generated", ".Designer", ".pb",
         ".pb.gw", "_pb", "_pb2", "_pb2_grpc",
     ];
-    let is_data = FileKind::of(path) != Some(FileKind::Code);
+    let (is_data, stem) = (FileKind::of(path) != Some(FileKind::Code), path::stem(path));
     // `file-lock.js` is somebody's code.
     let endings = &ENDINGS[if is_data { 0 } else { 3 }..];
     matches!(extension(path), "lock" | "lockb" | "sum" | "map")
-        || endings.iter().any(|end| path::stem(path).ends_with(end))
+        || endings.iter().any(|end| stem.ends_with(end))
 }
 
 /// What follows the last dot of the file's name.
 pub fn extension(path: &str) -> &str {
-    path::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    path::split_at_last(path::file_name(path), b'.').map_or("", |(_, extension)| extension)
 }
 
 #[test]

@@ -34,23 +34,23 @@ pub fn join(dir: &str, name: &str) -> String {
 
 /// The folder that holds `path`.
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(dir, _)| dir)
+    split_at_last(path, b'/').map_or("", |(dir, _)| dir)
 }
 
 /// The last part of `path`.
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    split_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 /// The last part of `path`, less its extension.
 pub fn stem(path: &str) -> &str {
     let name = file_name(path);
-    name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+    split_at_last(name, b'.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
 }
 
 /// Whether `path` names a Markdown note.
 pub fn is_note(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ext)| {
+    split_at_last(path, b'.').is_some_and(|(_, ext)| {
         ext.eq_ignore_ascii_case("md") || ext.eq_ignore_ascii_case("markdown")
     })
 }
@@ -60,7 +60,7 @@ pub fn is_page(path: &str) -> bool {
     let is_other = |ext: &str| {
         ["mdx", "mdc", "rst", "adoc", "asciidoc"].iter().any(|it| ext.eq_ignore_ascii_case(it))
     };
-    is_note(path) || path.rsplit_once('.').is_some_and(|(_, ext)| is_other(ext))
+    is_note(path) || split_at_last(path, b'.').is_some_and(|(_, ext)| is_other(ext))
 }
 
 /// Whether `path` is `dir` or lies below it.
@@ -78,6 +78,12 @@ pub fn steps(path: &str) -> impl Iterator<Item = &str> {
 /// A path of the operating system, with `/` between its parts.
 pub(crate) fn slashed(path: &std::path::Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// `rsplit_once` for an ASCII mark. On texts as short as names, that spends its time in setting up.
+pub(crate) fn split_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == mark)?;
+    Some((&text[..at], &text[at + 1..]))
 }
 
 fn is_separator(c: char) -> bool {

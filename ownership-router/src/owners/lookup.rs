@@ -1,8 +1,8 @@
 //! Finding the files that speak about a path, and reading each of them once.
 
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use plaintext::{FileError, Source, Text, Warning, path};
 
 use super::catalog::{self, Entity};
@@ -19,14 +19,20 @@ const PLACES: [&str; 4] =
 pub(crate) struct Lookup<'a> {
     pub(super) source: &'a dyn Source,
     pub(super) options: &'a Options,
-    /// By folder. `None` is the root of the git repository around the workspace.
-    codeowners: HashMap<Option<String>, Option<Rc<(String, CodeOwners)>>>,
-    /// Whether each folder has `.git`.
-    clones: HashMap<String, bool>,
-    catalogs: HashMap<String, Option<Rc<Catalog>>>,
+    pub(crate) known: Known,
     /// The catalog files that must not count.
     pub(crate) hides: &'a dyn Fn(&str) -> bool,
     pub(crate) warnings: Vec<Warning>,
+}
+
+/// What has been read so far.
+#[derive(Default)]
+pub(crate) struct Known {
+    /// By folder. `None` is the root of the git repository around the workspace.
+    codeowners: HashMap<Option<String>, Option<Arc<(String, CodeOwners)>>>,
+    /// Whether each folder has `.git`.
+    clones: HashMap<String, bool>,
+    catalogs: HashMap<String, Option<Arc<Catalog>>>,
 }
 
 pub(crate) struct Catalog {
@@ -42,8 +48,7 @@ pub(crate) struct Catalog {
 
 impl<'a> Lookup<'a> {
     pub(crate) fn new(source: &'a dyn Source, options: &'a Options) -> Self {
-        let (codeowners, clones, catalogs, warnings) = Default::default();
-        Self { source, options, codeowners, clones, catalogs, hides: &|_| false, warnings }
+        Self { source, options, known: Known::default(), hides: &|_| false, warnings: Vec::new() }
     }
 
     /// The lines that decide `path`, which ends with `/` if it is a folder.
@@ -105,8 +110,8 @@ impl<'a> Lookup<'a> {
     }
 
     /// A catalog file that cannot be read costs a warning.
-    pub(crate) fn catalog_in(&mut self, dir: &str) -> Option<Rc<Catalog>> {
-        if let Some(known) = self.catalogs.get(dir) {
+    pub(crate) fn catalog_in(&mut self, dir: &str) -> Option<Arc<Catalog>> {
+        if let Some(known) = self.known.catalogs.get(dir) {
             return known.clone();
         }
         let (source, limits, warnings) = (self.source, self.options.limits(), &mut self.warnings);
@@ -119,26 +124,26 @@ impl<'a> Lookup<'a> {
             let entities = entities.map_err(|e| warnings.push(Warning::skipped(&file, &e)));
             let mut entities = entities.ok()??;
             entities.retain(|entity| !(self.hides)(&entity.file));
-            Some(Rc::new(Catalog::new(dir, entities)))
+            Some(Arc::new(Catalog::new(dir, entities)))
         });
-        self.catalogs.insert(dir.to_owned(), catalog.clone());
+        self.known.catalogs.insert(dir.to_owned(), catalog.clone());
         catalog
     }
 
     fn is_clone(&mut self, dir: &str) -> bool {
-        *self.clones.entry(dir.to_owned()).or_insert_with(|| is_clone(self.source, dir))
+        *self.known.clones.entry(dir.to_owned()).or_insert_with(|| is_clone(self.source, dir))
     }
 
     /// A file that cannot be read is an error the first time, and absent from then on.
     fn codeowners_in(
         &mut self,
         dir: Option<&str>,
-    ) -> Result<Option<Rc<(String, CodeOwners)>>, FileError> {
+    ) -> Result<Option<Arc<(String, CodeOwners)>>, FileError> {
         let key = dir.map(str::to_owned);
-        if let Some(known) = self.codeowners.get(&key) {
+        if let Some(known) = self.known.codeowners.get(&key) {
             return Ok(known.clone());
         }
-        self.codeowners.insert(key.clone(), None);
+        self.known.codeowners.insert(key.clone(), None);
         let options = self.options;
         let (source, dir, up) = match (dir, &options.git_root) {
             (None, Some((root, workspace))) => {
@@ -172,8 +177,8 @@ impl<'a> Lookup<'a> {
                 None => CodeOwners::parse(&file, text.as_str()),
             };
             self.warnings.extend_from_slice(parsed.warnings());
-            let found = Some(Rc::new((file, parsed)));
-            self.codeowners.insert(key, found.clone());
+            let found = Some(Arc::new((file, parsed)));
+            self.known.codeowners.insert(key, found.clone());
             return Ok(found);
         }
         Ok(None)

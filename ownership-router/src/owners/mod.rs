@@ -35,13 +35,14 @@ pub struct Ownership {
     warnings: Vec<Warning>,
 }
 
-/// Who owns each of `paths`. Of two `repos` with one folder, the first counts.
+/// The repo that has a folder as its own.
+pub(crate) type RepoAt<'a> = &'a dyn Fn(&str) -> Option<&'a Repo>;
+
 pub(crate) fn of_each(
     paths: impl IntoIterator<Item = impl AsRef<str>>,
-    repos: &[Repo],
+    repo_at: RepoAt<'_>,
     lookup: &mut Lookup<'_>,
 ) -> Result<Vec<Ownership>> {
-    let repos = repos.iter().rev().filter_map(|repo| Some((repo.folder()?, repo))).collect();
     let (source, limits) = (lookup.source, *lookup.options.limits());
     let mut subfolders = HashMap::<String, HashSet<String>>::new();
     let mut is_folder = |path: &str| {
@@ -56,7 +57,7 @@ pub(crate) fn of_each(
             Ok(_) if written.is_empty() => Ownership::default(),
             Ok(path) => {
                 let is_folder = written.ends_with('/') || is_folder(&path);
-                decide(path, is_folder, &repos, lookup)?
+                decide(path, is_folder, repo_at, lookup)?
             }
             Err(error) => {
                 lookup.warnings.push(Warning::new("bad-path", "", error.to_string()));
@@ -69,14 +70,15 @@ pub(crate) fn of_each(
     paths.into_iter().map(|path| answer(path.as_ref())).collect()
 }
 
-fn decide(
+/// `path` is normalised.
+pub(crate) fn decide(
     path: String,
     is_folder: bool,
-    repos: &HashMap<String, &Repo>,
+    repo_at: RepoAt<'_>,
     lookup: &mut Lookup<'_>,
 ) -> Result<Ownership> {
     let dir = if is_folder { &path } else { path::parent(&path) };
-    let repo = upward(dir).find_map(|dir| repos.get_key_value(dir));
+    let repo = upward(dir).find_map(|dir| Some((dir, repo_at(dir)?)));
     let (folder, name) = repo.map_or(("", ""), |(folder, repo)| (folder, &repo.name));
     let slash = if is_folder { "/" } else { "" };
     let mut decided_by = lookup.codeowners(&[&path, slash].concat(), folder)?;

@@ -1,8 +1,9 @@
 //! The owners of paths, with a router and without one.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
+use foldhash::HashMap;
 use plaintext::{Disk, Source, path};
 
 use super::Router;
@@ -67,7 +68,8 @@ impl Owners {
         let repo =
             |folder: discovery::Folder| Repo { path: folder.path, ..Repo::new(&folder.name) };
         repos.extend(others.into_iter().map(repo));
-        owners::of_each(paths, &repos, &mut lookup)
+        let folders = by_folder(&repos);
+        owners::of_each(paths, &|dir| Some(&repos[*folders.get(dir)?]), &mut lookup)
     }
 }
 
@@ -81,24 +83,42 @@ impl Router {
         &self,
         paths: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Vec<Ownership>> {
-        owners::of_each(paths, self.repos(), &mut Lookup::new(self.source(), self.options()))
+        let mut lookup = Lookup::new(self.source(), self.options());
+        owners::of_each(paths, &|dir| self.repo_at(dir), &mut lookup)
+    }
+
+    fn repo_at(&self, dir: &str) -> Option<&Repo> {
+        let folders = self.snapshot.registry.folders.get_or_init(|| by_folder(self.repos()));
+        Some(&self.repos()[*folders.get(dir)?])
+    }
+
+    /// The owners of a routing's files and of its candidates' folders. The files that name owners
+    /// are read once for each refresh, as they would cost more than the routing.
+    fn owners_in(&self, routing: &Routing) -> Result<[Vec<Ownership>; 2]> {
+        let mut known = self.owner_files.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut lookup = Lookup::new(self.source(), self.options());
+        lookup.known = std::mem::take(&mut known);
+        let mut decide = |path: Option<String>, is_folder| match path {
+            Some(path) => owners::decide(path, is_folder, &|dir| self.repo_at(dir), &mut lookup),
+            None => Ok(Ownership::default()),
+        };
+        let files = routing.files.iter().map(|file| decide(Some(file.path.clone()), false));
+        let files = files.collect::<Result<_>>()?;
+        let folders = routing.candidates.iter().map(|one| self.repo(&one.name)?.folder());
+        let folders = folders.map(|folder| decide(folder, true)).collect::<Result<_>>()?;
+        *known = lookup.known;
+        Ok([files, folders])
     }
 
     /// Gives the files their owners, and each candidate those of its best file. A team that the
     /// catalog or a person gave the repo stands.
     pub(super) fn add_owners(&self, routing: &mut Routing) {
-        let folder = |name: &str| Some(self.repo(name)?.folder()? + "/");
-        let folders = routing.candidates.iter().map(|one| folder(&one.name).unwrap_or_default());
-        let folders = folders.map(|folder| if folder == "/" { "./".to_owned() } else { folder });
-        let paths: Vec<_> =
-            routing.files.iter().map(|file| file.path.clone()).chain(folders).collect();
         // A scan has said what is wrong with the files that name owners, and so does `Owners`.
-        let Ok(found) = self.owners_of(paths) else { return };
-        let (of_files, of_folders) = found.split_at(routing.files.len());
-        for (file, found) in routing.files.iter_mut().zip(of_files) {
+        let Ok([of_files, of_folders]) = self.owners_in(routing) else { return };
+        for (file, found) in routing.files.iter_mut().zip(&of_files) {
             file.owners.clone_from(&found.owners);
         }
-        for (candidate, of_folder) in routing.candidates.iter_mut().zip(of_folders) {
+        for (candidate, of_folder) in routing.candidates.iter_mut().zip(&of_folders) {
             let of_file = of_files.iter().find(|file| file.repo.as_ref() == Some(&candidate.name));
             if candidate.owners.is_empty() || candidate.owners == of_folder.owners {
                 let found = of_file.filter(|file| !file.owners.is_empty()).unwrap_or(of_folder);
@@ -106,4 +126,9 @@ impl Router {
             }
         }
     }
+}
+
+/// Each repo's position by its folder. Of two with one folder, the first counts.
+fn by_folder(repos: &[Repo]) -> HashMap<String, usize> {
+    repos.iter().enumerate().rev().filter_map(|(id, repo)| Some((repo.folder()?, id))).collect()
 }

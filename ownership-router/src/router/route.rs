@@ -77,7 +77,8 @@ impl Router {
             Some(report) => self.weigh(text, report, &question, &mut warnings, Model::rank)?,
             None if !self.has_registry() => return Err(Error::NoRegistry),
             None => {
-                let keywords = self.0.registry.keywords.get_or_init(|| Keywords::new(declared));
+                let keywords =
+                    self.snapshot.registry.keywords.get_or_init(|| Keywords::new(declared));
                 let divide_only_owns = self.options().divide_only_owns;
                 let points = Points { repos, declared, keywords, divide_only_owns };
                 let (verdict, candidates) = points.rank(&question, &mentions);
@@ -101,7 +102,10 @@ impl Router {
     }
 
     fn question<'a>(&'a self, text: &'a str, scoring: Scoring) -> Question<'a> {
-        Question::new(text, &self.0.expansions.value[usize::from(scoring == Scoring::Evidence)])
+        Question::new(
+            text,
+            &self.snapshot.expansions.value[usize::from(scoring == Scoring::Evidence)],
+        )
     }
 
     /// Runs the `evidence` model with the source, if there is any.
@@ -117,7 +121,7 @@ impl Router {
         let whole =
             (!report.body().is_empty()).then(|| self.question(&report.text, Scoring::Evidence));
         let whole = whole.as_ref().unwrap_or(title);
-        let (code, unsaid) = self.1.get(&self.0.source, repos, self.options())?;
+        let (code, unsaid) = self.code.get(&self.snapshot.source, repos, self.options())?;
         warnings.extend(unsaid);
         // The built-in tables are too loose for the source, which has most words somewhere.
         let is_the_teams = |added: &&Added<'_>| !Synonyms::is_built_in(&added.by, added.term);

@@ -105,11 +105,14 @@ pub(crate) fn is_read(path: &str) -> bool {
 fn kind(path: &str) -> Option<FileKind> {
     let written = path::file_name(path);
     let name = written.to_ascii_lowercase();
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let extension = kinds::extension(&name);
+    let stem = name[..name.len() - extension.len()].strip_suffix('.').unwrap_or(&name);
     // Below these, `test` or `target` is a package or a route, and no reason to skip the folder.
     let roots = ["/java/", "/kotlin/", "/scala/", "app/api/", "pages/api/"];
     let layout = roots
         .iter()
+        // Telling whether is far quicker than telling where.
+        .filter(|root| path.contains(**root))
         .find_map(|root| path.split_once(root))
         .map_or(path::parent(path), |(above, _)| above);
     let folders = || layout.split('/');
@@ -142,11 +145,11 @@ fn kind(path: &str) -> Option<FileKind> {
 }
 
 fn is_config(name: &str, extension: &str) -> bool {
-    let first = name.split(['.', '-', '_']).next().unwrap_or_default();
+    let first = || name.split(['.', '-', '_']).next().unwrap_or_default();
     match extension {
         "yaml" | "yml" | "json" | "toml" | "properties" | "ini" => {
             ["application", "bootstrap", "appsettings", "config", "settings", "default"]
-                .contains(&first)
+                .contains(&first())
         }
         "conf" => true,
         // A real `.env` holds secrets, and differs from one machine to the next.

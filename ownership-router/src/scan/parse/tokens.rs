@@ -80,29 +80,35 @@ impl<'a> Tokens<'a> {
         0..self.items.len()
     }
 
+    #[inline]
     pub(in crate::scan) fn text(&self, at: usize) -> &'a str {
         let range = self.items.get(at).map(|token| token.start as usize..token.end as usize);
         range.and_then(|range| self.source.get(range)).unwrap_or_default()
     }
 
     /// The word or mark at `at`. It is empty for a string.
+    #[inline]
     pub(in crate::scan) fn code(&self, at: usize) -> &'a str {
         if self.has_kind(at, &[Kind::Word, Kind::Mark]) { self.text(at) } else { "" }
     }
 
     /// The word or mark that is `steps` before `at`.
+    #[inline]
     pub(in crate::scan) fn before(&self, at: usize, steps: usize) -> &'a str {
         self.code(at.wrapping_sub(steps))
     }
 
+    #[inline]
     pub(in crate::scan) fn is(&self, at: usize, code: &str) -> bool {
         self.code(at) == code
     }
 
+    #[inline]
     pub(in crate::scan) fn word(&self, at: usize) -> Option<&'a str> {
         self.has_kind(at, &[Kind::Word]).then(|| self.text(at))
     }
 
+    #[inline]
     pub(in crate::scan) fn string(&self, at: usize) -> Option<&'a str> {
         self.has_kind(at, &[Kind::Text, Kind::Format]).then(|| self.text(at))
     }
@@ -140,6 +146,7 @@ impl<'a> Tokens<'a> {
         items.filter(|item| !item.is_empty())
     }
 
+    #[inline]
     fn has_kind(&self, at: usize, kinds: &[Kind]) -> bool {
         self.items.get(at).is_some_and(|token| kinds.contains(&token.kind))
     }

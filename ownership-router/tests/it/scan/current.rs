@@ -79,6 +79,17 @@ fn a_candidate_has_the_owners_of_its_file() {
 }
 
 #[test]
+fn a_refresh_sees_new_owners() {
+    let files = files(&[("CODEOWNERS", "* @old"), ("damper.py", "def open_damper(): pass")]);
+    let owners =
+        |router: &Router| router.route_default("open_damper").unwrap().files[0].owners.clone();
+    let router = load(&files);
+    assert_eq!(owners(&router), ["@old"]);
+    files.insert("CODEOWNERS", "* @new");
+    assert_eq!(owners(&router.refresh().unwrap()), ["@new"]);
+}
+
+#[test]
 fn one_product_is_answered_with_files_alone() {
     for manifest in ["go.mod", "notes.txt"] {
         let files = files(&[
