@@ -34,16 +34,16 @@ orienteer_search::features! {
 }
 
 pub(super) const WEIGHTS: AnswerFeatures = AnswerFeatures {
-    bias: -2.153,      // fitted
-    lead: 0.376,       // fitted, at least 0
-    sentence: 2.259,   // fitted, at least 0
-    nearby: 1.113,     // fitted, at least 0
-    sole: 0.241,       // fitted, at least 0
-    missing: -2.513,   // fitted
-    gaps: -0.934,      // fitted
-    short_gap: -0.625, // fitted
-    no_number: -1.284, // fitted
-    yes_or_no: -0.804, // fitted
-    dated: -1.845,     // fitted
+    bias: -2.101,      // fitted
+    lead: 0.428,       // fitted, at least 0
+    sentence: 2.188,   // fitted, at least 0
+    nearby: 0.918,     // fitted, at least 0
+    sole: 0.198,       // fitted, at least 0
+    missing: 0.759,    // fitted
+    gaps: -1.681,      // fitted
+    short_gap: 0.001,  // fitted
+    no_number: -1.301, // fitted
+    yes_or_no: -0.751, // fitted
+    dated: -1.929,     // fitted
     ruled_out: -30.0,  // chosen: no labelled set has enough such text
 };

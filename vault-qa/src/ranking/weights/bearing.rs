@@ -23,12 +23,12 @@ orienteer_search::features! {
 }
 
 pub(super) const WEIGHTS: BearingFeatures = BearingFeatures {
-    bias: 0.505,     // fitted
-    rank: 0.938,     // fitted, at least 0
-    title: 4.58,     // fitted, at least 0
-    heading: 3.811,  // fitted, at least 0
-    words: 0.431,    // fitted, at least 0
-    missing: -1.191, // fitted
-    dated: -2.036,   // fitted
+    bias: 0.509,     // fitted
+    rank: 0.94,      // fitted, at least 0
+    title: 4.579,    // fitted, at least 0
+    heading: 3.804,  // fitted, at least 0
+    words: 0.432,    // fitted, at least 0
+    missing: -1.188, // fitted
+    dated: -2.038,   // fitted
     size: -0.275,    // fitted
 };

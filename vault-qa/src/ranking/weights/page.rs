@@ -32,15 +32,15 @@ orienteer_search::features! {
 }
 
 pub(super) const WEIGHTS: PageFeatures = PageFeatures {
-    bm25: 0.055,          // fitted, at least 0
-    frequency: 5.239,     // fitted, at least 0
-    nearby: 4.517,        // fitted, at least 0
-    sentence: 6.788,      // fitted, at least 0
+    bm25: 0.047,          // fitted, at least 0
+    frequency: 5.226,     // fitted, at least 0
+    nearby: 4.54,         // fitted, at least 0
+    sentence: 6.786,      // fitted, at least 0
     phrases: 2.49,        // fitted, at least 0
     title: 2.507,         // fitted, at least 0
     title_length: -1.352, // fitted
-    heading: 4.742,       // fitted, at least 0
-    dated: -5.108,        // fitted
+    heading: 4.743,       // fitted, at least 0
+    dated: -5.111,        // fitted
     signpost: -3.0,       // chosen: no labelled answer is in one
     preferred: 1.0,       // chosen: no labelled set has such pages
     retrieved: 3.0,       // chosen: fitting it did worse on real users' questions

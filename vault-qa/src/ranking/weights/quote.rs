@@ -31,16 +31,16 @@ orienteer_search::features! {
 }
 
 pub(super) const WEIGHTS: QuoteFeatures = QuoteFeatures {
-    score: 6.774,       // fitted, at least 0
-    inside: 1.345,      // fitted, at least 0
-    covered: 2.284,     // fitted, at least 0
-    pairs: 1.065,       // fitted, at least 0
-    heading: 2.089,     // fitted, at least 0
-    opening: 0.397,     // fitted, at least 0
-    topic: 2.253,       // fitted, at least 0
-    code_block: 1.439,  // fitted, at least 0
-    any_code: 2.648,    // fitted, at least 0
+    score: 6.768,       // fitted, at least 0
+    inside: 1.587,      // fitted, at least 0
+    covered: 2.041,     // fitted, at least 0
+    pairs: 1.066,       // fitted, at least 0
+    heading: 2.073,     // fitted, at least 0
+    opening: 0.407,     // fitted, at least 0
+    topic: 2.26,        // fitted, at least 0
+    code_block: 1.431,  // fitted, at least 0
+    any_code: 2.65,     // fitted, at least 0
     steps: 2.5,         // chosen: few labelled answers are steps
-    no_number: -2.042,  // fitted
+    no_number: -2.046,  // fitted
     says_nothing: -3.0, // chosen: the labelled sets have too few
 };
