@@ -281,7 +281,9 @@ fn a_sessions_start_has_the_index_built_behind_it() {
         status["indexed_pages"] == status["pages"]
     };
     assert!(!is_indexed());
-    sandbox.run_with_input(&["hook"], r#"{"hook_event_name": "SessionStart"}"#).ok();
     let pause = || std::thread::sleep(std::time::Duration::from_millis(100));
+    // A file that was written a moment ago gets another version once its times can be trusted.
+    pause();
+    sandbox.run_with_input(&["hook"], r#"{"hook_event_name": "SessionStart"}"#).ok();
     assert!((0..600).inspect(|_| pause()).any(|_| is_indexed()));
 }
