@@ -51,11 +51,39 @@ fn a_context_that_nobody_commits_is_ignored_from_the_first_update() {
 }
 
 #[test]
+fn an_ignore_file_of_somebody_elses_gains_our_rules_until_the_tasks_are_shared() {
+    let all: [&[u8]; 4] = [b"*.log\n", b"# J\xf6rg\r\n*.log\r\n", b"context.json\n", b"*.log"];
+    for rules in all {
+        let folder = repository_of_aid();
+        let root = folder.path();
+        fs::write(root.join(IGNORE), rules).unwrap();
+        git(root, &["add", STATE, IGNORE]);
+        for event in [Event::note("Ask about the raise"), parallel("K-2")] {
+            tracker(root).record(&event, hour(0)).unwrap();
+            assert_eq!(git(root, &["ls-files", "--others", "--exclude-standard"]), "");
+        }
+        git(root, &["add", "--force", CONTEXT]);
+        tracker(root).record(&parallel("K-3"), hour(0)).unwrap();
+        assert_eq!(fs::read(root.join(IGNORE)).unwrap().trim_ascii_end(), rules.trim_ascii_end());
+    }
+}
+
+#[test]
+fn rules_that_cover_the_tasks_are_left_as_they_are() {
+    for rules in ["*\n", "/*\r\n!.gitignore\r\n", "context.json\narchive/\n/tasks\n"] {
+        let folder = repository_of_aid();
+        fs::write(folder.path().join(IGNORE), rules).unwrap();
+        tracker(folder.path()).record(&parallel("K-2"), hour(0)).unwrap();
+        assert_eq!(fs::read_to_string(folder.path().join(IGNORE)).unwrap(), rules);
+    }
+}
+
+#[test]
 fn a_teams_context_is_left_to_git() {
     let ways: [fn(&Path); 4] = [
         |root| _ = git(root, &["add", CONTEXT]),
         |root| fs::write(root.join(".gitattributes"), ".aid/*.json merge=orienteer").unwrap(),
-        |root| fs::write(root.join(IGNORE), "*.log\n").unwrap(),
+        |root| fs::write(root.join(IGNORE), "*.log\n!/context.json\n").unwrap(),
         |root| {
             git(&root.join(".aid"), &["init"]);
             git(&root.join(".aid"), &["add", "context.json"]);

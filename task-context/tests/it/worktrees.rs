@@ -255,12 +255,22 @@ fn a_frozen_ignore_file_is_known_as_ours_once_the_tasks_are_shared() {
     let whole_folder = include_str!("../fixtures/v3/ignore-folder");
     let edited = format!("{whole_folder}!/mine\n");
     let our_files = include_str!("../fixtures/v3/ignore-files");
-    for (rules, stays) in [(whole_folder, false), (our_files, false), (&edited, true)] {
+    let (our_lines, crlf) =
+        (include_str!("../fixtures/v3/ignore-lines"), our_files.replace('\n', "\r\n"));
+    let cases = [
+        (whole_folder, ""),
+        (our_files, ""),
+        (&crlf, ""),
+        (our_lines, "*.log\n"),
+        (&edited, &edited),
+    ];
+    for (rules, left) in cases {
         let project = Repo::default().add("main");
         project.files.insert(".aid/.gitignore", rules);
         project.files.insert(".gitattributes", ".aid/context.json merge=orienteer\n");
         project.record(start("K-1"));
-        assert_eq!(project.files.get(".aid/.gitignore").is_some(), stays, "{rules}");
+        let left = Some(left.as_bytes().to_vec()).filter(|left| !left.is_empty());
+        assert_eq!(project.files.get(".aid/.gitignore"), left, "{rules}");
     }
 }
 
