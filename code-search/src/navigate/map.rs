@@ -70,8 +70,8 @@ pub(crate) fn outline(snapshot: &Snapshot, asked: &str, tokens: usize) -> Result
         return of_folder(snapshot, docs, tokens);
     }
     // A file that cannot be read must not pass for one with no definitions.
-    Code::read(&*snapshot.source, &path)?;
-    let opened = uses::open(snapshot, &[docs.start], |_| true)?;
+    let code = Code::read(&*snapshot.source, &path)?;
+    let opened = uses::outlined(snapshot, Vec::from_iter(code.map(|code| (docs.start, code))))?;
     let all = opened
         .iter()
         .flat_map(|file| file.outline.definitions.iter().map(|it| symbol(&path, file, it)));

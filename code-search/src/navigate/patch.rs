@@ -13,14 +13,15 @@ pub(crate) struct FilePatch {
 }
 
 pub(crate) fn parse(patch: &str) -> Vec<FilePatch> {
-    let mut files = Vec::<FilePatch>::new();
+    let (mut files, mut renumbered) = (Vec::<FilePatch>::new(), Vec::new());
     for line in patch.split('\n') {
         if let Some(names) = line.strip_prefix("diff --git ") {
             // With no renames, both names are the same.
             let second = names.get(names.len() / 2 + 1..).unwrap_or_default();
             let path = unquoted(second).strip_prefix("b/").unwrap_or_default().to_owned();
             files.push(FilePatch { path, ..FilePatch::default() });
-        } else if let Some(file) = files.last_mut() {
+        } else if let Some((at, file)) = files.iter_mut().enumerate().next_back() {
+            renumbered.extend(line.trim_end_matches('\r').contains('\r').then_some(at));
             if let Some([old, new]) = hunk(line) {
                 file.old.push(old);
                 file.new.push(new);
@@ -28,6 +29,12 @@ pub(crate) fn parse(patch: &str) -> Vec<FilePatch> {
                 file.removed.extend([removed, "\n"]);
             }
         }
+    }
+    // A lone CR ends a line for us and not for git, so its numbers say nothing of such a file.
+    renumbered.dedup();
+    for at in renumbered {
+        let removed = files[at].removed.replace("\r\n", "\n").replace('\r', "\n");
+        (files[at].old, files[at].new, files[at].removed) = (Vec::new(), Vec::new(), removed);
     }
     files.retain(|file| !file.path.is_empty());
     files

@@ -70,7 +70,10 @@ pub(super) fn open(
     is_wanted: impl Fn(&Code) -> bool + Sync,
 ) -> Result<Vec<Opened>> {
     let read = |&doc: &u32| Some((doc, snapshot.code(doc).filter(&is_wanted)?));
-    let all = Vec::from_iter(snapshot.options.read.map(docs, read)?.into_iter().flatten());
+    outlined(snapshot, Vec::from_iter(snapshot.options.read.map(docs, read)?.into_iter().flatten()))
+}
+
+pub(super) fn outlined(snapshot: &Snapshot, all: Vec<(u32, Code)>) -> Result<Vec<Opened>> {
     let outlines = snapshot.outlines(all.iter().map(|(doc, code)| (*doc, code)))?;
     Ok(all
         .into_iter()
