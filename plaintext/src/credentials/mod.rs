@@ -57,9 +57,14 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 
 /// `text` with `with` in place of each credential.
 pub fn replace<'a>(text: &'a str, with: &str) -> Cow<'a, str> {
+    replace_with(text, |_| with)
+}
+
+/// `text` with what `with` gives for each credential in its place.
+pub fn replace_with<'a, 'm>(text: &'a str, mut with: impl FnMut(&str) -> &'m str) -> Cow<'a, str> {
     let (mut out, mut end) = (String::new(), 0);
     for range in find(text) {
-        out.extend([&text[end..range.start], with]);
+        out.extend([&text[end..range.start], with(&text[range.clone()])]);
         end = range.end;
     }
     if end == 0 { Cow::Borrowed(text) } else { Cow::Owned(out + &text[end..]) }
@@ -90,7 +95,21 @@ fn runs(text: &str, accept: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<u
 
 /// Markdown may write an underscore as `\_`, so a backslash does not end a word.
 fn in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'\\')
+    static IN_WORD: [bool; 256] = alphanumeric_or(b"_-\\");
+    IN_WORD[usize::from(byte)]
+}
+
+/// A table of bytes. Comparisons would branch on every byte of every text.
+const fn alphanumeric_or(mut others: &[u8]) -> [bool; 256] {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric();
+        byte += 1;
+    }
+    while let [byte, rest @ ..] = others {
+        (table[*byte as usize], others) = (true, rest);
+    }
+    table
 }
 
 /// Whether `value` only shows where a secret goes: `$TOKEN`, `<key>`, `xxxx`, `your-key`.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::public::is_public;
-use super::{in_word, is_placeholder, run_end, runs};
+use super::{alphanumeric_or, in_word, is_placeholder, run_end, runs};
 
 /// What issuers put before their secrets, and the fewest characters that follow.
 #[rustfmt::skip]
@@ -99,13 +99,15 @@ fn long_runs(
 }
 
 fn find_keys(text: &str, part: Range<usize>, found: &mut Vec<Range<usize>>) {
-    let in_token = |byte| in_word(byte) || matches!(byte, b'.' | b'+' | b'/');
-    for run in long_runs(&text[part.clone()], 14, in_token) {
+    static IN_TOKEN: [bool; 256] = alphanumeric_or(b"_-\\.+/");
+    for run in long_runs(&text[part.clone()], 14, |byte| IN_TOKEN[usize::from(byte)]) {
         let start = part.start + run.start;
         let token = &text[start..part.start + run.end];
         let shifted = |range: Range<usize>| start + range.start..start + range.end;
         found.extend(issued_keys(token).map(shifted));
-        if token.len() >= SHORTEST_RANDOM && token.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        let has = |class: fn(&u8) -> bool| token.as_bytes().iter().any(class);
+        if token.len() >= SHORTEST_RANDOM && has(u8::is_ascii_digit) && has(u8::is_ascii_uppercase)
+        {
             let random = random_strings(token).into_iter().map(shifted);
             found.extend(random.filter(|range| !is_public(text, range)));
         }
@@ -114,16 +116,14 @@ fn find_keys(text: &str, part: Range<usize>, found: &mut Vec<Range<usize>>) {
 
 /// The keys in `token` that start as some issuer's do.
 fn issued_keys(token: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut done = 0;
-    runs(token, |byte| byte.is_ascii_alphanumeric()).filter_map(move |Range { start, end }| {
-        if start < done {
+    let (bytes, mut done) = (token.as_bytes(), 0);
+    let may_start = |(pair, _): &(&[u8], _)| KEY_STARTS[usize::from(pair[0])] >> pair[1] & 1 == 1;
+    bytes.windows(2).zip(0..).filter(may_start).filter_map(move |(_, start): (_, usize)| {
+        if start < done || bytes[..start].last().is_some_and(u8::is_ascii_alphanumeric) {
             return None;
         }
+        let end = run_end(token, start, |byte| byte.is_ascii_alphanumeric());
         let (word, rest) = (&token[start..end], &token[start..]);
-        // Nearly every word stops here.
-        if !matches!(rest.as_bytes(), [a, b, ..] if KEY_STARTS[usize::from(*a)] >> b & 1 == 1) {
-            return None;
-        }
         let is_aws = word.len() == 20
             && (word.starts_with("AKIA") || word.starts_with("ASIA"))
             && !word.contains(char::is_lowercase);
