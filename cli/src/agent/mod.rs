@@ -25,7 +25,8 @@ pub(crate) struct BriefArgs {
 }
 
 pub(crate) fn brief(args: &BriefArgs, project: &Project, out: &Output) -> Result<Outcome> {
-    let toolbox = args.tokens.into_iter().fold(toolbox(project.disk.root())?, Toolbox::tokens);
+    let toolbox = toolbox_on(&project.disk.for_one_answer())?;
+    let toolbox = args.tokens.into_iter().fold(toolbox, Toolbox::tokens);
     let toolbox = toolbox.read(out.with_progress(project::all_cores(), "Indexing"));
     let briefing = toolbox.run(Brief::new(args.text.join(" ")))?;
     out.show(&briefing, &[])?;

@@ -32,7 +32,7 @@ pub(super) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome
     let options = super::options(project)
         .read(out.with_progress(project::all_cores(), "Indexing"))
         .divide_only_owns(args.divide_only_owns);
-    let router = Router::load(project.disk.clone(), &options)?;
+    let router = Router::load(project.disk.for_one_answer(), &options)?;
     let named = args.scoring.as_deref().map(str::parse).transpose()?;
     let scoring = named.or(project.settings.scoring).unwrap_or_else(|| router.default_scoring());
     if let Some(file) = args.batch {

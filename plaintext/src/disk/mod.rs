@@ -2,6 +2,7 @@
 mod git;
 mod lock;
 mod read;
+mod seen;
 mod versions;
 mod write;
 
@@ -32,6 +33,7 @@ pub struct Disk {
     git_user: Option<Arc<git::GitUser>>,
     /// Why the project may be neither walked nor written.
     off_limits: Option<Arc<str>>,
+    seen: Option<Arc<seen::Seen>>,
 }
 
 type CancelCheck = Box<dyn Fn() -> bool + Send + Sync>;
@@ -50,6 +52,7 @@ impl Disk {
             is_cancelled: None,
             enclosing: None,
             off_limits: None,
+            seen: None,
             #[cfg(feature = "walk")]
             git_user: None,
         })
@@ -110,13 +113,21 @@ impl Disk {
         let project = self.enclosing.as_ref().map_or(self, |enclosing| &enclosing.0);
         let inside = root.strip_prefix(&project.root).ok().map(path::slashed);
         let enclosing = inside.map(|dir| Arc::new((project.clone(), dir)));
-        Ok(Self { root, enclosing, off_limits: None, ..self.clone() })
+        Ok(Self { root, enclosing, off_limits: None, seen: None, ..self.clone() })
     }
 
     /// Another project's root, with the settings of this one and none of its rules.
     #[doc(hidden)]
     pub fn open_project(&self, root: impl AsRef<Path>) -> Result<Self, FileError> {
-        Ok(Self { root: Self::open(root)?.root, enclosing: None, off_limits: None, ..self.clone() })
+        Ok(Self { enclosing: None, ..self.open_folder(root)? })
+    }
+
+    /// Lists each folder once, so that engines which each walk the project share the work. It is
+    /// for a process that writes nothing and ends after one answer: a refresh would see no change.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_one_answer(&self) -> Self {
+        Self { seen: Some(Arc::default()), ..self.clone() }
     }
 
     /// Refuses to list the root and to write below it, for a folder that is no project. Files and

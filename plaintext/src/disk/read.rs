@@ -11,19 +11,10 @@ impl Source for Disk {
         if dir.is_empty() && self.enclosing.is_none() {
             self.refuse_if_off_limits()?;
         }
-        let failed = |cause| FileError::io(dir, cause);
-        let entries = match self.open_without_links(dir, Access::Locate) {
-            Some(Ok(_)) => fs::read_dir(self.root.join(path::normalize(dir)?)),
-            Some(Err(error)) => Err(error),
-            None => fs::read_dir(self.resolve(dir)?),
-        };
-        let Some(entries) = unless_absent(entries).map_err(failed)? else {
-            return Ok(Vec::new());
-        };
-        let entries = entries.filter_map(|entry| {
-            unless_absent(entry.and_then(|entry| self.describe(dir, &entry))).transpose()
-        });
-        entries.collect::<Result<_, _>>().map_err(failed)
+        match &self.seen {
+            Some(seen) => seen.list(dir, || self.entries(dir)),
+            None => self.entries(dir),
+        }
     }
 
     fn read(&self, path: &str, max_bytes: u64) -> Result<Option<Vec<u8>>, FileError> {
@@ -36,9 +27,11 @@ impl Source for Disk {
         self.version_of(path)
     }
 
-    #[cfg(target_os = "linux")]
     fn versions(&self, paths: &[String]) -> Vec<Option<Version>> {
-        self.versions_by_folder(paths)
+        match &self.seen {
+            Some(seen) => seen.versions(paths, |new| self.versions_of(new)),
+            None => self.versions_of(paths),
+        }
     }
 
     fn enclosing(&self) -> Option<(&dyn Source, &str)> {
@@ -75,6 +68,22 @@ pub(super) enum Access {
 }
 
 impl Disk {
+    fn entries(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+        let failed = |cause| FileError::io(dir, cause);
+        let entries = match self.open_without_links(dir, Access::Locate) {
+            Some(Ok(_)) => fs::read_dir(self.root.join(path::normalize(dir)?)),
+            Some(Err(error)) => Err(error),
+            None => fs::read_dir(self.resolve(dir)?),
+        };
+        let Some(entries) = unless_absent(entries).map_err(failed)? else {
+            return Ok(Vec::new());
+        };
+        let entries = entries.filter_map(|entry| {
+            unless_absent(entry.and_then(|entry| self.describe(dir, &entry))).transpose()
+        });
+        entries.collect::<Result<_, _>>().map_err(failed)
+    }
+
     fn describe(&self, dir: &str, entry: &DirEntry) -> io::Result<Entry> {
         let skipped = |name, reason| {
             let (kind, is_skipped_folder) = (EntryKind::Skipped(reason), entry.path().is_dir());

@@ -30,9 +30,14 @@ impl Disk {
         Ok(Some(Version::of(identity)))
     }
 
+    #[cfg(not(target_os = "linux"))]
+    pub(super) fn versions_of(&self, paths: &[String]) -> Vec<Option<Version>> {
+        paths.iter().map(|path| self.version_of(path).ok().flatten()).collect()
+    }
+
     /// Opens each folder once, and then needs one system call for each file in it, not three.
     #[cfg(target_os = "linux")]
-    pub(super) fn versions_by_folder(&self, paths: &[String]) -> Vec<Option<Version>> {
+    pub(super) fn versions_of(&self, paths: &[String]) -> Vec<Option<Version>> {
         use super::read::Access;
         use crate::path::{file_name, parent};
 

@@ -14,6 +14,24 @@ fn replace(disk: &Disk, path: &str, before: Option<&str>, after: &str) -> Result
 }
 
 #[test]
+fn a_disk_for_one_answer_asks_once_about_each_folder_and_file() {
+    let twins = twins(&[("a", "1"), ("b", "2"), ("sub/a", "3")]);
+    let (once, paths) = (twins.disk.for_one_answer(), ["a", "b", "none"].map(str::to_owned));
+    let (listed, first) = (once.list("").unwrap(), once.versions(&paths[1..2])[0]);
+    for name in ["b", "c"] {
+        fs::write(twins.dir.path().join(name), "changed").unwrap();
+    }
+    assert_eq!(once.list("").unwrap(), listed);
+    assert_eq!(twins.disk.list("").unwrap().len(), listed.len() + 1);
+    let versions = once.versions(&paths);
+    assert!(versions[0].is_some() && versions[0] != first);
+    assert_eq!(versions[1..], [first, None]);
+    // An index asks again after it has read a file, and must then learn of the edit.
+    assert_ne!(once.version("b").unwrap(), first);
+    assert_eq!(once.subfolder("sub").unwrap().list("").unwrap().len(), 1);
+}
+
+#[test]
 fn every_edit_changes_the_version_however_quick() {
     let twins = twins(&[]);
     let mut last = twins.disk.version("a").unwrap();
