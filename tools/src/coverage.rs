@@ -39,7 +39,7 @@ impl Coverage {
     pub(super) fn of(call: &Call<'_>) -> Result<(Self, Vec<String>, Vec<Warning>), FileError> {
         let store = call.store();
         let read = ReadOptions::new().limits(*call.toolbox.read.get_limits());
-        let mut scope = Scope::new(&store, &call.settings.scoped(read.clone()));
+        let scope = Scope::new(&store, &call.settings.scoped(read.clone()));
         let listing = scope.list("", path::is_page)?;
         // The vault reads its own folders even where git ignores them.
         let mut pages = listing.files;

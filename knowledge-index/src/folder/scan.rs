@@ -65,7 +65,7 @@ impl Scan {
         let mut warnings = config.warnings.clone();
         let aliases = aliases::read(source, options.limits(), &mut warnings)?;
 
-        let mut walk = walk::Scope::new(source, &options.read);
+        let walk = walk::Scope::new(source, &options.read);
         let mut paths = walk.list_state("", is_note)?.files;
         warnings.extend(walk.into_warnings());
         paths.retain(|path| !is_ours(source, options, path, matches!(purpose, Purpose::Rebuild)));

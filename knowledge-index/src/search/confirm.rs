@@ -97,7 +97,7 @@ impl Index {
     /// The successor may be newer than the index file, so it is looked for among the folder's files.
     fn successor_of(&self, note: &Note) -> Option<Note> {
         let name = note.details.successor()?;
-        let mut scope = walk::Scope::new(self.0.source.as_deref()?, &self.0.options.read);
+        let scope = walk::Scope::new(self.0.source.as_deref()?, &self.0.options.read);
         let paths = scope.list_state("", is_note).ok()?.files;
         let known = |path: &String| self.note(path).unwrap_or_else(|| Note::new(path, ""));
         let notes = Vec::from_iter(paths.iter().map(known));

@@ -226,3 +226,8 @@ pub(crate) fn name_and_remark(item: &str) -> (&str, &str) {
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// Each repo's position by its folder. Of two with one folder, the first counts.
+pub(crate) fn by_folder(repos: &[Repo]) -> foldhash::HashMap<String, usize> {
+    repos.iter().enumerate().rev().filter_map(|(id, repo)| Some((repo.folder()?, id))).collect()
+}

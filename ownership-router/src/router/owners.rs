@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::{Arc, PoisonError};
 
-use foldhash::HashMap;
 use plaintext::{Disk, Source, path};
 
 use super::Router;
 use crate::owners::lookup::Lookup;
 use crate::owners::{self, Ownership};
+use crate::registry::repo::by_folder;
 use crate::registry::{self, discovery};
 use crate::{Options, Repo, Result, Routing};
 
@@ -126,9 +126,4 @@ impl Router {
             }
         }
     }
-}
-
-/// Each repo's position by its folder. Of two with one folder, the first counts.
-fn by_folder(repos: &[Repo]) -> HashMap<String, usize> {
-    repos.iter().enumerate().rev().filter_map(|(id, repo)| Some((repo.folder()?, id))).collect()
 }

@@ -1,5 +1,6 @@
 //! What the files of one repo say, before it is compared with the others.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
@@ -111,16 +112,7 @@ impl Facts {
 
     /// `text` with `mark` in place of each credential.
     pub(super) fn redact(&mut self, text: &str, mark: &str) -> String {
-        let found = credentials::find(text);
-        if found.is_empty() {
-            return text.to_owned();
-        }
-        for terms in found.into_iter().map(|secret| TERMS.terms(&text[secret])) {
-            self.withheld.terms.extend(terms.iter().map(|term| of_text(term)));
-            let longest = terms.iter().max_by_key(|term| term.len());
-            self.withheld.longest.extend(longest.map(|term| of_text(term)));
-        }
-        credentials::replace(text, mark).into_owned()
+        self.withheld.redact(text, mark).into_owned()
     }
 
     /// Takes the credentials out of all that was not redacted as it was read, before any is stored.
@@ -149,15 +141,34 @@ impl Facts {
         }
     }
 
-    /// The text to take words from: without credentials, or the marks left for them.
-    pub(super) fn words_of(&mut self, text: &str) -> String {
-        self.redact(text, "").replace(credentials::MARK, "")
-    }
-
     pub(super) fn describe(&mut self, description: &str) {
         if self.description.is_none() && !description.trim().is_empty() {
             self.description = Some(description.trim().to_owned());
         }
+    }
+}
+
+impl Withheld {
+    fn redact<'a>(&mut self, text: &'a str, mark: &str) -> Cow<'a, str> {
+        credentials::replace_with(text, |secret| {
+            let terms = TERMS.terms(secret);
+            self.terms.extend(terms.iter().map(|term| of_text(term)));
+            self.longest.extend(terms.iter().max_by_key(|term| term.len()).map(|it| of_text(it)));
+            mark
+        })
+    }
+
+    /// The text to take words from: without credentials, or the marks left for them.
+    pub(super) fn words_of<'a>(&mut self, text: &'a str) -> Cow<'a, str> {
+        match self.redact(text, "") {
+            text if text.contains(credentials::MARK) => text.replace(credentials::MARK, "").into(),
+            text => text,
+        }
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.terms.extend(other.terms);
+        self.longest.extend(other.longest);
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) enum Weight {
 }
 
 pub(super) fn weigh(facts: &mut Facts, text: &str, weight: Weight) {
-    let text = facts.words_of(text);
+    let text = facts.withheld.words_of(text);
     for piece in text.split_whitespace().filter(|piece| !piece.contains("://")) {
         // `SonarQube` is one word, but `/listRoles` holds two.
         let piece =

@@ -41,7 +41,7 @@ impl Listing {
     /// The files below `folder`, less those of any of `repos` that lies inside it.
     pub(crate) fn of<'r>(
         source: &dyn Source,
-        scope: &mut walk::Scope<'_>,
+        scope: &walk::Scope<'_>,
         folder: &str,
         repos: impl Iterator<Item = &'r str>,
         options: &ReadOptions,

@@ -1,10 +1,8 @@
 //! The steps of a scan, in order.
 
-use std::cell::RefCell;
-
 use foldhash::HashSet;
 use jiff::Timestamp;
-use plaintext::{Changes, FileError, Source, Warning, walk};
+use plaintext::{Changes, FileError, ReadOptions, Source, Warning, walk};
 
 use super::findings::{self, Finding};
 use super::listing::Listing;
@@ -88,11 +86,11 @@ impl<'a> Plan<'a> {
         let root = survey::beside_the_repos(ours, beside, options.limits(), warnings);
         let earlier: Vec<_> = folders.iter().map(|repo| registry.earlier(&repo.name)).collect();
         // What the catalog says is committed, so an ignored or excluded file must not speak.
-        let scope = RefCell::new(walk::Scope::new(source, &options.read));
+        let scope = walk::Scope::new(source, &options.read);
         let paths: HashSet<&str> = folders.iter().map(|repo| &*repo.path).collect();
         let hides = |file: &str| {
             let repo = upward(file).find(|dir| paths.contains(dir)).unwrap_or_default();
-            scope.borrow_mut().hides(file, repo).is_some()
+            scope.hides(file, repo).is_some()
         };
         let mut lookup = Lookup::new(ours, options);
         lookup.hides = &hides;
@@ -112,13 +110,14 @@ impl<'a> Plan<'a> {
     /// Surveys the repos that changed, takes the others from the cache, and brings that up to date.
     fn survey_all(&self, memory: &mut Shelf, warnings: &mut Vec<Warning>) -> Result<Vec<Survey>> {
         let (read, folders) = (&self.options.read, &self.folders);
-        let (cache, nested, load) = (read.cache_for(self.source), read.nested(), Load::default());
+        let (cache, load) = (read.cache_for(self.source), Load::default());
+        let within = for_each_repo(read, folders);
         let mut cached = shelf::load(cache.as_ref(), SURVEYS);
         let kept = if cache.is_some() { &mut cached } else { memory };
         let surveys =
             read.map(&Vec::from_iter(folders.iter().zip(&self.listings)), |(repo, files)| {
                 let earlier = kept.get(&repo.path).map_or(&[][..], Vec::as_slice);
-                Survey::of(self.source, repo, files, earlier, &nested, &load)
+                Survey::of(self.source, repo, files, earlier, &within, &load)
             })?;
         let mut surveys = surveys.into_iter().collect::<Result<Vec<_>, _>>()?;
         if surveys.iter().any(|survey| survey.fresh.is_some()) {
@@ -133,6 +132,11 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// The options for the work in one of `folders`. An only repo has the threads to itself.
+fn for_each_repo(read: &ReadOptions, folders: &[Folder]) -> ReadOptions {
+    if folders.len() == 1 { read.clone() } else { read.nested() }
+}
+
 /// The files of each of `folders`. Those of a repo inside it, scanned or `absent`, are not its own.
 fn list(
     source: &dyn Source,
@@ -143,13 +147,14 @@ fn list(
 ) -> Result<Vec<Listing>> {
     let mut paths: Vec<&String> = folders.iter().map(|folder| &folder.path).chain(absent).collect();
     paths.sort_unstable();
-    let nested = options.read.nested();
-    let listed =
-        walk::each(source, folders, &options.read, warnings, |scope, Folder { path, .. }| {
-            let from_here = &paths[paths.partition_point(|other| *other < path)..];
-            let inner = from_here.iter().take_while(|other| other.starts_with(path.as_str()));
-            Listing::of(source, scope, path, inner.map(|other| other.as_str()), &nested)
-        })?;
+    let within = for_each_repo(&options.read, folders);
+    let scope = walk::Scope::new(source, &within);
+    let listed = options.read.map(folders, |Folder { path, .. }| {
+        let from_here = &paths[paths.partition_point(|other| *other < path)..];
+        let inner = from_here.iter().take_while(|other| other.starts_with(path.as_str()));
+        Listing::of(source, &scope, path, inner.map(|other| other.as_str()), &within)
+    })?;
+    warnings.extend(scope.into_warnings());
     let mut listings = Vec::new();
     for (folder, listing) in folders.iter().zip(listed) {
         listings.push(match listing {

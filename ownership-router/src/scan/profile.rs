@@ -2,12 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use plaintext::markdown::{self, BlockKind};
+use plaintext::{FileError, ReadOptions};
 
+use super::facts::Withheld;
 use super::fingerprint::of_text;
 use crate::ranking::evidence::table::Counts;
-use crate::ranking::evidence::terms::{Counter, MENTION, Weights};
+use crate::ranking::evidence::terms::{Counter, MENTION, Weights, add_weight};
 
 /// What a word weighs in code, in a generated reference or in a file's name.
 const PASSING: u32 = 2;
@@ -47,24 +50,56 @@ pub(crate) struct Profile {
     drafts: Weights,
 }
 
-impl Profile {
-    pub(crate) fn build(documents: &[Document]) -> Self {
-        let [mut shared, mut file_names, mut drafts] = [(); 3].map(|()| Counter::default());
-        for Document { kind, text } in documents {
-            match kind {
-                DocumentKind::Readme => add_markdown(&mut shared, text, PURPOSE_WORDS),
-                DocumentKind::Doc => add_markdown(&mut shared, text, 0),
-                DocumentKind::Draft => add_markdown(&mut drafts, text, 0),
-                DocumentKind::Description => {
-                    add_words(&mut shared, text, MENTION, &mut { PURPOSE_WORDS });
-                }
-                DocumentKind::Api => add_words(&mut shared, text, PASSING, &mut 0),
-                DocumentKind::FileNames => add_paths(&mut file_names, text),
+/// What one thread has counted.
+#[derive(Default)]
+struct Tally {
+    shared: Counter,
+    file_names: Counter,
+    drafts: Counter,
+    withheld: Withheld,
+}
+
+impl Tally {
+    fn add(&mut self, Document { kind, text }: &Document) {
+        let text = &*self.withheld.words_of(text);
+        match kind {
+            DocumentKind::Readme => add_markdown(&mut self.shared, text, PURPOSE_WORDS),
+            DocumentKind::Doc => add_markdown(&mut self.shared, text, 0),
+            DocumentKind::Draft => add_markdown(&mut self.drafts, text, 0),
+            DocumentKind::Description => {
+                add_words(&mut self.shared, text, MENTION, &mut { PURPOSE_WORDS });
             }
+            DocumentKind::Api => add_words(&mut self.shared, text, PASSING, &mut 0),
+            DocumentKind::FileNames => add_paths(&mut self.file_names, text),
         }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.shared.merge(other.shared);
+        self.file_names.merge(other.file_names);
+        self.drafts.merge(other.drafts);
+        self.withheld.add(other.withheld);
+    }
+}
+
+impl Profile {
+    /// Adds the credentials that it leaves out to `withheld`.
+    pub(super) fn build(
+        documents: &[Document],
+        withheld: &mut Withheld,
+        work: &ReadOptions,
+    ) -> Result<Self, FileError> {
+        let all = Mutex::new(Tally::default());
+        work.map_with(
+            documents.len(),
+            |tally: &mut Tally, at| tally.add(&documents[at]),
+            |tally| all.lock().unwrap_or_else(PoisonError::into_inner).merge(tally),
+        )?;
+        let all = all.into_inner().unwrap_or_else(PoisonError::into_inner);
+        withheld.add(all.withheld);
         let [documents, file_names, drafts] =
-            [shared, file_names, drafts].map(|counter| weightiest(counter.finish()));
-        Self { documents, file_names, drafts }
+            [all.shared, all.file_names, all.drafts].map(|counter| weightiest(counter.finish()));
+        Ok(Self { documents, file_names, drafts })
     }
 
     /// All of it, for routing on this machine.
@@ -86,8 +121,7 @@ impl Profile {
 fn sum(repo: &str, parts: &[&Weights]) -> Counts {
     let mut weights = Weights::default();
     for (term, weight) in parts.iter().copied().flatten() {
-        let total = weights.entry(term.clone()).or_default();
-        *total = total.saturating_add(*weight);
+        add_weight(&mut weights, term, *weight);
     }
     Counts { repo: repo.to_owned(), weights: weightiest(weights), tickets: 0 }
 }
@@ -114,11 +148,14 @@ fn add_markdown(counter: &mut Counter, text: &str, mut purpose_words: usize) {
 
 /// Adds `text` less its web addresses and link targets, which name where things are hosted.
 fn add_words(counter: &mut Counter, text: &str, weight: u32, purpose_words: &mut usize) {
-    for word in text.split_whitespace() {
-        let word = word.split_once("](").map_or(word, |(label, _)| label);
-        let word = word
-            .split_once("://")
-            .map_or(word, |(before, _)| before.trim_end_matches(|c: char| c.is_ascii_alphabetic()));
+    for mut word in text.split_whitespace() {
+        // Setting up the two searches costs more than counting a word.
+        if word.bytes().any(|byte| matches!(byte, b']' | b':')) {
+            word = word.split_once("](").map_or(word, |(label, _)| label);
+            word = word.split_once("://").map_or(word, |(before, _)| {
+                before.trim_end_matches(|c: char| c.is_ascii_alphabetic())
+            });
+        }
         if word.contains(char::is_alphanumeric) {
             counter.add(word, if *purpose_words > 0 { PURPOSE } else { weight });
             *purpose_words = purpose_words.saturating_sub(1);

@@ -114,8 +114,8 @@ impl Survey {
         }
         program.finish(&reader.context_path, &mut reader.facts);
         reader.document(DocumentKind::FileNames, file_names);
-        let profile = Profile::build(&reader.documents);
-        let Reader { mut facts, warnings, .. } = reader;
+        let Reader { mut facts, documents, warnings, .. } = reader;
+        let profile = Profile::build(&documents, &mut facts.withheld, options)?;
         facts.redact_all();
         let survey = Self { facts, profile, size, warnings, fresh: None };
         let warnings = Vec::from_iter(survey.warnings.iter().map(KeptWarning::new));
@@ -131,7 +131,7 @@ pub(super) fn list_beside_the_repos(
     options: &ReadOptions,
     warnings: &mut Vec<Warning>,
 ) -> Result<Listing, FileError> {
-    let (mut files, mut scope) = (Vec::new(), Scope::new(source, options));
+    let (mut files, scope) = (Vec::new(), Scope::new(source, options));
     for Entry { name, kind, .. } in source.list("")? {
         match (kind, &*name) {
             (EntryKind::File, "go.mod") => files.push((name, FileKind::Manifest)),
@@ -142,7 +142,7 @@ pub(super) fn list_beside_the_repos(
                 if repos.iter().all(|repo| repo.path != name) =>
             {
                 let inner = repos.iter().map(|repo| &*repo.path);
-                let all = Listing::of(source, &mut scope, &name, inner, options)?.files;
+                let all = Listing::of(source, &scope, &name, inner, options)?.files;
                 files.extend(all.into_iter().filter(|(_, kind)| *kind == FileKind::Proto));
             }
             _ => {}

@@ -50,7 +50,7 @@ impl Scope<'_> {
     /// `dir` was asked for, so it is walked even if it is hidden, ignored or vendored. `exclude`
     /// applies to it all the same.
     pub fn list(
-        &mut self,
+        &self,
         dir: &str,
         keep: impl Fn(&str) -> bool + Sync,
     ) -> Result<Listing, FileError> {
@@ -60,7 +60,7 @@ impl Scope<'_> {
     /// The same for a folder of our own files, which people hide from git whole, as with `memory/*`
     /// in `.git/info/exclude`. Such a rule does not count there.
     pub fn list_state(
-        &mut self,
+        &self,
         dir: &str,
         keep: impl Fn(&str) -> bool + Sync,
     ) -> Result<Listing, FileError> {

@@ -29,30 +29,8 @@ pub fn files(
     keep: impl Fn(&str) -> bool + Sync,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<String>, FileError> {
-    let mut scope = Scope::new(&source, options);
+    let scope = Scope::new(&source, options);
     let listing = scope.list(dir, keep);
     warnings.extend(scope.into_warnings());
     Ok(listing?.files)
-}
-
-/// Runs `walk` for each of `items` on the allowed threads. Each thread keeps one scope, so that the
-/// ignore files above many folders are compiled once.
-pub fn each<I: Sync, T: Send>(
-    source: &dyn Source,
-    items: &[I],
-    options: &ReadOptions,
-    warnings: &mut Vec<Warning>,
-    walk: impl Fn(&mut Scope<'_>, &I) -> T + Sync,
-) -> Result<Vec<T>, FileError> {
-    let inner = if items.len() > 1 { &options.nested() } else { options };
-    let met = std::sync::Mutex::new(std::collections::BTreeSet::new());
-    let results = options.map_with(
-        items.len(),
-        |scope: &mut Option<Scope<'_>>, index| {
-            walk(scope.get_or_insert_with(|| Scope::new(source, inner)), &items[index])
-        },
-        |scope| crate::lock(&met).extend(scope.into_iter().flat_map(Scope::into_warnings)),
-    )?;
-    warnings.extend(std::mem::take(&mut *crate::lock(&met)));
-    Ok(results)
 }

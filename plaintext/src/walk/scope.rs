@@ -115,13 +115,13 @@ impl<'a> Scope<'a> {
     }
 
     /// Whether a walk from the root would find the file at `path`.
-    pub fn contains(&mut self, path: &str) -> bool {
+    pub fn contains(&self, path: &str) -> bool {
         let Ok(path) = path::normalize(path) else { return false };
         self.why_left_out(&path).is_none() && self.entry(&path).is_some_and(|it| it.is_file())
     }
 
     /// Whether a walk from the root would find a file written at `path`, which need not exist yet.
-    pub fn would_contain(&mut self, path: &str) -> bool {
+    pub fn would_contain(&self, path: &str) -> bool {
         let Ok(path) = path::normalize(path) else { return false };
         let fits = |step| {
             self.entry(step).is_none_or(|it| if step == path { it.is_file() } else { it.is_dir() })

@@ -143,6 +143,6 @@ fn a_link_does_not_bring_in_what_is_ignored() {
         std::os::unix::fs::symlink(target, twins.dir.path().join(link)).unwrap();
     }
     assert_eq!(notes(&twins.disk, "").0, ["a.md", "d.md"]);
-    let mut scope = Scope::new(&twins.disk, &ReadOptions::new());
+    let scope = Scope::new(&twins.disk, &ReadOptions::new());
     assert_eq!(["b.md", "c/key.md", "d.md"].map(|path| scope.contains(path)), [false, false, true]);
 }

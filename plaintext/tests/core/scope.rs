@@ -11,7 +11,7 @@ use crate::walk::notes;
 fn check(settings: &[(&str, &str)], options: &ReadOptions, expected: &[(&str, Option<Reason>)]) {
     let files: Memory =
         expected.iter().map(|(path, _)| (*path, "")).chain(settings.iter().copied()).collect();
-    let mut scope = Scope::new(&files, options);
+    let scope = Scope::new(&files, options);
     let listing = scope.list("", |_| true).unwrap();
     for &(file, reason) in expected {
         let left_out = listing.left_out.iter().find(|left| path::is_within(file, &left.path));
@@ -159,7 +159,7 @@ fn a_subfolder_has_the_scope_of_its_project() {
     ]);
     let (folder, options) = (twins.disk.subfolder("notes").unwrap(), ReadOptions::new());
     let list = |pattern: &str| {
-        let mut scope = Scope::new(&folder, &options.clone().exclude([pattern]).nested());
+        let scope = Scope::new(&folder, &options.clone().exclude([pattern]).nested());
         scope.list("", path::is_note).unwrap().files
     };
     assert_eq!(list("/notes/drafts"), ["a.md", "vendor/d.md"]);
@@ -169,7 +169,7 @@ fn a_subfolder_has_the_scope_of_its_project() {
 #[test]
 fn only_what_exists_inside_the_root_is_in_scope() {
     let files = Memory::new().with("a/b.md", "").with(".git/c.md", "");
-    let mut scope = Scope::new(&files, &ReadOptions::new());
+    let scope = Scope::new(&files, &ReadOptions::new());
     assert!(scope.contains("./a//b.md"));
     for path in ["", "a", "a/c.md", "a/b.md/c", "../a/b.md", "/a/b.md", ".git/c.md"] {
         assert!(!scope.contains(path), "{path}");
@@ -179,7 +179,7 @@ fn only_what_exists_inside_the_root_is_in_scope() {
 #[test]
 fn a_file_can_be_judged_before_it_is_written() {
     let files = Memory::new().with(".gitignore", "*.tmp.md\nscratch/").with("a/b.md", "");
-    let mut scope = Scope::new(&files, &ReadOptions::new());
+    let scope = Scope::new(&files, &ReadOptions::new());
     assert!(["a/b.md", "a/c.md", "new/deep/c.md"].iter().all(|path| scope.would_contain(path)));
     for path in ["a/c.tmp.md", "new/scratch/c.md", ".new/c.md", "a/b.md/c.md", "a", "../c.md"] {
         assert!(!scope.would_contain(path), "{path}");

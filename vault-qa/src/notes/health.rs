@@ -31,7 +31,7 @@ impl Vault {
         }
 
         // A link may lead to any file of the project, or to a question in a folder that git ignores.
-        let mut scope = walk::Scope::git_only(source, read);
+        let scope = walk::Scope::git_only(source, read);
         let mut all = scope.list("", |_| true)?.files;
         all.extend(scope.list_state(QUESTIONS, |_| true).unwrap_or_default().files);
         all.extend_from_slice(self.paths());

@@ -91,7 +91,7 @@ impl<S: Source> QuestionNotes<S> {
     pub fn pending(&self) -> Result<PendingQuestions> {
         self.require_entry_files()?;
         let (read, mut warnings) = (&self.vault.store().options().read, Vec::new());
-        let mut scope = walk::Scope::git_only(&self.source, read);
+        let scope = walk::Scope::git_only(&self.source, read);
         let paths = scope.list_state(QUESTIONS, is_question)?.files;
         warnings.extend(scope.into_warnings());
         let notes = read_each(&self.source, &paths, read, &mut warnings, |_, text, warnings| {

@@ -160,7 +160,7 @@ fn in_scope(
 ) -> Result<Vec<String>> {
     let keep =
         |file: &str| (path::is_page(file) || is_unread(file)) && !path::is_within(file, QUESTIONS);
-    let mut scope = Scope::new(source, &options.read);
+    let scope = Scope::new(source, &options.read);
     let project = scope.list("", keep)?;
     let mut paths = project.files;
 

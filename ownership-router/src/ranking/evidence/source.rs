@@ -10,6 +10,7 @@ use super::features::{Clues, Origin};
 use super::weights::Feature;
 use crate::Repo;
 use crate::registry::layout::upward;
+use crate::registry::repo::by_folder;
 
 /// For all of a repo's source as one document.
 const OF_REPO: Bm25 = Bm25 { k1: 3.0, b: 0.5 };
@@ -29,18 +30,16 @@ pub(crate) struct Code {
 
 impl Code {
     pub(crate) fn new(index: CodeIndex, repos: &[Repo]) -> Self {
-        let folders = repos.iter().zip(0..repos.len() as u32).rev();
-        let ids: HashMap<String, u32> =
-            folders.filter_map(|(repo, id)| Some((repo.folder()?, id))).collect();
+        let ids = by_folder(repos);
         let (mut files_by_repo, mut has_code) = (vec![0; repos.len()], vec![false; repos.len()]);
         let mut repo_of = Vec::with_capacity(index.paths().len());
         for files in index.paths().chunk_by(|a, b| path::parent(a) == path::parent(b)) {
             let id = upward(path::parent(&files[0])).find_map(|folder| ids.get(folder)).copied();
-            if let Some(id) = id.map(|id| id as usize) {
+            if let Some(id) = id {
                 files_by_repo[id] += files.len() as u32;
                 has_code[id] = has_code[id] || files.iter().any(|file| is_code(file));
             }
-            repo_of.extend(files.iter().map(|_| id));
+            repo_of.extend(files.iter().map(|_| id.map(|id| id as u32)));
         }
         let repos_with_code = has_code.iter().filter(|has_code| **has_code).count();
         Self { index, repo_of, files_by_repo, repos_with_code }

@@ -20,7 +20,7 @@ pub(crate) fn ticket_weight(tickets: u32) -> f32 {
     MENTION as f32 * FIRST_TICKET / (1.0 + tickets as f32 / MANY_TICKETS).sqrt()
 }
 
-/// Adds up the words of many texts, and stems each distinct one once.
+/// Adds up the words of many texts, and analyses each distinct text once.
 #[cfg(feature = "scan")]
 #[derive(Default)]
 pub(crate) struct Counter(Weights);
@@ -28,18 +28,31 @@ pub(crate) struct Counter(Weights);
 #[cfg(feature = "scan")]
 impl Counter {
     pub(crate) fn add(&mut self, text: &str, weight: u32) {
-        TERMS.each_word(text, |word, _, _| match self.0.get_mut(word) {
-            Some(sum) => *sum = sum.saturating_add(weight),
-            None => _ = self.0.insert(word.to_owned(), weight),
-        });
+        add_weight(&mut self.0, text, weight);
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        if self.0.is_empty() {
+            *self = other;
+        } else {
+            other.0.iter().for_each(|(text, weight)| self.add(text, *weight));
+        }
     }
 
     pub(crate) fn finish(self) -> Weights {
-        let mut terms = Weights::default();
-        for (word, weight) in self.0 {
-            let sum = terms.entry(TERMS.stem(&word).into_owned()).or_default();
-            *sum = sum.saturating_add(weight);
+        let (mut words, mut terms) = (Weights::default(), Weights::default());
+        for (text, weight) in self.0 {
+            TERMS.each_word(&text, |word, _, _| add_weight(&mut words, word, weight));
         }
+        words.iter().for_each(|(word, weight)| add_weight(&mut terms, &TERMS.stem(word), *weight));
         terms
+    }
+}
+
+#[cfg(feature = "scan")]
+pub(crate) fn add_weight(weights: &mut Weights, key: &str, weight: u32) {
+    match weights.get_mut(key) {
+        Some(sum) => *sum = sum.saturating_add(weight),
+        None => _ = weights.insert(key.to_owned(), weight),
     }
 }

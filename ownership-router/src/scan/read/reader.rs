@@ -28,7 +28,6 @@ impl<'a> Reader<'a> {
     }
 
     pub(in crate::scan) fn document(&mut self, kind: DocumentKind, text: String) {
-        let text = self.facts.words_of(&text);
         self.documents.push(Document { kind, text });
     }
 
