@@ -51,7 +51,7 @@ pub(crate) enum Command {
 
 #[derive(clap::Args)]
 pub(crate) struct IndexArgs {
-    /// Read the notes themselves, so that no index.md is needed
+    /// Read the notes themselves, even if there is an index.md
     #[arg(long)]
     live: bool,
     #[command(flatten)]
@@ -60,11 +60,11 @@ pub(crate) struct IndexArgs {
 
 impl IndexArgs {
     fn open(&self, project: &Project, out: &Output) -> Result<Folder> {
-        if !self.live {
-            return self.folder.open(project);
-        }
-        let folder = open_notes(&self.folder, project, out)?;
-        Ok(Folder { options: folder.options.origin(Origin::Live), ..folder })
+        let (folder, origin) = match self.live {
+            true => (open_notes(&self.folder, project, out)?, Origin::Live),
+            false => (self.folder.open(project)?, Origin::FileOrLive),
+        };
+        Ok(Folder { options: folder.options.origin(origin), ..folder })
     }
 }
 

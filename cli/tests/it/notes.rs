@@ -71,9 +71,9 @@ fn the_folder_is_the_flags_else_the_projects_else_the_users() {
         .for_each(|dir| fs::create_dir_all(home.join(dir)).unwrap());
     fs::write(home.join("Projects/knowledge/aria-config.md"), "---\nknowledge_folder: ~/kb\n---")
         .unwrap();
-    fs::write(home.join("kb/guides/user.md"), "").unwrap();
+    fs::write(home.join("kb/guides/user.md"), "---\ntags: [x]\n---").unwrap();
     assert_eq!(first(&[]), "guides/user.md");
-    assert!(sandbox.run(&["notes", "find", "x"]).error().contains("orienteer notes index"));
+    assert!(sandbox.run(&["notes", "find", "x"]).ok().contains("1. guides/user.md"));
 
     sandbox.write("knowledge/project.md", "").write("wiki/set.md", "").write("other/flag.md", "");
     assert_eq!(first(&[]), "project.md");
@@ -82,6 +82,20 @@ fn the_folder_is_the_flags_else_the_projects_else_the_users() {
     assert_eq!(first(&["--folder", "other"]), "flag.md");
     sandbox.write("orienteer.toml", "knowledge = \"../home/kb\"");
     assert!(sandbox.run(&["notes", "list"]).error().contains("outside"));
+}
+
+#[test]
+fn queries_read_the_notes_where_there_is_no_index_file() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("knowledge/kiln.md", "---\ntags: [firing, glaze]\n---\n# The kiln");
+    let ask = || {
+        [["find", "firing"], ["surface", "glaze firing"]]
+            .map(|[command, text]| sandbox.run(&["notes", command, text]).ok())
+    };
+    let without = ask();
+    assert!(without.iter().all(|found| found.contains("kiln.md")), "{without:?}");
+    sandbox.run(&["notes", "index"]).ok();
+    assert_eq!(ask(), without);
 }
 
 #[test]
