@@ -87,7 +87,7 @@ fn owners(topic: &str, found: &Results, call: &Call<'_>) -> Result<Vec<String>> 
         lines = repos(topic, &router, call)?;
     }
     // Each group is of the files that have the same owners in the same repo.
-    let mut groups = Vec::<(String, String)>::new();
+    let mut groups = Vec::<(String, Option<String>)>::new();
     for file in router.owners_of(files)? {
         let repo = file.repo.as_ref().filter(|_| !router.is_one_product());
         lines.extend(
@@ -100,17 +100,25 @@ fn owners(topic: &str, found: &Results, call: &Call<'_>) -> Result<Vec<String>> 
             (None, owners) => owners,
         };
         if !owner.is_empty() && groups.iter().all(|(other, _)| *other != owner) {
-            groups.push((owner, file.path));
+            // A repo that a place's path spells out needs no second path to say which place is meant.
+            let is_told = repo.is_some_and(|repo| {
+                file.path.split('/').any(|folder| folder == repo)
+                    && !groups.iter().any(|(other, _)| other.starts_with(repo))
+            });
+            groups.push((owner, Some(file.path).filter(|_| !is_told)));
         }
     }
     lines.dedup();
     let named = match &groups[..] {
         [] => None,
         [(owner, _)] => Some(owner.clone()),
-        all => Some(
-            Vec::from_iter(all.iter().map(|(owner, file)| format!("{owner} for {file}")))
-                .join("; "),
-        ),
+        all => {
+            let named = all.iter().map(|(owner, file)| match file {
+                Some(file) => format!("{owner} for {file}"),
+                None => owner.clone(),
+            });
+            Some(Vec::from_iter(named).join("; "))
+        }
     };
     Ok(named.map(|named| format!("Owner: {}", one_line(&named))).into_iter().chain(lines).collect())
 }
