@@ -162,7 +162,9 @@ impl ReadOptions {
     }
 
     /// Only the limits and the threads, for work that is too quick to report progress.
-    pub(crate) fn silent(&self) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn silent(&self) -> Self {
         Self::new().limits(self.limits).threads(self.threads)
     }
 

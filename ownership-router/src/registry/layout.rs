@@ -16,10 +16,14 @@ pub(crate) const HISTORY: &str = ".orienteer/routing/tickets.terms";
 pub(crate) const CATALOG_FILES: [&str; 2] = ["catalog-info.yaml", "catalog-info.yml"];
 
 /// Whether a file's name, in lower case, is that of a manifest which a scan reads.
+#[rustfmt::skip]
 pub(crate) fn is_manifest(name: &str) -> bool {
-    const NAMES: &str = "package.json composer.json cargo.toml go.mod pyproject.toml pom.xml \
-        requirements.txt requirements.in build.gradle build.gradle.kts gemfile mix.exs";
-    name.ends_with(".csproj") || NAMES.split(' ').any(|known| known == name)
+    name.ends_with(".csproj") || matches!(
+        name,
+        "package.json" | "composer.json" | "cargo.toml" | "go.mod" | "pyproject.toml" | "pom.xml"
+            | "requirements.txt" | "requirements.in" | "build.gradle" | "build.gradle.kts"
+            | "gemfile" | "mix.exs"
+    )
 }
 
 /// Whether `file` is one of the team's notes. A repo at the root holds them, but they are not its

@@ -96,7 +96,8 @@ impl Current {
             return Ok(None);
         }
         let proof = known.as_ref().and_then(|known| known.proof.as_ref());
-        let known_key = proof.filter(|proof| proof.holds(source, limits)).map(|proof| proof.key);
+        let known_key =
+            proof.filter(|proof| proof.holds(source, &options.read)).map(|proof| proof.key);
         if known_key.is_some() && (must_not_wait || !options.detect_drift) {
             return Ok(known);
         }

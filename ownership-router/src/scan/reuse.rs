@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use plaintext::{Entry, FileError, Limits, Source, Version, Warning};
+use plaintext::{Entry, FileError, Limits, ReadOptions, Source, Version, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::scan::shelf::RELEASE;
@@ -49,15 +49,19 @@ pub(super) fn key(inputs: &impl Serialize, limits: &Limits) -> Digest {
 
 impl Proof {
     /// Whether the inputs that came up on the way are unchanged.
-    pub(super) fn holds(&self, source: &dyn Source, limits: &Limits) -> bool {
-        self.probes.iter().all(|(probe, digest)| {
+    pub(super) fn holds(&self, source: &dyn Source, read: &ReadOptions) -> bool {
+        let limits = read.get_limits();
+        let holds = |(probe, digest): &(Probe, Digest)| {
             let now = match probe {
                 Probe::File(path) => source.read(path, limits.data_bytes).map(of_file),
                 Probe::Folder(dir) => source.list(dir).map(|entries| of_folder(&entries)),
                 Probe::Exists(path) => source.exists(path).map(|is| [is.into(); 16]),
             };
             now.is_ok_and(|now| now == *digest)
-        })
+        };
+        let parts = Vec::from_iter(self.probes.chunks(256));
+        let held = read.silent().map(&parts, |part| part.iter().all(holds));
+        held.is_ok_and(|held| !held.contains(&false))
     }
 }
 

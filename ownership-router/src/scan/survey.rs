@@ -70,7 +70,7 @@ impl Survey {
         if let Ok((proof, warnings, survey)) =
             serde_json::from_slice::<(Proof, Vec<KeptWarning>, Self)>(kept)
             && proof.key == key
-            && proof.holds(&in_scope, limits)
+            && proof.holds(&in_scope, options)
             && let Some(warnings) = warnings.into_iter().map(KeptWarning::restore).collect()
         {
             load.add(survey.size, limits)?;
