@@ -33,15 +33,21 @@ impl Code {
 
     /// `None` if the file is gone.
     pub(crate) fn read(source: &dyn Source, path: &str) -> Result<Option<Self>, FileError> {
-        let is_notebook = kinds::extension(path) == "ipynb";
-        let most = match FileKind::of(path) {
-            _ if is_notebook => LONGEST_NOTEBOOK,
+        source.read(path, Self::longest(path))?.map(|bytes| Self::decode(path, bytes)).transpose()
+    }
+
+    /// The most bytes that are read of the file at `path`.
+    pub(crate) fn longest(path: &str) -> u64 {
+        match FileKind::of(path) {
+            _ if is_notebook(path) => LONGEST_NOTEBOOK,
             Some(FileKind::Code) => LONGEST_CODE,
             _ => LONGEST_OTHER,
-        };
-        let text = Text::read(source, path, most, &mut Vec::new())?.map(Text::into_string);
-        Ok(text
-            .map(|text| Self::new(if is_notebook { cells(&text).unwrap_or(text) } else { text })))
+        }
+    }
+
+    pub(crate) fn decode(path: &str, bytes: Vec<u8>) -> Result<Self, FileError> {
+        let text = Text::decode(path, bytes, &mut Vec::new())?.into_string();
+        Ok(Self::new(if is_notebook(path) { cells(&text).unwrap_or(text) } else { text }))
     }
 
     /// The number of lines.
@@ -143,6 +149,10 @@ pub(crate) fn identifiers(text: &str) -> impl Iterator<Item = &str> {
             }
         }
     })
+}
+
+fn is_notebook(path: &str) -> bool {
+    kinds::extension(path) == "ipynb"
 }
 
 /// The source of a notebook's cells, each line at its place in the file, and nothing else.

@@ -23,6 +23,16 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// The patterns of paths leave no file to search.
+    #[error(
+        "no file in scope matches `{}`; give a pattern from the project's root",
+        printable(patterns)
+    )]
+    #[non_exhaustive]
+    NoMatch {
+        /// The patterns, with spaces between them.
+        patterns: String,
+    },
     /// The path does not exist, is no text, or is ignored or excluded.
     #[error(
         "{} is no text file or folder in scope; give a path from the project's root",
@@ -38,6 +48,19 @@ pub enum Error {
     #[non_exhaustive]
     Git {
         /// What git said, or why it was not run.
+        cause: String,
+    },
+    /// Git knows no such revision, or none that the branch has in common with it.
+    #[error(
+        "git cannot tell where this branch left `{}`: {}; name another revision, or the paths",
+        printable(revision),
+        printable(cause)
+    )]
+    #[non_exhaustive]
+    Revision {
+        /// The revision, as it was given.
+        revision: String,
+        /// What git said.
         cause: String,
     },
     /// The stored index failed its checksum, and so did the one that was built in its place.

@@ -43,7 +43,7 @@ pub(crate) enum Command {
 
 pub(crate) fn run(command: Command, project: &Project, out: &Output) -> Result<Outcome> {
     match command {
-        Command::Search(args) => search::run(&args, &index(project, out)?, out),
+        Command::Search(args) => search::run(&args, project, &index(project, out)?, out),
         Command::Outline { path, tokens } => {
             let path = path.map(|path| project.relative(&path)).transpose()?;
             let index = index(project, out)?;

@@ -1,12 +1,13 @@
 //! `orienteer code search`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use orienteer::code_search::{CodeIndex, Query, Results};
 
 use crate::batch;
 use crate::output::{Outcome, Output};
+use crate::project::Project;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,9 +28,15 @@ pub(crate) struct Args {
     jsonl: bool,
 }
 
-pub(super) fn run(args: &Args, index: &CodeIndex, out: &Output) -> Result<Outcome> {
+pub(super) fn run(
+    args: &Args,
+    project: &Project,
+    index: &CodeIndex,
+    out: &Output,
+) -> Result<Outcome> {
+    let patterns = Vec::from_iter(args.path.iter().map(|it| from_root(it, project)));
     let search = |text: &str| {
-        index.search(args.path.iter().fold(Query::new(text).limit(args.limit), Query::path))
+        index.search(patterns.iter().fold(Query::new(text).limit(args.limit), Query::path))
     };
     let Some(file) = &args.batch else {
         let found = search(&args.text.join(" "))?;
@@ -42,4 +49,13 @@ pub(super) fn run(args: &Args, index: &CodeIndex, out: &Output) -> Result<Outcom
         out.show(&found, warning.as_slice())?;
     }
     Ok(Outcome::Done)
+}
+
+/// A file or folder starts at the current folder, as in the other commands. Any other pattern stays.
+fn from_root(pattern: &str, project: &Project) -> String {
+    let is_here = Path::new(pattern).exists();
+    match is_here.then(|| project.relative(pattern.as_ref()).ok()).flatten() {
+        Some(path) if path != pattern.trim_end_matches('/') => format!("/{path}"),
+        _ => pattern.to_owned(),
+    }
 }

@@ -64,6 +64,10 @@ fn paths_start_at_the_current_folder() {
         run(&["code", "impact", "--json", "renew.js"]).json()["users"][0]["symbol"],
         "extend"
     );
+    for path in [".", "desk.js", "./desk.js", "../src", "*.js"] {
+        assert!(run(&["code", "search", "--path", path, "extend"]).ok().contains("src/desk.js:"));
+    }
+    assert!(run(&["code", "search", "--path", "*.kt", "extend"]).error().contains("`*.kt`"));
     assert!(run(&["code", "outline", "none.js"]).error().contains("none.js"));
     assert_eq!(run(&["code", "impact"]).code, 1);
 }

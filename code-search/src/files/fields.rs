@@ -32,16 +32,18 @@ const ROLES: [Role; 5] = [Role::Product, Role::Test, Role::Fixture, Role::Exampl
 pub(crate) struct Traits {
     pub(crate) kind: Option<FileKind>,
     pub(crate) role: Role,
-    /// A tool wrote it, or it is no text. It is never the place to change.
+    /// A tool wrote it, or it is no text or an alias. It is never the place to change.
     pub(crate) is_generated: bool,
     pub(crate) is_vendored: bool,
+    /// A symlink leads from it to another file that is searched.
+    pub(crate) is_alias: bool,
 }
 
 impl Traits {
     pub(super) fn from_payload(payload: &[u8]) -> Self {
         let byte = |at: usize| usize::from(payload.get(at).copied().unwrap_or_default());
         let (kind, role) = (KINDS[byte(0) % KINDS.len()], ROLES[byte(1) % ROLES.len()]);
-        Self { kind, role, is_generated: byte(2) != 0, is_vendored: false }
+        Self { kind, role, is_generated: byte(2) != 0, is_vendored: false, is_alias: false }
     }
 
     fn payload(self) -> [u8; 3] {
@@ -59,7 +61,7 @@ pub(super) fn schema() -> Schema {
 pub(super) fn index(source: &dyn Source, file: &str, document: &mut Document<'_>) {
     let (kind, role, is_generated) =
         (FileKind::of(file), Role::of(file), kinds::is_generated(file));
-    let mut traits = Traits { kind, role, is_generated, is_vendored: false };
+    let mut traits = Traits { kind, role, is_generated, is_vendored: false, is_alias: false };
     add_words(document, PATH, &path::join(path::parent(file), path::stem(file)));
     document.add(NAME, &file_key(file));
     kinds::tested_name(file).into_iter().for_each(|name| document.add(NAME, &test_key(name)));

@@ -59,9 +59,11 @@ impl Files {
 
     fn new(index: TermIndex, listing: Listing) -> Self {
         let paths = &listing.files;
-        let traits = |(doc, path): (usize, &String)| Traits {
-            is_vendored: listing.set_apart(path) == Some(Reason::Vendored),
-            ..Traits::from_payload(index.payload(doc))
+        let traits = |(doc, path): (usize, &String)| {
+            let (own, is_alias) =
+                (Traits::from_payload(index.payload(doc)), listing.is_alias(path));
+            let is_vendored = listing.set_apart(path) == Some(Reason::Vendored);
+            Traits { is_generated: own.is_generated || is_alias, is_vendored, is_alias, ..own }
         };
         let traits = paths.iter().enumerate().map(traits).collect();
         let mean = |field| {
@@ -97,6 +99,10 @@ impl Files {
 
     pub(crate) fn is_test(&self, doc: u32) -> bool {
         matches!(self.traits[doc as usize].role, Role::Test | Role::Fixture)
+    }
+
+    pub(crate) fn is_alias(&self, doc: u32) -> bool {
+        self.traits[doc as usize].is_alias
     }
 
     pub(crate) fn is_code(&self, doc: u32) -> bool {
@@ -142,7 +148,11 @@ fn is_searched(file: &str) -> bool {
             | "woff" | "woff2" | "ttf" | "eot" | "mp3" | "mp4" | "dll" | "exe" | "so" | "bin" | "pyc"
     );
     let is_template = matches!(extension, "example" | "sample" | "template");
-    let is_secret = matches!(extension, "env" | "pem" | "key" | "p12" | "pfx" | "npmrc" | "netrc")
+    let is_secret = matches!(
+        extension,
+        "env" | "pem" | "key" | "p12" | "pfx" | "npmrc" | "netrc" | "pypirc" | "pgpass" | "htpasswd"
+            | "git-credentials"
+    )
         || (name.starts_with(".env.") && !is_template);
     let is_our_state = file.starts_with(".aid/") || file.starts_with(".repo-orchestrator/");
     !is_binary && !is_secret && !is_our_state

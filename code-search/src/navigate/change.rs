@@ -1,14 +1,18 @@
-//! Which files and lines a change touches.
+//! Which files a change touches, and what they held before it.
 
+use std::ops::Range;
+
+use plaintext::kinds::{FileKind, Role};
 use plaintext::path;
+use plaintext::walk::Scope;
 
-use super::patch::{self, FilePatch};
-use crate::history::repositories;
+use super::diff::{self, Diff};
+use crate::code::Code;
 use crate::snapshot::Snapshot;
-use crate::{Error, Git, Result};
+use crate::{Error, Result};
 
-const DIFF: &str = "diff-index --patch --unified=0 --relative --no-renames --no-color --no-ext-diff \
-    --no-textconv --ignore-submodules=all --src-prefix=a/ --dst-prefix=b/";
+/// Bounds the work for a sweeping change.
+pub(super) const MOST_FILES: usize = 100;
 
 /// A change whose impact is wanted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,12 +26,25 @@ pub enum Change {
     Since(String),
 }
 
+/// One file of a change.
+pub(super) struct Edit {
+    pub(super) path: String,
+    /// The lines, from 0, that changed. None are given if all of it counts as changed.
+    pub(super) lines: Vec<Range<usize>>,
+    /// Its text before the change, unless it is new or its definitions do not matter.
+    pub(super) before: Option<Code>,
+}
+
+impl Edit {
+    pub(super) fn whole(path: &str) -> Self {
+        Self { path: path.to_owned(), lines: Vec::new(), before: None }
+    }
+}
+
 impl Change {
-    /// The files in scope that it touches, and those that it deletes. A patch with no hunks is of
-    /// the whole file.
-    pub(super) fn files(&self, snapshot: &Snapshot) -> Result<Vec<FilePatch>> {
-        let files = &snapshot.files;
-        let mut all = Vec::new();
+    /// The files in scope that it touches, and those that it deletes, sorted.
+    pub(super) fn edits(&self, snapshot: &Snapshot) -> Result<Vec<Edit>> {
+        let (files, mut all) = (&snapshot.files, Vec::new());
         match self {
             Self::Paths(paths) => {
                 for path in paths {
@@ -35,73 +52,45 @@ impl Change {
                     if docs.is_empty() {
                         return Err(Error::NotInScope { path: path.clone() });
                     }
-                    all.extend(docs.map(|doc| whole(files.path(doc))));
+                    all.extend(docs.map(|doc| Edit::whole(files.path(doc))));
                 }
             }
-            Self::Uncommitted => all = edits(snapshot, None)?,
-            Self::Since(revision) => all = edits(snapshot, Some(revision))?,
+            Self::Uncommitted => all = edits(snapshot, diff::all(snapshot, None)?),
+            Self::Since(revision) => all = edits(snapshot, diff::all(snapshot, Some(revision))?),
         }
-        let scope = plaintext::walk::Scope::for_code(&*snapshot.source, &snapshot.options.read);
-        let is_deleted = |path: &str| {
-            !snapshot.source.exists(path).unwrap_or(true) && scope.why_left_out(path).is_none()
-        };
-        all.retain(|it| files.doc(&it.path).is_some() || is_deleted(&it.path));
         all.sort_by(|a, b| a.path.cmp(&b.path));
         all.dedup_by(|a, b| a.path == b.path);
         Ok(all)
     }
 }
 
-fn whole(path: &str) -> FilePatch {
-    FilePatch { path: path.to_owned(), ..FilePatch::default() }
+/// Whether other code may use what the file defines.
+pub(super) fn is_usable(path: &str) -> bool {
+    !matches!(Role::of(path), Role::Test | Role::Fixture)
+        && FileKind::of(path) != Some(FileKind::Document)
 }
 
-/// Those of every repository in the project. It fails only if none can tell.
-fn edits(snapshot: &Snapshot, since: Option<&str>) -> Result<Vec<FilePatch>> {
-    let Some((git, root)) = snapshot.options.git.as_ref().zip(snapshot.source.location()) else {
-        return Err(Error::Git { cause: "it may not be run here".to_owned() });
+fn edits(snapshot: &Snapshot, diffs: Vec<Diff<'_>>) -> Vec<Edit> {
+    let scope = Scope::for_code(&*snapshot.source, &snapshot.options.read);
+    let counts = |path: &str| {
+        snapshot.files.doc(path).is_some()
+            || (!snapshot.source.exists(path).unwrap_or(true) && scope.why_left_out(path).is_none())
     };
-    let folders = repositories(&*snapshot.source, &snapshot.files.paths);
-    let (mut all, mut causes) = (Vec::new(), Vec::new());
-    for folder in &folders {
-        let location = root.join(folder);
-        let files = edits_in(git, &location, since).unwrap_or_else(|cause| {
-            causes.push(cause);
-            // A clone that lacks the revision still has its uncommitted change.
-            since.and_then(|_| edits_in(git, &location, None).ok()).unwrap_or_default()
-        });
-        all.extend(
-            files.into_iter().map(|it| FilePatch { path: path::join(folder, &it.path), ..it }),
-        );
+    let (mut all, mut room) = (Vec::new(), MOST_FILES);
+    for mut diff in diffs {
+        let in_project = |file: &str| path::join(&diff.folder, file);
+        diff.files.retain(|file| counts(&in_project(&file.path)));
+        let mut wanted = Vec::from_iter(diff.files.iter().map(|file| &*file.path));
+        wanted.retain(|file| is_usable(&in_project(file)));
+        wanted.sort_by_key(|file| (FileKind::of(file) != Some(FileKind::Code), *file));
+        wanted.truncate(room);
+        room -= wanted.len();
+        let mut before = diff.texts_before(&wanted);
+        all.extend(diff.files.iter().map(|file| Edit {
+            path: in_project(&file.path),
+            lines: file.new.clone(),
+            before: before.remove(&file.path),
+        }));
     }
-    match causes.len() == folders.len() {
-        true => Err(Error::Git { cause: causes.swap_remove(0) }),
-        false => Ok(all),
-    }
-}
-
-fn edits_in(
-    git: &Git,
-    folder: &std::path::Path,
-    since: Option<&str>,
-) -> Result<Vec<FilePatch>, String> {
-    let text = |output: Vec<u8>| String::from_utf8_lossy(&output).into_owned();
-    let base = match since {
-        Some(revision) => {
-            Some(text(git.output(folder, &["merge-base", "--end-of-options", revision, "HEAD"])?))
-        }
-        None => git.output(folder, &["rev-parse", "--verify", "HEAD"]).ok().map(text),
-    };
-    // Before the first commit, what is staged is new too.
-    let which = if base.is_some() { "--others" } else { "--cached" };
-    let new =
-        text(git.output(folder, &["ls-files", "-z", "--others", which, "--exclude-standard"])?);
-    // Git lists a clone inside this repository as a folder. It has a change of its own.
-    let new = new.split_terminator('\0').filter(|path| !path.ends_with('/'));
-    let mut files = Vec::from_iter(new.map(whole));
-    if let Some(base) = base {
-        let args = Vec::from_iter(DIFF.split_whitespace().chain([base.trim(), "--"]));
-        files.extend(patch::parse(&text(git.output_unfiltered(folder, &args)?)));
-    }
-    Ok(files)
+    all
 }

@@ -5,36 +5,35 @@ use std::ops::Range;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct FilePatch {
     pub(crate) path: String,
-    /// The lines of each hunk, from 0, before and after. An empty side is the line that it follows.
+    /// The lines of each hunk, from 0, before the change. An insertion is the line that it follows.
     pub(crate) old: Vec<Range<usize>>,
+    /// The same after it. A deletion is the lines on both sides of it.
     pub(crate) new: Vec<Range<usize>>,
-    /// The text of the lines that are gone.
-    pub(crate) removed: String,
+}
+
+impl FilePatch {
+    pub(super) fn whole(path: &str) -> Self {
+        Self { path: path.to_owned(), ..Self::default() }
+    }
 }
 
 pub(crate) fn parse(patch: &str) -> Vec<FilePatch> {
-    let (mut files, mut renumbered) = (Vec::<FilePatch>::new(), Vec::new());
+    let (mut files, mut is_numbered) = (Vec::<FilePatch>::new(), true);
     for line in patch.split('\n') {
         if let Some(names) = line.strip_prefix("diff --git ") {
             // With no renames, both names are the same.
             let second = names.get(names.len() / 2 + 1..).unwrap_or_default();
-            let path = unquoted(second).strip_prefix("b/").unwrap_or_default().to_owned();
-            files.push(FilePatch { path, ..FilePatch::default() });
-        } else if let Some((at, file)) = files.iter_mut().enumerate().next_back() {
-            renumbered.extend(line.trim_end_matches('\r').contains('\r').then_some(at));
+            files.push(FilePatch::whole(unquoted(second).strip_prefix("b/").unwrap_or_default()));
+            is_numbered = true;
+        } else if let Some(file) = files.last_mut().filter(|_| is_numbered) {
             if let Some([old, new]) = hunk(line) {
                 file.old.push(old);
                 file.new.push(new);
-            } else if let Some(removed) = line.strip_prefix('-').filter(|_| !file.old.is_empty()) {
-                file.removed.extend([removed, "\n"]);
+            } else if line.trim_end_matches('\r').contains('\r') {
+                // A lone CR ends a line for us and not for git, so its numbers say nothing here.
+                (*file, is_numbered) = (FilePatch::whole(&file.path), false);
             }
         }
-    }
-    // A lone CR ends a line for us and not for git, so its numbers say nothing of such a file.
-    renumbered.dedup();
-    for at in renumbered {
-        let removed = files[at].removed.replace("\r\n", "\n").replace('\r', "\n");
-        (files[at].old, files[at].new, files[at].removed) = (Vec::new(), Vec::new(), removed);
     }
     files.retain(|file| !file.path.is_empty());
     files
@@ -42,12 +41,13 @@ pub(crate) fn parse(patch: &str) -> Vec<FilePatch> {
 
 fn hunk(line: &str) -> Option<[Range<usize>; 2]> {
     let (old, rest) = line.strip_prefix("@@ -")?.split_once(" +")?;
-    let lines = |side: &str| {
+    let lines = |side: &str, if_empty: u32| {
         let (first, count) = side.split_once(',').unwrap_or((side, "1"));
         let first = first.parse::<u32>().ok()?.saturating_sub(1) as usize;
-        Some(first..first + count.parse::<u32>().ok()?.max(1) as usize)
+        let count = Some(count.parse().ok()?).filter(|count| *count > 0).unwrap_or(if_empty);
+        Some(first..first + count as usize)
     };
-    Some([lines(old)?, lines(rest.split(' ').next()?)?])
+    Some([lines(old, 1)?, lines(rest.split(' ').next()?, 2)?])
 }
 
 /// Git quotes a name as C does if it holds a quote, a backslash or a control character.
@@ -78,20 +78,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_patch_gives_lines_and_what_was_removed() {
+    fn a_patch_gives_the_lines_of_each_file() {
         let files = parse(
             "diff --git a/a b/c.rs b/a b/c.rs\n--- a/a b/c.rs\t\n+++ b/a b/c.rs\t\n@@ -3,2 +2,0 @@ fn f\n\
              -gone\n--- also\n@@ -9 +7,2 @@\n-x\n+diff --git a/x b/x\n+y\n\
              diff --git \"a/q\\\"é\" \"b/q\\\"é\"\nBinary files differ\n",
         );
-        let removed = "gone\n-- also\nx\n".to_owned();
-        let first = FilePatch {
-            path: "a b/c.rs".into(),
-            old: vec![2..4, 8..9],
-            new: vec![1..2, 6..8],
-            removed,
-        };
-        assert_eq!(files, [first, FilePatch { path: "q\"é".into(), ..FilePatch::default() }]);
+        let first =
+            FilePatch { path: "a b/c.rs".into(), old: vec![2..4, 8..9], new: vec![1..3, 6..8] };
+        assert_eq!(files, [first, FilePatch::whole("q\"é")]);
     }
 
     #[test]

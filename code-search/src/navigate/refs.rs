@@ -6,7 +6,7 @@ use plaintext::kinds::Role;
 use plaintext::{count, one_line};
 use serde::Serialize;
 
-use super::uses::{self, Member, Opened, Reference};
+use super::uses::{self, Meaning, Member, Opened, Reference};
 use crate::files::fields;
 use crate::outline::{Definition, Kind};
 use crate::search::list;
@@ -39,13 +39,20 @@ pub(crate) fn refs(snapshot: &Snapshot, asked: &str) -> Result<References> {
         .rsplit(['.', ':', '#', '>', '\\', '$'])
         .map(|it| it.trim_end_matches('-'))
         .filter(|it| !it.is_empty());
-    let (name, qualifier) = (parts.next().ok_or(Error::EmptyText)?, parts.next());
-    let mut docs = uses::holders(files, name)?;
+    let (bare, qualifier) = (parts.next().ok_or(Error::EmptyText)?, parts.next());
+    let mut docs = uses::holders(files, bare)?;
     docs.sort_by_key(|&doc| {
         let traits = files.traits[doc as usize];
         (traits.is_generated || traits.is_vendored, traits.role != Role::Product)
     });
-    let opened = uses::open(snapshot, &docs, |code| uses::may_use(code, name))?;
+    let opened = uses::open(snapshot, &docs, |code| uses::may_use(code, bare))?;
+    // `$` and `#` set a member off from its type, but in JavaScript they are part of a name.
+    let written = asked.rsplit('.').next().unwrap_or(asked);
+    let is_defined = opened.iter().any(|file| file.definitions(written).next().is_some());
+    let (name, qualifier) = match is_defined && written != bare {
+        true => (written, asked.rsplit(['.', ':']).nth(1)),
+        false => (bare, qualifier),
+    };
     let all = Vec::from_iter(
         opened.iter().flat_map(|file| file.definitions(name).map(move |it| (file, it))),
     );
@@ -78,11 +85,10 @@ pub(crate) fn refs(snapshot: &Snapshot, asked: &str) -> Result<References> {
             qualifier.is_some_and(|it| is_home || file.code.occurrences(it).next().is_some());
         let means_it = |at: &usize| match (qualifier, of_type) {
             (None, _) => true,
-            (_, Some(owner)) => file.may_mean(
-                files.path(file.doc),
-                *at,
-                &Member { owner, kind: wanted[0].1.kind, rivals: &rivals },
-            ),
+            (_, Some(owner)) => {
+                let member = Member { owner, kind: wanted[0].1.kind, rivals: &rivals };
+                file.meaning(*at, &member) != Meaning::Not
+            }
             // A library's, or an inherited one: only what is written so is sure.
             (Some(qualifier), None) if wanted.is_empty() => {
                 file.code.text[..*at].trim_end_matches(['.', ':', '-', '>']).ends_with(qualifier)

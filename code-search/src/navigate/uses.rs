@@ -4,7 +4,7 @@ use std::fmt;
 
 use orienteer_search::Analyzer;
 use orienteer_search::index::Damaged;
-use plaintext::kinds::Language;
+use plaintext::kinds::{self, Language};
 use plaintext::one_line;
 use serde::Serialize;
 
@@ -39,9 +39,18 @@ pub(super) struct Member<'a> {
     pub(super) rivals: &'a [&'a str],
 }
 
+/// Whether a name at some place means a certain member.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Not,
+    Perhaps,
+    Surely,
+}
+
 /// A file that was read and outlined.
 pub(super) struct Opened {
     pub(super) doc: u32,
+    pub(super) language: Option<Language>,
     pub(super) code: Code,
     pub(super) outline: Outline,
 }
@@ -59,8 +68,14 @@ pub(super) fn holders(files: &Files, name: &str) -> Result<Vec<u32>, Damaged> {
         // The index leaves out such names as `is` and `x`.
         None => Vec::from_iter(0..files.len() as u32),
     };
-    docs.retain(|&doc| files.is_code(doc) || files.path(doc).ends_with(".proto"));
+    docs.retain(|&doc| (files.is_code(doc) || can_call(files.path(doc))) && !files.is_alias(doc));
     Ok(docs)
+}
+
+/// Whether a file that counts as settings is written in a language with names.
+fn can_call(path: &str) -> bool {
+    matches!(kinds::extension(path), "bzl" | "gemspec" | "gradle" | "kts" | "proto" | "sbt")
+        || matches!(plaintext::path::file_name(path), "Gemfile" | "Jenkinsfile" | "Rakefile")
 }
 
 /// Those of `docs` that `is_wanted`, with their outlines.
@@ -75,11 +90,13 @@ pub(super) fn open(
 
 pub(super) fn outlined(snapshot: &Snapshot, all: Vec<(u32, Code)>) -> Result<Vec<Opened>> {
     let outlines = snapshot.outlines(all.iter().map(|(doc, code)| (*doc, code)))?;
-    Ok(all
-        .into_iter()
-        .zip(outlines)
-        .map(|((doc, code), outline)| Opened { doc, code, outline })
-        .collect())
+    let open = |((doc, code), outline)| Opened {
+        doc,
+        language: Language::of(snapshot.files.path(doc)),
+        code,
+        outline,
+    };
+    Ok(all.into_iter().zip(outlines).map(open).collect())
 }
 
 /// Whether `name` stands on a line that is not a comment. It spares most parses of a common word.
@@ -100,13 +117,29 @@ impl Opened {
     /// The bytes at which `name` is used, or a name that an import gives it.
     pub(super) fn uses(&self, name: &str) -> Vec<usize> {
         let defined = Vec::from_iter(self.definitions(name).map(|it| it.name.start));
-        let in_code = |name| self.code.occurrences(name).filter(|at| !self.outline.is_inert(*at));
+        let in_code = |name| self.code.occurrences(name).filter(move |at| self.is_code(*at, name));
         let mut uses =
             Vec::from_iter(in_code(name).filter(|at| defined.binary_search(at).is_err()));
         let aliases = Vec::from_iter(uses.iter().filter_map(|at| self.alias(*at, name)).take(8));
         uses.extend(aliases.into_iter().flat_map(in_code));
         uses.sort_unstable();
         uses
+    }
+
+    /// Whether the `name` at a byte is that name, and in code.
+    fn is_code(&self, at: usize, name: &str) -> bool {
+        let (before, after) = (&self.code.text[..at], &self.code.text[at + name.len()..]);
+        if !self.outline.is_inert(at) {
+            // `user$` and `$user` are names of their own.
+            let has_sigil = before.ends_with('$') || after.starts_with('$');
+            return !(has_sigil && self.language.is_some_and(Language::is_javascript));
+        }
+        // As in `format!("{heat:?}")`.
+        self.language == Some(Language::Rust)
+            && before.ends_with('{')
+            && !before.ends_with("{{")
+            && after.starts_with(['}', ':'])
+            && !guess::is_comment(self.code.line(self.code.line_at(at)).trim_ascii())
     }
 
     /// The `other` of `import { name as other }`.
@@ -119,35 +152,34 @@ impl Opened {
         (is_import || line.len() == name.len() + " as ".len() + alias.len()).then_some(alias)
     }
 
-    /// Whether the use at a byte can be of `member`. In doubt it can, as a lost use costs more.
-    pub(super) fn may_mean(&self, path: &str, at: usize, member: &Member<'_>) -> bool {
-        use Language::{CSharp, Go, JavaScript, Php, Python, Ruby, Rust, TypeScript};
-        let (Member { owner, rivals, kind }, language) = (*member, Language::of(path));
+    /// Whether the use at a byte is of `member`. In doubt it may be, as a lost use costs more.
+    pub(super) fn meaning(&self, at: usize, member: &Member<'_>) -> Meaning {
+        use Language::{CSharp, Go, Java, JavaScript, Php, Python, Ruby, Rust, TypeScript};
+        let (Member { owner, rivals, kind }, language) = (*member, self.language);
+        let perhaps = |can_be| if can_be { Meaning::Perhaps } else { Meaning::Not };
         let before = self.code.text[..at].trim_end();
         let mut marks = ["?.", ".", "::", "->"].into_iter();
         let receiver = marks.find_map(|mark| before.strip_suffix(mark)).map(|before| {
             let before = before.trim_end();
             before.split_at(before.trim_end_matches(is_in_identifier).len())
         });
-        let is_call =
-            self.code.text[at..].trim_start_matches(is_in_identifier).starts_with(['(', '<', ' ']);
+        let after = self.code.text[at..].trim_start_matches(is_in_identifier);
+        let is_call = after.starts_with(['(', '<', ' ']);
         let around = self.outline.around(self.code.line_at(at)).and_then(|it| it.owner(&self.code));
         let has = |name: &str| self.code.occurrences(name).next().is_some();
-        let is_in_type = || {
-            around == Some(owner) || (has(owner) && around.is_none_or(|it| !rivals.contains(&it)))
+        let in_type = || match around {
+            Some(around) if around == owner => Meaning::Surely,
+            _ => perhaps(has(owner) && around.is_none_or(|it| !rivals.contains(&it))),
         };
         let Some((lead, receiver)) = receiver else {
             return match language {
                 // A field is also set by its name alone, as in `Kiln { heat: 3 }`.
                 Some(Go | JavaScript | Php | Python | Rust | TypeScript) => {
-                    !kind.is_callable() && has(owner)
+                    perhaps(!kind.is_callable() && has(owner))
                 }
-                _ => {
-                    is_in_type()
-                        && (is_call
-                            || !kind.is_callable()
-                            || matches!(language, Some(CSharp | Ruby)))
-                }
+                Some(CSharp | Ruby) => in_type(),
+                _ if is_call || !kind.is_callable() => in_type(),
+                _ => Meaning::Not,
             };
         };
         let is_like = |class: &str| {
@@ -161,12 +193,20 @@ impl Opened {
             && language != Some(CSharp);
         let defines = |rival: &&str| self.definitions(rival).next().is_some();
         match receiver {
-            _ if receiver == owner => true,
-            "self" | "this" | "Self" | "cls" | "static" if around.is_some() => is_in_type(),
-            _ if is_type || rivals.contains(&receiver) => false,
-            _ if is_like(owner) => true,
-            _ if rivals.iter().any(|rival| is_like(rival)) => false,
-            _ => has(owner) || !rivals.iter().any(defines),
+            _ if receiver == owner => Meaning::Surely,
+            "self" | "this" | "Self" | "cls" | "static" if around.is_some() => in_type(),
+            _ if is_type || rivals.contains(&receiver) => Meaning::Not,
+            _ if is_like(owner) => Meaning::Surely,
+            _ if rivals.iter().any(|rival| is_like(rival)) => Meaning::Not,
+            // These languages call no field.
+            _ if kind == Kind::Field
+                && after.starts_with('(')
+                && before.ends_with('.')
+                && matches!(language, Some(Java | Rust)) =>
+            {
+                Meaning::Not
+            }
+            _ => perhaps(has(owner) || !rivals.iter().any(defines)),
         }
     }
 

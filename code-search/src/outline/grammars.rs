@@ -38,8 +38,8 @@ const JAVASCRIPT: &[(Kind, &str)] = &[
     (Type, "type_alias_declaration"),
     (Module, "internal_module"),
     (Variable, "variable_declarator field_definition public_field_definition"),
-    (Method, "pair assignment_expression"),
-    (Field, "property_signature enum_assignment"),
+    (Method, "pair assignment_expression export_statement"),
+    (Field, "property_signature enum_assignment enum_body"),
 ];
 
 /// The first row that has a file's extension counts.

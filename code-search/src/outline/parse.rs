@@ -108,9 +108,15 @@ fn read(tree: &Tree, roles: &[Role], text: &str) -> Outline {
             Role::Defines(kind) if around.len() < DEEPEST => {
                 let value = field(node, &["value", "right"]);
                 let is_closure = value.is_some_and(|value| role(value) == Role::Closure);
-                let found = definition(node, kind, is_closure, local_from.is_some(), text);
-                if let Some(found) = found {
-                    around.push(outline.push(found, &around));
+                let (names, is_local) = (names(node, kind), local_from.is_some());
+                let found = names
+                    .iter()
+                    .filter_map(|name| definition(node, *name, kind, is_closure, is_local, text));
+                let added = Vec::from_iter(found.map(|it| outline.push(it, &around)));
+                if let [only] = added[..]
+                    && node.kind() != "enum_body"
+                {
+                    around.push(only);
                     depths.push(depth);
                 }
                 local_from = local_from.or(matches!(kind, Kind::Function).then_some(depth));
@@ -123,6 +129,8 @@ fn read(tree: &Tree, roles: &[Role], text: &str) -> Outline {
         }
         while !cursor.goto_next_sibling() {
             if !cursor.goto_parent() {
+                // An enum's bare members were added before those with a value.
+                outline.definitions.sort_by_key(|it| it.lines.start);
                 return outline;
             }
             depth -= 1;
@@ -130,19 +138,43 @@ fn read(tree: &Tree, roles: &[Role], text: &str) -> Outline {
     }
 }
 
+/// The nodes that hold the names which `node` defines.
+fn names<'a>(node: Node<'a>, kind: Kind) -> Vec<Node<'a>> {
+    let mut cursor = node.walk();
+    let first = match node.kind() {
+        _ if kind == Kind::Impl => field(node, &["type"]),
+        "const_element" => node.named_child(0),
+        // What is exported by default need have no name.
+        "export_statement" => node.children(&mut cursor).find(|it| it.kind() == "default"),
+        "enum_body" | "var_spec" | "const_spec" => {
+            return node
+                .children_by_field_name("name", &mut cursor)
+                .filter(Node::is_named)
+                .collect();
+        }
+        _ => field(node, &["name", "declarator", "left", "key", "property"]),
+    };
+    match first {
+        // As in `WIDTH, HEIGHT = 1, 2` and `const { open, shut: close } = damper`.
+        Some(list) if list.kind().ends_with("_pattern") || list.kind().ends_with("_list") => {
+            let bound = |part| field(part, &["value", "left"]).unwrap_or(part);
+            let parts = list.named_children(&mut cursor).map(bound);
+            parts.filter(|it| it.kind().contains("identifier") || it.kind() == "constant").collect()
+        }
+        first => Vec::from_iter(first),
+    }
+}
+
 fn definition(
     node: Node<'_>,
+    name: Node<'_>,
     kind: Kind,
     holds_function: bool,
     is_local: bool,
     text: &str,
 ) -> Option<Definition> {
-    let start = match kind {
-        Kind::Impl => field(node, &["type"]),
-        _ if node.kind() == "const_element" => node.named_child(0),
-        _ => field(node, &["name", "declarator", "left", "key", "property"]),
-    };
-    let Name { name, mut owner, is_called } = Name::of(start?, text)?;
+    let node = if node.kind() == "enum_body" { name } else { node };
+    let Name { name, mut owner, is_called } = Name::of(name, text)?;
     let is_import = || {
         let value = field(node, &["value"]).and_then(|value| text.get(value.byte_range()));
         value.is_some_and(|value| value.starts_with("require("))

@@ -9,7 +9,7 @@ use crate::outline::grammars::GRAMMARS;
 use crate::outline::{Definition, Kind, Outline};
 
 /// Raise this with any change to what a parse gives.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 const SHARDS: u64 = 128;
 /// Past this, a shard drops its oldest outlines, which may be of files that are gone.
 const MOST_BYTES: usize = 1 << 20;

@@ -149,7 +149,12 @@ fn without_hosts(text: &str) -> String {
         let first = host.split(['.', ':']).next().unwrap_or_default();
         let is_service = !host.contains('.') || host.contains(".svc") || host.contains(".internal");
         kept.extend([before, " ", if is_service { first } else { "" }, " "]);
-        rest = path;
+        // The address of a screenshot says nothing of what it shows.
+        let end =
+            path.find(|c: char| c.is_whitespace() || ")\"'>".contains(c)).unwrap_or(path.len());
+        let is_upload = host.ends_with("user-images.githubusercontent.com")
+            || path.starts_with("/user-attachments/");
+        rest = if is_upload { &path[end..] } else { path };
     }
     (kept + rest).trim_start().to_owned()
 }
@@ -176,7 +181,7 @@ mod tests {
     fn a_template_is_not_part_of_a_report() {
         let report = Report::read(
             "<!-- Be\r\nbrief -->\r\n\u{1b}[1;31mToo\u{1b}[0m hot\r\n### Steps to reproduce\r\n- [ ] shop\r\n- [x] kiln\r\n\
-             ## Damper\r\nhttps://wiki.example/flue http://ledger:80/tax <!-- open",
+             ## Damper\r\nhttps://wiki.example/flue https://github.com/user-attachments/a.png http://ledger:80/tax <!-- open",
         );
         let body: Vec<_> = report.body().split_whitespace().collect();
         assert_eq!(report.title(), "Too hot");

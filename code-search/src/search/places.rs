@@ -15,7 +15,7 @@ use super::words::relative_to_best;
 use crate::Result;
 use crate::files::{fields, phrases};
 use crate::outline::units::{self, Unit};
-use crate::outline::{Definition, Kind, Outline, guess};
+use crate::outline::{Definition, Kind, Outline};
 use crate::weights::PlaceFeatures;
 
 /// The most files that are parsed, and how unlikely one may be beside the first.
@@ -33,6 +33,8 @@ pub(super) struct Ranked<'a> {
     pub(super) features: PlaceFeatures,
     pub(super) probability: f32,
     definition: Option<Definition>,
+    /// Its lines that start in a comment or a string.
+    remarks: Vec<usize>,
     /// What points at it, and at which line.
     pointer: Option<(Pointer, usize)>,
 }
@@ -93,9 +95,9 @@ fn add_units<'a>(
         let beside =
             [at.wrapping_sub(1), at + 1].map(|at| within.get(at).map_or(0.0, |it| it[WHOLE]));
         let text = || lines.clone().map(|line| code.line(line).trim_ascii());
-        let comments = lines.clone().filter(|&line| {
+        let remarks = Vec::from_iter(lines.clone().filter(|&line| {
             outline.is_inert(code.range_of(code.line(line).trim_ascii_start()).start)
-        });
+        }));
         let features = PlaceFeatures {
             file: file.probability.max(f32::MIN_POSITIVE).ln(),
             units: (units.len() as f32).ln(),
@@ -105,7 +107,7 @@ fn add_units<'a>(
             beside: beside[0].max(beside[1]),
             name_held: held[WHOLE],
             lines: (lines.len() as f32).ln(),
-            comments: comments.count() as f32 / lines.len() as f32,
+            comments: remarks.len() as f32 / lines.len() as f32,
             branches: (text()
                 .filter(|line| line.starts_with("if ") || line.starts_with("if("))
                 .count() as f32)
@@ -117,7 +119,7 @@ fn add_units<'a>(
         };
         let (lines, definition) = (lines.clone(), definition.cloned());
         let mut unit =
-            Ranked { file, lines, features, probability: 0.0, definition, pointer: None };
+            Ranked { file, lines, features, probability: 0.0, definition, remarks, pointer: None };
         unit.add_pointers(clues, outline, &quotes);
         if score[WHOLE] > 0.0 || unit.pointer.is_some() || is_function || units.len() == 1 {
             all.push(unit);
@@ -233,8 +235,8 @@ impl Ranked<'_> {
         let (reason, why) = self.pointer.as_ref().map_or_else(by_words, |it| it.0.explain());
         let merit = |line: usize| {
             let [whole, title, _] = reading.score(&(line..line + 1), &clues.words.weights);
-            let is_comment = guess::is_comment(code.line(line).trim_ascii());
-            ((whole + title) * if is_comment { 0.5 } else { 1.0 }, line as u32)
+            let is_remark = self.remarks.binary_search(&line).is_ok();
+            ((whole + title) * if is_remark { 0.5 } else { 1.0 }, line as u32)
         };
         let best = super::best::best(
             self.lines.clone().map(merit).filter(|it| it.0 > 0.0).collect(),

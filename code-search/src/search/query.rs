@@ -59,14 +59,30 @@ impl Query {
         builder.allow_unclosed_class(false);
         for pattern in &self.patterns {
             let line = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/'));
-            builder.add_line(None, line.unwrap_or(pattern)).map_err(|cause| bad(pattern, cause))?;
+            let line = as_written(line.unwrap_or(pattern), paths);
+            builder.add_line(None, &line).map_err(|cause| bad(pattern, cause))?;
         }
         let patterns = builder.build().map_err(|cause| bad(&self.patterns.join(" "), cause))?;
         let allows = |path: &String| match patterns.matched_path_or_any_parents(path, false) {
             ignore::Match::None => patterns.num_ignores() == 0,
             found => found.is_ignore(),
         };
-        Ok(paths.iter().map(allows).collect())
+        let allowed = Vec::from_iter(paths.iter().map(allows));
+        match allowed.contains(&true) {
+            true => Ok(allowed),
+            false => Err(Error::NoMatch { patterns: self.patterns.join(" ") }),
+        }
+    }
+}
+
+/// A pattern that is the very path of a file or folder, such as `app/[id]`, has no wildcards.
+fn as_written(pattern: &str, paths: &[String]) -> String {
+    match pattern.trim_matches('/') {
+        "" | "." => "*".to_owned(),
+        name if paths.iter().any(|path| plaintext::path::is_within(path, name)) => {
+            pattern.replace('[', "\\[").replace('{', "\\{").replace('}', "\\}")
+        }
+        _ => pattern.to_owned(),
     }
 }
 

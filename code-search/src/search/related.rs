@@ -19,6 +19,11 @@ const CANDIDATES: usize = 40;
 /// A file usually changes with a subject if it did in this share of its commits, and this often.
 const USUAL: (f32, u32) = (0.5, 3);
 
+/// Any file changes with a busy one in this share of its commits.
+const BY_CHANCE: f32 = 0.1;
+/// The merit of a link that is no reason by itself.
+const WEAK: f32 = 0.05;
+
 /// How one file goes with the subjects.
 #[derive(Default)]
 pub(crate) struct Relation {
@@ -57,8 +62,10 @@ impl<'a> Relations<'a> {
             relations.add_paths(subject, weight)?;
         }
         let files = &snapshot.files;
-        let modules =
-            subjects.iter().map(|(doc, weight)| (fields::module_name(files.path(*doc)), *weight));
+        let named = subjects
+            .iter()
+            .filter(|(doc, _)| files.traits[*doc as usize].kind != Some(FileKind::Document));
+        let modules = named.map(|(doc, weight)| (fields::module_name(files.path(*doc)), *weight));
         relations.add_uses(&Vec::from_iter(modules), |it| &mut it.names_it)?;
         relations.add_uses(names, |it| &mut it.uses)?;
         Ok(relations)
@@ -98,7 +105,7 @@ impl<'a> Relations<'a> {
                 if relation.together.is_none_or(|(most, ..)| share > most) {
                     relation.together = Some((share, subject, count));
                 }
-                let merit = if count > 1 { 0.4 + share } else { 0.1 };
+                let merit = if count > 1 && share >= BY_CHANCE { 0.4 + share } else { WEAK };
                 relation.link(weight * merit, || Link::Together(subject, count));
             }
         }
@@ -134,7 +141,7 @@ impl<'a> Relations<'a> {
                 *if is_name { &mut features.like_name } else { &mut features.like_folder } +=
                     weight * share;
                 raise(&mut features.same_folder, if is_beside { weight } else { 0.0 });
-                relation.link(0.05 * weight * share, || Link::Beside(subject));
+                relation.link(WEAK * weight * share, || Link::Beside(subject));
             }
         }
         Ok(())
@@ -208,6 +215,10 @@ impl Relation {
         }
     }
 
+    pub(crate) fn has_changed_with_one(&self) -> bool {
+        self.together.is_some()
+    }
+
     /// As a companion, which has changed with a subject or is its twin, such as a header.
     pub(crate) fn into_companion(mut self) -> Option<Self> {
         if let Some((share, subject, count)) = self.together {
@@ -238,6 +249,6 @@ impl Relation {
             Link::Uses(name) => format!("has `{name}`"),
             Link::Beside(doc) => format!("its path is like that of {}", name(doc)),
         };
-        Some((why, *merit > 0.05))
+        Some((why, *merit > WEAK))
     }
 }

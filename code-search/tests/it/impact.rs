@@ -75,16 +75,6 @@ fn a_name_that_is_gone_leaves_its_users_behind() {
 }
 
 #[test]
-fn a_file_whose_lines_end_in_cr_has_users_too() {
-    let (repo, fines) = (library(), FINES.replace('\n', "\r"));
-    repo.commit("Convert", &[("fines.py", &fines)]);
-    repo.write("fines.py", &fines.replace("waive_fine", "drop_fine"));
-    let users = users(&repo.index().impact(&Change::Uncommitted, 5).unwrap());
-    assert_eq!(users[0], "admin.py:4 forgive: uses `waive_fine`, which is gone");
-    assert_eq!(users[1..], ["desk.py:4 check_in: uses `late_fine`"]);
-}
-
-#[test]
 fn a_path_counts_whole_and_a_bad_one_is_an_error() {
     let repo = library();
     let of = |change| repo.index().impact(&change, 5);

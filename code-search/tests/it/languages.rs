@@ -79,3 +79,53 @@ fn an_outline_has_kinds_lines_and_signatures() {
         "{map}"
     );
 }
+
+#[test]
+fn each_name_of_a_declaration_is_defined() {
+    for (path, text, expected) in [
+        ("a.py", "WIDTH, HEIGHT = 1, 2\n(a, b) = f()\n", "WIDTH HEIGHT a b"),
+        ("a.go", "package a\nvar low, high int\n", "low high"),
+        (
+            "a.js",
+            "const { open, shut: close } = damper;\nconst { x } = require('x');",
+            "open close",
+        ),
+        (
+            "a.ts",
+            "enum Cone {\n  Low,\n  Mid = 2,\n  High,\n}\nconst [on] = f();",
+            "Cone Low Mid High on",
+        ),
+        ("a.js", "export default function () {}\nexport const a = 1;", "default a"),
+    ] {
+        let map = index(&[(path, text)]).outline(path, 0).unwrap();
+        assert_eq!(Vec::from_iter(map.symbols.iter().map(|it| &*it.name)).join(" "), expected);
+    }
+}
+
+#[test]
+fn a_name_is_found_as_its_language_writes_it() {
+    let index = index(&[
+        (
+            "a.rs",
+            "const HEAT: u8 = 1;\nfn a() { f!(\"{HEAT:?}\"); }\nfn b() { f!(\"{{HEAT}}\"); }\n// {HEAT}",
+        ),
+        (
+            "a.js",
+            "const user$ = 1;\nf(user$);\nf(user);\nclass A {\n  #bump() {}\n  b() { this.#bump(); }\n}",
+        ),
+        ("a.rb", "def pack_up\nend\n"),
+        ("Rakefile", "task :a do\n  pack_up\nend\n"),
+    ]);
+    for (name, lines) in [
+        ("HEAT", [1, 2]),
+        ("user$", [1, 2]),
+        ("#bump", [5, 6]),
+        ("A.#bump", [5, 6]),
+        ("pack_up", [1, 2]),
+    ] {
+        let found = index.refs(name).unwrap();
+        let all = found.definitions.iter().chain(&found.uses);
+        assert_eq!(Vec::from_iter(all.map(|it| it.line)), lines, "{name}");
+    }
+    assert_eq!(index.refs("user").unwrap().uses.len(), 1);
+}

@@ -1,5 +1,6 @@
 //! Code search, through its public names.
 
+mod edits;
 mod freshness;
 mod history;
 mod impact;

@@ -256,3 +256,11 @@ fn a_file_that_is_too_long_is_found_by_its_path_and_has_no_outline() {
     let error = index.outline("tables/glazes.py", 100).unwrap_err().to_string();
     assert!(error.contains("4 MiB"), "{error}");
 }
+
+#[test]
+fn a_path_with_brackets_is_no_pattern_and_one_that_matches_nothing_is_an_error() {
+    let index = index(&[("app/[id]/page.js", "renewLoan()"), ("app/i/page.js", "renewLoan()")]);
+    let search = |path| index.search(code_search::Query::new("renewLoan").path(path));
+    assert_eq!(paths(&search("app/[id]").unwrap()), ["app/[id]/page.js"]);
+    assert!(search("*.kt").unwrap_err().to_string().contains("`*.kt`"));
+}

@@ -21,6 +21,8 @@ pub struct Listing {
     pub left_out: Vec<LeftOut>,
     /// The folders that were entered although a default leaves them out.
     reopened: Vec<(String, Reason)>,
+    /// The files that were reached through a symlink, each with where it really is.
+    linked: Vec<(String, String)>,
 }
 
 /// A file or a whole folder that is out of scope.
@@ -36,6 +38,12 @@ pub struct LeftOut {
 }
 
 impl Listing {
+    /// Whether the listed `file` is only another path to one that is listed too.
+    pub fn is_alias(&self, file: &str) -> bool {
+        let at = self.linked.binary_search_by(|(path, _)| (**path).cmp(file));
+        at.is_ok_and(|at| self.files.binary_search(&self.linked[at].1).is_ok())
+    }
+
     /// Whether the listed `file` lies in a folder that is hidden, vendored or generated, and which.
     pub fn set_apart(&self, file: &str) -> Option<Reason> {
         let find = |dir: &str| self.reopened.binary_search_by(|(it, _)| (**it).cmp(dir)).ok();
@@ -89,6 +97,7 @@ impl Scope<'_> {
                 found.files.extend(part.files);
                 found.left_out.extend(part.left_out);
                 found.reopened.extend(part.reopened);
+                found.linked.extend(part.linked);
                 let is_new = |it: &Folder| !it.is_link || linked.insert(it.real.clone());
                 folders.extend(inner.into_iter().filter(is_new));
             }
@@ -105,6 +114,7 @@ impl Scope<'_> {
         found.files.sort();
         found.left_out.sort();
         found.reopened.sort();
+        found.linked.sort();
         Ok(found)
     }
 }
@@ -175,7 +185,12 @@ impl Walk<'_, '_> {
                 continue;
             }
             match (entry.kind, &entry.target) {
-                (EntryKind::File, _) => found.files.push(path),
+                (EntryKind::File, target) => {
+                    let in_link = || (real != dir).then(|| path::join(real, &entry.name));
+                    let real = target.clone().or_else(in_link);
+                    found.linked.extend(real.map(|real| (path.clone(), real)));
+                    found.files.push(path);
+                }
                 (EntryKind::Skipped(why), _) => {
                     self.scope.warn(Warning::skip("skipped", path, why))
                 }

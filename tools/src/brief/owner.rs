@@ -55,7 +55,12 @@ fn places(found: &Results) -> Vec<String> {
         lines.push(format!("- {place}"));
         lines.extend((rank == 0).then(|| code(place)));
     }
-    let others = Vec::from_iter(found.other_files(places).map(|file| one_line(&file.path)));
+    // A file that the text points at is worth its line and its reason.
+    let (exact, others): (Vec<_>, Vec<_>) = found
+        .other_files(places)
+        .partition(|file| matches!(file.reason, Reason::Frame | Reason::Quote));
+    lines.extend(exact.iter().map(|file| format!("- {file}")));
+    let others = Vec::from_iter(others.iter().map(|file| one_line(&file.path)));
     lines.extend((!others.is_empty()).then(|| format!("Or: {}", others.join(", "))));
     let tests = found.likely_tests();
     lines.extend((!tests.is_empty()).then(|| "Tests:".to_owned()));
