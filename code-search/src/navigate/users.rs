@@ -37,7 +37,8 @@ pub(super) fn users(snapshot: &Snapshot, touched: &[Touched]) -> Result<Vec<User
     let files = &snapshot.files;
     let definers =
         files.postings(DEFINED, &Vec::from_iter(touched.iter().map(|it| fields::key(&it.name))))?;
-    let mut wanted = BTreeMap::<u32, Vec<(&Touched, bool)>>::new();
+    let mut wanted = BTreeMap::<u32, Vec<(usize, bool)>>::new();
+    let mut rare = Vec::new();
     for (it, definers) in touched.iter().zip(definers) {
         let is_other = |doc: &u32| !is_home(files.path(*doc), it) && !files.is_alias(*doc);
         let others = Vec::from_iter(definers.iter().map(|it| it.doc).filter(is_other));
@@ -45,18 +46,29 @@ pub(super) fn users(snapshot: &Snapshot, touched: &[Touched]) -> Result<Vec<User
             !it.name.trim_matches('_').chars().skip(1).any(|c| c == '_' || c.is_uppercase());
         let is_only = others.is_empty() && it.rivals.is_empty();
         let is_rare = is_only && !(is_plain && it.name.starts_with(char::is_lowercase));
-        for doc in candidates(files, it, is_rare, &others)? {
-            wanted.entry(doc).or_default().push((it, is_rare));
+        for (doc, is_near) in candidates(files, it, is_rare, &others)? {
+            wanted.entry(doc).or_default().push((rare.len(), is_near));
         }
+        rare.push(is_rare);
     }
     let mut docs = Vec::from_iter(wanted.keys().copied());
     docs.sort_by_key(|doc| std::cmp::Reverse(wanted[doc].len()));
     docs.truncate(MOST_USERS);
+    let opened = uses::open(snapshot, &docs, |_| true)?;
+    // The index knows few fields and variables, so a namesake may only show now.
+    for file in &opened {
+        for &(at, _) in &wanted[&file.doc] {
+            let it = &touched[at];
+            let is_other = |own: &Definition| own.owner(&file.code) != it.owner.as_deref();
+            rare[at] &= !file.definitions(&it.name).any(is_other);
+        }
+    }
     let mut users = Vec::new();
-    for file in uses::open(snapshot, &docs, |_| true)? {
+    for file in opened {
         let (path, mut seen) = (files.path(file.doc), HashSet::default());
         let is_aside = files.traits[file.doc as usize].role != Role::Product;
-        for &(it, is_rare) in &wanted[&file.doc] {
+        for &(at, _) in wanted[&file.doc].iter().filter(|(at, is_near)| *is_near || rare[*at]) {
+            let (it, is_rare) = (&touched[at], rare[at]);
             for (at, meaning) in uses_in(&file, path, it) {
                 let (reference, symbol) = (file.reference(files, at), it.symbol());
                 let is_itself = path == it.path && reference.symbol.as_ref() == Some(&symbol);
@@ -86,29 +98,33 @@ fn is_home(path: &str, it: &Touched) -> bool {
     path == it.path || matches!(&it.fate, Fate::MovedTo(new) if new == path)
 }
 
-/// The files to read for uses. `others` have a definition of the same name.
-fn candidates(files: &Files, it: &Touched, is_rare: bool, others: &[u32]) -> Result<Vec<u32>> {
-    // A common name counts only in a file that says where it is from, or needs no import.
+/// The files to read for uses, each with whether it counts for a common name too: it says where the
+/// name is from, or needs no import. `others` have a definition of the same name.
+fn candidates(
+    files: &Files,
+    it: &Touched,
+    is_rare: bool,
+    others: &[u32],
+) -> Result<Vec<(u32, bool)>> {
     let origin = it.owner.as_deref().unwrap_or(fields::module_name(&it.path));
-    let near = match is_rare && !it.is_default {
-        true => Vec::new(),
-        false => uses::holders(files, &fields::key(origin))?,
-    };
+    let near = uses::holders(files, &fields::key(origin))?;
     let mut docs = uses::holders(files, &it.name)?;
     docs.retain(|doc| {
-        let path = files.path(*doc);
-        let has_own =
-            it.owner.is_none() && others.contains(doc) && Language::of(path) != Some(Language::C);
-        let is_near = near.binary_search(doc).is_ok() || modules::shares_package(path, &it.path);
-        !has_own && (is_rare || path == it.path || (is_near && modules::can_see(path, &it.path)))
+        let is_declared_again = Language::of(files.path(*doc)) == Some(Language::C);
+        it.owner.is_some() || !others.contains(doc) || is_declared_again
     });
-    if it.is_default {
-        docs.extend(uses::holders(files, origin)?.into_iter().chain(near));
-        docs.sort_unstable();
-        docs.dedup();
-    }
-    docs.retain(|doc| !files.is_test(*doc) && !(it.is_of_whole && files.path(*doc) == it.path));
-    Ok(docs)
+    let importers = if it.is_default { uses::holders(files, origin)? } else { Vec::new() };
+    docs.extend(&importers);
+    docs.sort_unstable();
+    docs.dedup();
+    docs.retain(|doc| !(files.is_test(*doc) || (it.is_of_whole && files.path(*doc) == it.path)));
+    let is_near = |doc: u32| {
+        let (path, says_origin) = (files.path(doc), |all: &[u32]| all.binary_search(&doc).is_ok());
+        let knows = says_origin(&near) || says_origin(&importers);
+        let knows = knows || path == it.path || modules::shares_package(path, &it.path);
+        knows && modules::can_see(path, &it.path)
+    };
+    Ok(docs.into_iter().map(|doc| (doc, is_near(doc))).filter(|it| it.1 || is_rare).collect())
 }
 
 /// The bytes at which a file uses a definition.
@@ -130,7 +146,7 @@ fn uses_in(file: &Opened, path: &str, it: &Touched) -> Vec<(usize, Meaning)> {
     let rivals = Vec::from_iter(owners.filter(|own| Some(*own) != it.owner.as_deref()));
     let meaning = |at: usize| match &it.owner {
         Some(owner) => file.meaning(at, &Member { owner, kind: it.kind, rivals: &rivals }),
-        None => Meaning::Surely,
+        None => file.meaning_of_free(at, &it.path),
     };
     let around = |at: usize| file.outline.around(file.code.line_at(at));
     let all = file.uses(imported.unwrap_or(&it.name)).into_iter().map(|at| (at, meaning(at)));

@@ -152,17 +152,37 @@ impl Opened {
         (is_import || line.len() == name.len() + " as ".len() + alias.len()).then_some(alias)
     }
 
+    /// The text before the receiver of the name at a byte, that receiver, and the mark between them.
+    fn receiver(&self, at: usize) -> Option<(&str, &str, &str)> {
+        // Two dots are a range or a spread.
+        let before = Some(self.code.text[..at].trim_end()).filter(|it| !it.ends_with(".."))?;
+        let mark = ["?.", ".", "::", "->"].into_iter().find(|mark| before.ends_with(mark))?;
+        let before = before[..before.len() - mark.len()].trim_end();
+        let (lead, receiver) = before.split_at(before.trim_end_matches(is_in_identifier).len());
+        Some((lead, receiver, mark))
+    }
+
+    /// Whether the use at a byte is of what the file `home` defines outside of any type.
+    pub(super) fn meaning_of_free(&self, at: usize, home: &str) -> Meaning {
+        use Language::{C, Cpp, Rust};
+        let Some((_, receiver, mark)) = self.receiver(at) else { return Meaning::Surely };
+        match (self.language, mark) {
+            // An arrow may also lead to a result's type.
+            (Some(C | Cpp | Rust), ".") | (Some(C), "->") => Meaning::Not,
+            _ if home.split(['/', '.']).any(|part| part == receiver) => Meaning::Surely,
+            _ if matches!(receiver, "crate" | "super") || (receiver.is_empty() && mark != ".") => {
+                Meaning::Surely
+            }
+            (Some(Rust), _) if receiver.starts_with(char::is_uppercase) => Meaning::Not,
+            _ => Meaning::Perhaps,
+        }
+    }
+
     /// Whether the use at a byte is of `member`. In doubt it may be, as a lost use costs more.
     pub(super) fn meaning(&self, at: usize, member: &Member<'_>) -> Meaning {
         use Language::{CSharp, Go, Java, JavaScript, Php, Python, Ruby, Rust, TypeScript};
         let (Member { owner, rivals, kind }, language) = (*member, self.language);
         let perhaps = |can_be| if can_be { Meaning::Perhaps } else { Meaning::Not };
-        let before = self.code.text[..at].trim_end();
-        let mut marks = ["?.", ".", "::", "->"].into_iter();
-        let receiver = marks.find_map(|mark| before.strip_suffix(mark)).map(|before| {
-            let before = before.trim_end();
-            before.split_at(before.trim_end_matches(is_in_identifier).len())
-        });
         let after = self.code.text[at..].trim_start_matches(is_in_identifier);
         let is_call = after.starts_with(['(', '<', ' ']);
         let around = self.outline.around(self.code.line_at(at)).and_then(|it| it.owner(&self.code));
@@ -171,7 +191,7 @@ impl Opened {
             Some(around) if around == owner => Meaning::Surely,
             _ => perhaps(has(owner) && around.is_none_or(|it| !rivals.contains(&it))),
         };
-        let Some((lead, receiver)) = receiver else {
+        let Some((lead, receiver, mark)) = self.receiver(at) else {
             return match language {
                 // A field is also set by its name alone, as in `Kiln { heat: 3 }`.
                 Some(Go | JavaScript | Php | Python | Rust | TypeScript) => {
@@ -201,7 +221,7 @@ impl Opened {
             // These languages call no field.
             _ if kind == Kind::Field
                 && after.starts_with('(')
-                && before.ends_with('.')
+                && mark == "."
                 && matches!(language, Some(Java | Rust)) =>
             {
                 Meaning::Not

@@ -105,7 +105,7 @@ impl<'a> Relations<'a> {
                 if relation.together.is_none_or(|(most, ..)| share > most) {
                     relation.together = Some((share, subject, count));
                 }
-                let merit = if count > 1 && share >= BY_CHANCE { 0.4 + share } else { WEAK };
+                let merit = if is_habit(share, count) { 0.4 + share } else { WEAK };
                 relation.link(weight * merit, || Link::Together(subject, count));
             }
         }
@@ -208,6 +208,10 @@ impl<'a> Relations<'a> {
     }
 }
 
+fn is_habit(share: f32, commits: u32) -> bool {
+    commits > 1 && share >= BY_CHANCE
+}
+
 impl Relation {
     fn link(&mut self, merit: f32, link: impl FnOnce() -> Link) {
         if self.link.as_ref().is_none_or(|(old, _)| merit > *old) {
@@ -215,8 +219,9 @@ impl Relation {
         }
     }
 
+    /// Whether it has changed with a subject more often than by chance.
     pub(crate) fn has_changed_with_one(&self) -> bool {
-        self.together.is_some()
+        self.together.is_some_and(|(share, _, count)| is_habit(share, count))
     }
 
     /// As a companion, which has changed with a subject or is its twin, such as a header.

@@ -137,6 +137,25 @@ fn members_and_attributes_count() {
     check(&[("kiln.rs", kiln), ("use.rs", user), ("run.sh", "echo $kiln.kind\n")], &cases);
 }
 
+#[test]
+fn a_method_or_a_variant_is_not_the_function_of_its_name() {
+    let user = "use crate::kiln;\nfn a() {\n    kiln::fire();\n}\nfn b() {\n    gun.fire();\n    Gun::fire();\n}\n\
+        fn c() {\n    other::fire();\n}\n";
+    let expected = "use.rs:3 a: uses `fire`\nuse.rs:10 c: may use `fire`";
+    check(&[("kiln.rs", "pub fn fire() {\n    1\n}\n"), ("use.rs", user)], &[("1", "2", expected)]);
+}
+
+#[cfg(feature = "grammars")]
+#[test]
+fn a_field_that_other_types_have_too_counts_only_near_its_own() {
+    let of = |name| format!("package a\ntype {name} struct {{\n\tMaxHeat int\n}}\n");
+    let (kiln, oven, user) =
+        (of("Kiln"), of("Oven"), "package c\nfunc f() {\n\tx.MaxHeat = 1\n}\n");
+    let gone = "c/c.go:3 f: uses `Kiln.MaxHeat`, which is gone";
+    check(&[("a/a.go", &kiln), ("c/c.go", user)], &[("MaxHeat", "Top", gone)]);
+    check(&[("a/a.go", &kiln), ("b/b.go", &oven), ("c/c.go", user)], &[("MaxHeat", "Top", "")]);
+}
+
 #[cfg(feature = "grammars")]
 #[test]
 fn a_default_export_is_used_under_any_name() {
