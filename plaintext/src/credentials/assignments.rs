@@ -3,68 +3,17 @@
 use std::ops::Range;
 
 use super::cues::Cues;
-use super::{in_word, is_placeholder, run_end, runs};
+use super::names::{Sign, sign_of_name};
+use super::sql::{identified_by, is_in_statement};
+use super::values::{JUDGED, is_expression, is_secret, value_at};
+use super::{in_word, is_blank, is_placeholder, run_end};
 
-/// A name that ends in one of these, in any case and with any separators, holds a secret.
-#[rustfmt::skip]
-const SECRET_ENDINGS: [&str; 16] = [
-    "password", "passwd", "passphrase", "secret", "token", "credential", "credentials", "apikey",
-    "secretkey", "accesskey", "privatekey", "accountkey", "masterkey", "signingkey",
-    "encryptionkey", "secretkeybase",
-];
-/// A name with one of these as a word often holds a secret, and often something else.
-#[rustfmt::skip]
-const DOUBTFUL_WORDS: [&str; 14] = [
-    "key", "keys", "auth", "authorization", "pat", "pass", "pw", "sig", "password", "secret",
-    "secrets", "token", "tokens", "apikey",
-];
-/// With one of these as a word too, it holds something else.
-#[rustfmt::skip]
-const HARMLESS_WORDS: [&str; 22] = [
-    "id", "name", "url", "uri", "file", "path", "hash", "type", "header", "endpoint", "public",
-    "primary", "foreign", "cache", "idempotency", "partition", "sort", "routing", "task", "issue",
-    "project", "object",
-];
-/// What a manual or a type declaration writes where the value would be.
-#[rustfmt::skip]
-const NOT_VALUES: [&str; 26] = [
-    "true", "false", "null", "none", "undefined", "string", "number", "boolean", "bytes", "text",
-    "required", "optional", "empty", "unset", "await", "include", "bearer", "basic", "read",
-    "write", "redacted", "same-origin", "unchanged", "rotated", "expired", "unknown",
-];
-/// Their `…_KEY` is a secret, whatever it looks like.
-#[rustfmt::skip]
-const ISSUERS: [&str; 10] = [
-    "stripe", "openai", "anthropic", "sendgrid", "mailgun", "twilio", "datadog", "aws", "license",
-    "admin",
-];
-/// What starts a statement of SQL that sets a password.
-#[rustfmt::skip]
-const STATEMENTS: [&str; 8] = [
-    "create user ", "alter user ", "create role ", "alter role ", "create login ", "alter login ",
-    "set password ", "grant all ",
-];
 /// Each word that [`find`] asks about holds one of these.
 #[rustfmt::skip]
 static CUES: Cues = Cues::new(&[
     "key", "token", "secret", "pass", "pwd", "_pw", "credential", "auth", "pat", "sig", "-u",
     "bearer", "basic", "by",
 ]);
-/// A value is judged by this many bytes, which keeps the work linear.
-const JUDGED: usize = 256;
-
-/// How sure it is, from the words before it, that a value is a secret.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Sign {
-    /// Only a long value with digits counts: `TOKEN_PROD: …`, `/token/…`, `Bearer …`.
-    Weak,
-    /// So does a short one that mixes digits into its letters: `MAPS_KEY=…`.
-    Slight,
-    /// Anything but a plain word counts: `the password is …`, `Token: … and so on`.
-    Fair,
-    /// Any value counts: `PASSWORD=…`, `"token": "…"`.
-    Strong,
-}
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::<Range<usize>>::new();
@@ -81,43 +30,6 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
         });
     }
     found
-}
-
-/// `before` is the word before the name, as in `API key`.
-fn sign_of_name(name: &str, before: &str) -> Option<Sign> {
-    // `path`, `design` and `author` are common, and their cues only a part of a word.
-    let is_plain = name.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    let is_known = |known: &[&str]| {
-        known.iter().any(|it| {
-            name.len() >= it.len() && name[name.len() - it.len()..].eq_ignore_ascii_case(it)
-        })
-    };
-    if is_plain && !is_known(&SECRET_ENDINGS) && !is_known(&DOUBTFUL_WORDS) && !is_known(&["pwd"]) {
-        return None;
-    }
-    let mut spaced = String::new();
-    let qualifier = if name.eq_ignore_ascii_case("key") && before.len() < 16 { before } else { "" };
-    let mut was_lower = false;
-    for c in qualifier.chars().chain([' ']).chain(name.chars()) {
-        if !c.is_ascii_alphabetic() || (was_lower && c.is_ascii_uppercase()) {
-            spaced.push(' ');
-        }
-        spaced.extend(c.is_ascii_alphabetic().then(|| c.to_ascii_lowercase()));
-        was_lower = c.is_ascii_lowercase();
-    }
-    let words: Vec<_> = spaced.split_whitespace().collect();
-    let (joined, has) = (words.concat(), |list: &[&str]| words.iter().any(|w| list.contains(w)));
-    if SECRET_ENDINGS.iter().any(|ending| joined.ends_with(ending))
-        || matches!(words[..], [.., "pwd"] | [_, .., "pass" | "pw"] if name.contains('_') || words.len() == 1)
-    {
-        return Some(Sign::Strong);
-    }
-    let sign = match words[..] {
-        _ if !name.ends_with("_KEY") => Sign::Weak,
-        [.., issuer, _] if ISSUERS.contains(&issuer) => Sign::Strong,
-        _ => Sign::Slight,
-    };
-    (has(&DOUBTFUL_WORDS) && !has(&HARMLESS_WORDS)).then_some(sign)
 }
 
 /// The secret that follows the name at `name`, in any of the ways to write an assignment.
@@ -212,22 +124,6 @@ fn is_variable(before: &str, is_spaced: bool, value: &str, after: &str) -> bool 
     if is_spaced { is_statement || names_secret } else { is_argument && names_secret }
 }
 
-/// Whether `value` is a call, an index or a path of names: `read(`, `$config[`, `Env::TOKEN`.
-fn is_expression(value: &str) -> bool {
-    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
-    // A password may have a bracket after its digits, but hardly a dot too.
-    let is_member = |name: &str| {
-        !name.starts_with(|c: char| c.is_ascii_digit())
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-    };
-    let value = value.trim_start_matches(['$', '&', '!']).replace("->", ".").replace("::", ".");
-    match value.split_once(['(', '[', '<', '{']) {
-        Some((path, _)) if path.contains('.') => path.split('.').all(is_member),
-        Some((name, _)) => is_name(name),
-        None => value.contains('.') && value.split('.').all(is_name),
-    }
-}
-
 fn closes_element(rest: &str) -> bool {
     rest[..rest.floor_char_boundary(JUDGED)].lines().next().is_some_and(|line| line.contains("</"))
 }
@@ -258,120 +154,6 @@ fn is_configured(before: &str, rest: &str) -> bool {
     next.is_none_or(|next| !next.starts_with(char::is_alphabetic))
 }
 
-fn is_in_statement(text: &str, at: usize) -> bool {
-    let before = text[text.ceil_char_boundary(at.saturating_sub(JUDGED))..at].to_ascii_lowercase();
-    let statement = before.rsplit([';', '`']).next().unwrap_or_default();
-    let statement = statement.rsplit(". ").next().unwrap_or_default();
-    STATEMENTS.iter().any(|start| statement.contains(start))
-}
-
-/// The password in `IDENTIFIED BY '…'`, or in `IDENTIFIED WITH plugin BY '…'`.
-fn identified_by(text: &str, by: Range<usize>) -> Option<Range<usize>> {
-    let before = &text[text.ceil_char_boundary(by.start.saturating_sub(64))..by.start];
-    let mut words = before.split_whitespace().rev();
-    let mut keyword = words.next()?;
-    if words.next().is_some_and(|word| word.eq_ignore_ascii_case("with")) {
-        keyword =
-            words.next().filter(|word| word.eq_ignore_ascii_case("identified")).unwrap_or(keyword);
-    }
-    // In lower case these are everyday words.
-    let is_sql = keyword == "IDENTIFIED"
-        || (keyword.eq_ignore_ascii_case("identified") && is_in_statement(text, by.start));
-    let (value, is_quoted) =
-        is_sql.then(|| value_at(text, run_end(text, by.end, is_blank), false, JUDGED))?;
-    let written = &text[value.clone()];
-    // Oracle needs no quotes. A bare word may then be a keyword, as in `IDENTIFIED BY RANDOM PASSWORD`.
-    let is_keyword = !is_quoted
-        && ["password", "random", "values"].iter().any(|word| word.eq_ignore_ascii_case(written));
-    let is_literal = is_quoted || is_in_statement(text, by.start);
-    (!is_keyword
-        && is_secret(written, is_quoted, if is_literal { Sign::Strong } else { Sign::Fair }))
-    .then_some(value)
-}
-
-/// Whether `value` is more than a placeholder, a path or a piece of code.
-pub(super) fn is_value(value: &str, is_quoted: bool) -> bool {
-    is_secret(value, is_quoted, Sign::Strong)
-}
-
-/// The value that starts at `start`, less its quotes, and whether it had any.
-pub(super) fn value_at(
-    text: &str,
-    start: usize,
-    in_address: bool,
-    longest: usize,
-) -> (Range<usize>, bool) {
-    let rest = &text[start..text.floor_char_boundary(start + longest)];
-    let opened = rest.strip_prefix('\\').unwrap_or(rest);
-    if let Some(quote) = opened.chars().next().filter(|c| "\"'`".contains(*c)) {
-        let start = start + rest.len() - opened.len() + 1;
-        let inside = opened[1..].split([quote, '\n']).next().unwrap_or_default();
-        return (start..start + inside.trim_end_matches(['\\', '\r']).len(), true);
-    }
-    let ends =
-        |c: char| c.is_whitespace() || "\"'`;|".contains(c) || (in_address && "&/#)".contains(c));
-    let value = rest.split(ends).next().unwrap_or_default();
-    let value = value.split("</").next().unwrap_or_default();
-    let is_elided = value.ends_with("...");
-    let trimmed = value.trim_end_matches(['.', ',', ')', ']', '}', '*', '\\', ':']);
-    (start..start + if is_elided { value.len() } else { trimmed.len() }, false)
-}
-
-fn is_secret(value: &str, is_quoted: bool, sign: Sign) -> bool {
-    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    let is_code = !is_quoted && is_expression(value);
-    let is_message = value.ends_with('.') && value.split(' ').count() > 3;
-    let is_place = ["./", "../", "~/", "http://", "https://"].iter().any(|p| value.starts_with(p))
-        || (value.starts_with('/') && !value.contains(char::is_uppercase));
-    if value.len() < 4
-        || is_code
-        || is_message
-        || is_place
-        || is_placeholder(value)
-        || value.starts_with(char::is_whitespace)
-        || NOT_VALUES.iter().any(|word| word.eq_ignore_ascii_case(value))
-        || value.starts_with("Bearer ")
-    {
-        return false;
-    }
-    let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && value.is_ascii();
-    match sign {
-        Sign::Strong => true,
-        Sign::Fair => {
-            let has_symbol = value.trim_end_matches(['!', '?']).contains(['!', '@', '#', '$', '%']);
-            let is_long = value.len() >= 20 && value.bytes().all(|b| b.is_ascii_alphanumeric());
-            let is_measure = value.starts_with(|c: char| c.is_ascii_digit()) && value.len() < 10;
-            let is_term = value.len() < 7 || value.ends_with("-encoded") || value.contains(' ');
-            ((is_mixed && !is_measure) || has_symbol || is_long) && !is_term
-        }
-        Sign::Slight => {
-            // `cart_v2`, `SHOP-124` and `id_ed25519` are names.
-            let is_jumbled = |piece: &str| {
-                piece.len() >= 4
-                    && piece.contains(char::is_numeric)
-                    && piece.contains(char::is_alphabetic)
-            };
-            let is_short_key = value.len() >= 6
-                && value.bytes().all(in_word)
-                && !value.starts_with("id_")
-                && value.split(['-', '_']).any(is_jumbled);
-            is_short_key || is_secret(value, is_quoted, Sign::Weak)
-        }
-        Sign::Weak => {
-            let in_key = |byte: u8| in_word(byte) || b"+/=.".contains(&byte);
-            let is_opaque = |piece: &str| {
-                let is_hex = piece.bytes().all(|byte| byte.is_ascii_hexdigit());
-                piece.len() >= 12
-                    && (is_hex || runs(piece, |byte| byte.is_ascii_digit()).count() > 2)
-            };
-            is_mixed
-                && value.len() >= 16
-                && value.bytes().all(in_key)
-                && value.split(['-', '_', '.', '/']).any(is_opaque)
-        }
-    }
-}
-
 /// The value in `Bearer …` or `Authorization: Basic …`.
 fn after_scheme(text: &str, scheme: Range<usize>, before: &str) -> Option<Range<usize>> {
     let is_header = before.eq_ignore_ascii_case("authorization");
@@ -394,8 +176,4 @@ fn login(text: &str, from: usize) -> Option<Range<usize>> {
     let is_other = user.contains(['$', '(']) || password.starts_with('/') || user == password;
     (!is_other && password.parse::<u32>().is_err() && is_secret(password, true, Sign::Strong))
         .then(|| login.end - password.len()..login.end)
-}
-
-pub(super) fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t')
 }

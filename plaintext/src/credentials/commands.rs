@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::assignments::{is_blank, is_value, value_at};
 use super::cues::Cues;
-use super::{in_word, run_end};
+use super::values::{is_value, value_at};
+use super::{in_word, is_blank, run_end};
 
 /// How a program takes its password.
 #[derive(Clone, Copy, PartialEq)]

@@ -14,8 +14,11 @@
 mod assignments;
 mod commands;
 mod cues;
+mod names;
 mod public;
 mod shapes;
+mod sql;
+mod values;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -91,6 +94,10 @@ fn runs(text: &str, accept: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<u
         end = run_end(text, start, &accept);
         (start < end).then_some(start..end)
     })
+}
+
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
 }
 
 /// Markdown may write an underscore as `\_`, so a backslash does not end a word.
