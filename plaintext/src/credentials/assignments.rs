@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use super::cues::Cues;
+use super::declarations::declared;
+use super::literals::holds_secret;
 use super::names::{Sign, sign_of_name};
+use super::pairs::paired;
 use super::sql::{identified_by, is_in_statement};
-use super::values::{JUDGED, is_expression, is_secret, value_at};
+use super::values::{JUDGED, is_secret, value_at};
 use super::{in_word, is_blank, is_placeholder, run_end};
 
 /// Each word that [`find`] asks about holds one of these.
@@ -16,23 +19,41 @@ static CUES: Cues = Cues::new(&[
 ]);
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::<Range<usize>>::new();
+    // Kept apart, since a name may stand between another and a value that is far from it.
+    let (mut found, mut far) = (Vec::new(), Vec::new());
     for (before, word) in CUES.words(text) {
         let name = &text[word.clone()];
-        if name.len() > 128 || found.last().is_some_and(|last| word.start < last.end) {
+        let is_past = |found: &[Range<usize>]| found.last().is_none_or(|it| it.end <= word.start);
+        if name.len() > 128 || !is_past(&found) {
             continue;
         }
         found.extend(match name {
             "-u" | "--user" => login(text, word.end),
             "Bearer" | "bearer" | "Basic" => after_scheme(text, word, before),
             "BY" | "by" => identified_by(text, word),
-            _ => sign_of_name(name, before).and_then(|sign| assigned(text, word, sign)),
+            _ => {
+                let Some(sign) = sign_of_name(name, before) else { continue };
+                // A bare `key` is that of a map.
+                if is_past(&far) && (sign > Sign::Weak || !name.eq_ignore_ascii_case("key")) {
+                    far.extend(paired(text, word.clone(), sign));
+                    if let Some(value) = declared(text, word.clone(), before) {
+                        let written = &text[value.literal.inside.clone()];
+                        let is_secret = holds_secret(name, sign, written, value.role);
+                        far.extend(is_secret.then(|| value.literal.whole(text)));
+                        if value.is_code {
+                            continue;
+                        }
+                    }
+                }
+                assigned(text, word, sign)
+            }
         });
     }
+    found.append(&mut far);
     found
 }
 
-/// The secret that follows the name at `name`, in any of the ways to write an assignment.
+/// The secret that follows the name at `name`, with no more than an operator between them.
 fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> {
     let before = &text[text.ceil_char_boundary(name.start.saturating_sub(64))..name.start];
     let in_query = before.ends_with(['?', '&']);

@@ -2,7 +2,8 @@
 //!
 //! A credential gives itself away by its shape (`shapes`), by the name that it is assigned to
 //! (`assignments`), or by the program that it is handed to (`commands`). Hashes, UUIDs and
-//! identifiers have no such shape, so they pass on their own.
+//! identifiers have no such shape, so they pass on their own. In source code (`declarations`) and
+//! in records (`pairs`), more stands between a name and its value than an operator.
 //!
 //! ```
 //! use orienteer_plaintext::credentials::redact;
@@ -14,7 +15,11 @@
 mod assignments;
 mod commands;
 mod cues;
+mod declarations;
+mod expressions;
+mod literals;
 mod names;
+mod pairs;
 mod public;
 mod shapes;
 mod sql;
@@ -73,10 +78,10 @@ pub fn replace_with<'a, 'm>(text: &'a str, mut with: impl FnMut(&str) -> &'m str
     if end == 0 { Cow::Borrowed(text) } else { Cow::Owned(out + &text[end..]) }
 }
 
-/// A `credential` warning for the first one in a file that a person edited. It does not quote it.
+/// A `credential` warning for the first one in a file. It does not quote it.
 pub fn report(path: &str, text: &str) -> Option<Warning> {
     let first = find(text).into_iter().next()?;
-    let message = "holds what looks like a credential, in text that a person edited; \
+    let message = "holds what looks like a credential; \
         remove it, and revoke it if it was ever committed";
     Some(Warning::new("credential", path, message).at_line(line_of(text, first.start)))
 }
@@ -98,6 +103,15 @@ fn runs(text: &str, accept: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<u
 
 fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
+}
+
+/// Where the white space at `from` ends, line breaks included.
+fn space_end(text: &str, from: usize) -> usize {
+    run_end(text, from, |byte| byte.is_ascii_whitespace())
+}
+
+fn in_identifier(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 /// Markdown may write an underscore as `\_`, so a backslash does not end a word.

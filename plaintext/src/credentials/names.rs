@@ -52,16 +52,8 @@ pub(super) fn sign_of_name(name: &str, before: &str) -> Option<Sign> {
     if is_plain && !is_known(&SECRET_ENDINGS) && !is_known(&DOUBTFUL_WORDS) && !is_known(&["pwd"]) {
         return None;
     }
-    let mut spaced = String::new();
     let qualifier = if name.eq_ignore_ascii_case("key") && before.len() < 16 { before } else { "" };
-    let mut was_lower = false;
-    for c in qualifier.chars().chain([' ']).chain(name.chars()) {
-        if !c.is_ascii_alphabetic() || (was_lower && c.is_ascii_uppercase()) {
-            spaced.push(' ');
-        }
-        spaced.extend(c.is_ascii_alphabetic().then(|| c.to_ascii_lowercase()));
-        was_lower = c.is_ascii_lowercase();
-    }
+    let spaced = words(qualifier) + " " + &words(name);
     let words: Vec<_> = spaced.split_whitespace().collect();
     let (joined, has) = (words.concat(), |list: &[&str]| words.iter().any(|w| list.contains(w)));
     if SECRET_ENDINGS.iter().any(|ending| joined.ends_with(ending))
@@ -75,4 +67,21 @@ pub(super) fn sign_of_name(name: &str, before: &str) -> Option<Sign> {
         _ => Sign::Slight,
     };
     (has(&DOUBTFUL_WORDS) && !has(&HARMLESS_WORDS)).then_some(sign)
+}
+
+/// The words of `name` in lower case, with one space or more between them.
+pub(super) fn words(name: &str) -> String {
+    let (mut spaced, mut was_lower) = (String::new(), false);
+    for c in name.chars() {
+        if !c.is_ascii_alphabetic() || (was_lower && c.is_ascii_uppercase()) {
+            spaced.push(' ');
+        }
+        spaced.extend(c.is_ascii_alphabetic().then(|| c.to_ascii_lowercase()));
+        was_lower = c.is_ascii_lowercase();
+    }
+    spaced
+}
+
+pub(super) fn last_word(name: &str) -> String {
+    words(name).split_whitespace().next_back().unwrap_or_default().to_owned()
 }

@@ -157,6 +157,153 @@ fn code_that_hands_a_secret_on_holds_none() {
 }
 
 #[test]
+fn a_literal_is_found_past_a_type_a_prefix_or_a_wrapping_call() {
+    let templates = [
+        r#"const DB_PASSWORD: &str = "§";"#,
+        r#"pub static DB_PASSWORD: &'static str = "§";"#,
+        r#"const SECRET: &[u8; 11] = b"§";"#,
+        r##"let password = r#"§"#;"##,
+        r#"let password = String::from("§");"#,
+        r#"let password: Option<String> = Some("§".to_owned());"#,
+        r#"Login { password: SecretString::new("§".into()) }"#,
+        r#"API_KEY: str = "§""#,
+        r#"def connect(password:str="§", port=1):"#,
+        r#"password: str | None = Field(default="§")"#,
+        r#"password = """§""""#,
+        "PASSWORD = (\n    '§'\n)",
+        "private dbPassword?: string = `§`;",
+        "const dbPassword =\r\n  '§';",
+        "  clientSecret:\n    '§',",
+        "JWT_SECRET: z.string().default('§'),",
+        r#"const dbPassword string = "§""#,
+        r#"var secret []byte = []byte("§")"#,
+        r#"secret := []byte("§")"#,
+        r#"#define DB_PASSWORD "§""#,
+        "#define DB_PASSWORD \\\n  L\"§\"",
+        r#"char db_password[] = "§";"#,
+        r#"wchar_t password[MAX + 1] = L"§";"#,
+        r#"string password = @"§";"#,
+        r#"public string Password { get; private set; } = "§";"#,
+        r#"var secret = Encoding.UTF8.GetBytes("§");"#,
+        r#"String password = new String("§");"#,
+        r#"val password: String? = "§""#,
+        r#"let password: Utf8String = "§""#,
+        r#"const password: []const u8 = "§";"#,
+        r#"Dim password As String = "§""#,
+        "DECLARE @password NVARCHAR(50) = N'§';",
+    ];
+    for secret in ["Zq7llama71x", "swordfish", "p@ss!w0rd", "48151623", &random(HEX, 900, 1)] {
+        check(secret, &templates);
+    }
+    check(r#"Zq7\"llama"#, &[r#"const PASSWORD: &str = "§";"#]);
+    check("blue mug on shelf", &[r#"const PASSPHRASE: &str = "§";"#]);
+}
+
+#[test]
+fn a_default_or_a_second_argument_is_found() {
+    let templates = [
+        r#"sign(user, process.env.JWT_SECRET || "§")"#,
+        "process.env['JWT_SECRET'] ?? '§'",
+        "const secret = options.signWith ||\n  '§';",
+        r#"os.environ.get("DB_PASSWORD", "§")"#,
+        r#"os.getenv("DB_PASSWORD", default="§")"#,
+        r#"os.getenv("DB_PASSWORD") or "§""#,
+        r#"password = os.getenv("DB", "§")"#,
+        r#"env::var("DB_PASSWORD").unwrap_or_else(|_| "§".into())"#,
+        r#"System.getenv("DB_PASSWORD") ?: "§""#,
+        r#"ENV.fetch("DB_PASSWORD") { "§" }"#,
+        "define( 'DB_PASSWORD', '§' );",
+        "'password' => env('DB_PASSWORD', '§'),",
+        r#"props.setProperty("db.password", "§");"#,
+    ];
+    for secret in ["Zq7llama71x", "swordfish", "dev-only-secret", "p@ss!w0rd"] {
+        check(secret, &templates);
+    }
+}
+
+#[test]
+fn where_a_label_is_as_likely_a_literal_needs_digits() {
+    let templates = [
+        r#"const API_TOKEN: &str = "§";"#,
+        r#"const MAPS_KEY: &str = "§";"#,
+        "'password' => Hash::make('§'),",
+        r#"source.setPassword("§");"#,
+        r#"std::string password{"§"};"#,
+        "storePassword '§'\n",
+        r#"<string name="api_key">§</string>"#,
+    ];
+    check("Zq7llama71x", &templates);
+    for text in templates.map(|template| template.replace('§', "opening")) {
+        assert_eq!(redact(&text), text);
+    }
+}
+
+#[test]
+fn the_value_of_a_record_that_names_a_secret_is_found() {
+    let templates = [
+        "env:\n  - name: DB_PASSWORD\n    value: §\n  - name: DB_HOST\n    value: kiln",
+        "- name: \"DB_PASSWORD\"\r\n  value: '§'\r\n",
+        "- name: DB_HOST\n  value: kiln\n- value: §\n  name: DB_PASSWORD",
+        r#"<add key="DbPassword" value="§"/>"#,
+        r#"<add value="§" key="Db:Password"/>"#,
+        r#"<property name="db.password"><value>§</value></property>"#,
+        "<name>db.password</name>\n<value>§</value>",
+        r#"{"name": "DB_PASSWORD", "value": "§"}"#,
+        r#""{\"name\": \"DB_PASSWORD\", \"value\": \"§\"}""#,
+        "{\n  \"Name\": \"/shop/password\",\n  \"Type\": \"Secure\",\n  \"Value\": \"§\"\n}",
+        "ParameterKey=DBPassword,ParameterValue=§",
+        "put-parameter --name /shop/password --value §",
+        "variable \"db_password\" {\n  type = string\n  default = \"§\"\n}",
+    ];
+    for secret in ["Zq7llama71x", "swordfish", "p@ss!w0rd"] {
+        check(secret, &templates);
+    }
+    check(&random(HEX, 900, 1), &templates[..2]);
+    check("Zq7llama71x", &["- name: DB_PASSWORD\n  token: §\n  value: §"]);
+}
+
+#[test]
+fn labels_look_ups_and_messages_in_source_pass() {
+    for text in [
+        r#"const PASSWORD_FIELD: &str = "password";"#,
+        r#"const ENV_PASSWORD: &str = "SHOP_DB_PASSWORD";"#,
+        r#"const HEADER_API_KEY: &str = "X-Api-Key";"#,
+        r#"const PASSWORD: &str = "db.login";"#,
+        r#"const BAD_PASSWORD: &str = "Wrong password";"#,
+        r#"const CREDENTIALS: &str = "shop2026.json";"#,
+        r#"TOKEN: str = "token""#,
+        r#"const START_TOKEN: &str = "begin";"#,
+        r#"let token: Kind = Kind::Word("uint64");"#,
+        r#"token: Token = parse("Zq7llama71x")"#,
+        r#"secret = os.getenv("SECRET")"#,
+        r#"secret = os.getenv("S3_SECRET", "")"#,
+        r#"secret = client.get_secret("shop2026")"#,
+        r#"password = raw.decode("latin1")"#,
+        r#"password = prompt("Again:")"#,
+        r#"password = f"{user}-tail""#,
+        r#"password := flag.String("login", "", "the password")"#,
+        r#"token = sign("db1234.example.com")"#,
+        r#"password = ENV["PASSWORD"] || "default""#,
+        r#"lexer.add_token("abc123x")"#,
+        r#"only("password", "email")"#,
+        r#"Give "api_key" or "key_path"."#,
+        r#"if password == "other" || token != "abc123x" {"#,
+        "PASSWORD=\n'swordfish'",
+        "\"credentials\":\n  \"shop2026\": true",
+        "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password\n- value: kiln",
+        "- name: DB_HOST\n  value: kiln\n- name: DB_PASSWORD\n",
+        "- name: DB_PASSWORD\n  value: ${DB_PASSWORD}",
+        "- name: DB_PASSWORD\n  value: !Ref Stored",
+        "- name: Reset password\n  value: always",
+        "{ name: 'password', value: typed }",
+        r#"[{"name": "DB_PASSWORD"}, {"value": "kiln"}]"#,
+        r#"<input name="password"><input type="submit" value="Enter">"#,
+    ] {
+        assert_eq!(redact(text), text);
+    }
+}
+
+#[test]
 fn a_private_key_goes_whole_and_a_certificate_stays() {
     let body = format!("{}\n{}", random(BASE62, 64, 1), random(BASE62, 20, 2));
     let block = |label: &str| format!("-----BEGIN {label}-----\n{body}\n-----END {label}-----");
@@ -251,6 +398,7 @@ proptest! {
             "token", "key", "=", ":", " ", "\n", "\"", "\\", "é", "://", "@", "/", "is ", "Bearer",
             "-u", "aB3", "eyJ", ".", "-----BEGIN ", "-----END ", "PRIVATE", "sk-", "@tcp(", "*", "|",
             "mysql ", "sshpass ", "-p", "oracle:thin:", "IDENTIFIED BY ", "PASSWORD ", "for ", "'",
+            "password", "name: ", "value", "(", ")", "[", "{", "}", ",", "||", "env(", "r#", " = ",
         ]), 0..40)
     ) {
         let (text, mut end) = (pieces.concat(), 0);
@@ -258,5 +406,19 @@ proptest! {
             prop_assert!(end <= range.start && text.get(range.clone()).is_some_and(|s| !s.is_empty()));
             end = range.end;
         }
+    }
+
+    #[test]
+    fn source_may_be_cut_off_anywhere(
+        pieces in prop::collection::vec(prop::sample::select(vec![
+            "password", "password: ", "password = ", "name=\"password\" ", "define password ", "é",
+            "value=", "env(\"", "f(", "().", "\"", "\"\"\"", "\\", "r#", "[", "{ get", "}", ", ", " || ",
+            "As ", "(", ")", " ", "\n",
+        ]), 0..12),
+        (padding, length, at) in (prop::sample::select(vec![" ", "a", "é"]), 90..260_usize, 0..12_usize),
+    ) {
+        let (start, end) = pieces.split_at(at.min(pieces.len()));
+        let text = start.concat() + &padding.repeat(length) + &end.concat();
+        prop_assert!(find(&text).into_iter().all(|range| text.get(range).is_some()));
     }
 }
