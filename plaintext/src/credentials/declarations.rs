@@ -122,8 +122,7 @@ fn without_operator(
         return (is_set && is_alone).then_some((literal, Role::Argument));
     }
     if before == "define" {
-        let is_continued = near[at..].starts_with('\\');
-        return literal_in(text, near, if is_continued { space_end(near, at + 1) } else { at });
+        return literal_in(text, near, at);
     }
     let literal = Literal::at(text, at)?;
     let ends_line = matches!(text.as_bytes().get(literal.end), None | Some(b'\r' | b'\n' | b';'));

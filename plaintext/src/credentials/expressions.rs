@@ -10,10 +10,10 @@ use super::{in_identifier, in_word, run_end, space_end};
 
 /// A call whose name has only these words gives its argument another type.
 #[rustfmt::skip]
-const WRAPPERS: [&str; 25] = [
+const WRAPPERS: [&str; 27] = [
     "string", "str", "from", "new", "some", "ok", "optional", "of", "byte", "bytes", "bytearray",
     "buffer", "std", "cow", "borrowed", "box", "arc", "secret", "text", "field", "default",
-    "encoding", "utf", "ascii", "get",
+    "encoding", "utf", "ascii", "get", "lazy", "lock",
 ];
 /// A call with one of these words in its name is told where the value is.
 #[rustfmt::skip]
@@ -29,8 +29,8 @@ const PAIRING: [&str; 17] = [
 ];
 /// What stands between a value that may be missing and its default.
 #[rustfmt::skip]
-const FALLBACKS: [&str; 11] = [
-    "||=", "??=", "||", "??", "?:", "or ", ".unwrap_or(", ".unwrap_or_else(||",
+const FALLBACKS: [&str; 12] = [
+    "||=", "??=", "?=", "||", "??", "?:", "or ", ".unwrap_or(", ".unwrap_or_else(||",
     ".unwrap_or_else(|_|", ".orElse(", ".getOrElse(",
 ];
 
@@ -44,7 +44,12 @@ pub(super) fn literal_in(text: &str, near: &str, mut start: usize) -> Option<(Li
             let is_part = [" +", " . ", " %"].iter().any(|it| text[literal.end..].starts_with(it));
             return Some((literal, if is_part { Role::Argument } else { role }));
         }
-        let lead = ["new ", "await ", "[]", "&", "default=", "default: ", "default = "];
+        let lead = ["new ", "await ", "[]", "&", "|| ", "default=", "default: ", "default = "];
+        // A backslash continues the line.
+        if rest.starts_with("\\\n") || rest.starts_with("\\\r\n") {
+            start = space_end(near, start + 1);
+            continue;
+        }
         if let Some(word) = lead.iter().find(|word| rest.starts_with(**word)) {
             start += word.len();
             continue;

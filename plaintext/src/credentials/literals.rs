@@ -15,6 +15,8 @@ const TERMS: [&str; 20] = [
     "utf", "latin", "cp", "iso", "base", "sha", "md", "aes", "rsa", "hs", "rs", "ed", "pkcs", "x",
     "v", "oauth", "int", "uint", "float", "ipv",
 ];
+/// At the end of a name, each says only where the value is used.
+const STAGES: [&str; 7] = ["prod", "production", "live", "staging", "dev", "test", "local"];
 /// What a program has in place of a secret that is not set, or not to be shown.
 const STAND_INS: [&str; 7] =
     ["password", "default", "value", "hidden", "masked", "missing", "filtered"];
@@ -84,10 +86,12 @@ impl Literal {
 /// Whether `value` is a secret, given its `name`. Programs keep labels, messages and the names of
 /// settings under such names too, so this asks for more than `PASSWORD=…` does.
 pub(super) fn holds_secret(name: &str, sign: Sign, value: &str, role: Role) -> bool {
+    let kind = last_word(name);
     if sign != Sign::Strong {
+        // `PASSWORD_PROD` holds a password, where `PASSWORD_FIELD` does not.
+        let sign = if STAGES.contains(&&*kind) { Sign::Slight } else { sign };
         return role != Role::Argument && is_secret(value, true, sign);
     }
-    let kind = last_word(name);
     let is_phrase = kind == "passphrase" && !value.starts_with(char::is_uppercase);
     let is_message = value.contains(char::is_whitespace) && !is_phrase;
     let is_template = (value.contains('{') && value.contains('}'))
@@ -97,7 +101,7 @@ pub(super) fn holds_secret(name: &str, sign: Sign, value: &str, role: Role) -> b
     }
     // Lexers have tokens too, and `credentials` are often a file or a mode.
     if role == Role::Argument || matches!(&*kind, "token" | "credential" | "credentials") {
-        return is_jumbled(value);
+        return is_jumbled(value) || has_random_case(value);
     }
     is_jumbled(value) || !is_label(name, value, role)
 }
@@ -118,6 +122,13 @@ fn is_jumbled(value: &str) -> bool {
     !is_file_or_host
         && ((is_short_key && value.is_ascii() && !is_variable)
             || is_secret(value, true, Sign::Weak))
+}
+
+/// Whether capitals start more often than the words of an identifier do.
+fn has_random_case(value: &str) -> bool {
+    value.len() >= 16
+        && value.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && runs(value, |byte| byte.is_ascii_uppercase()).count() * 4 > value.len()
 }
 
 /// Whether `value` only says what `name` does, or names the place where the secret is kept.

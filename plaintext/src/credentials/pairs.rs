@@ -30,7 +30,8 @@ pub(super) fn paired(text: &str, name: Range<usize>, sign: Sign) -> Option<Range
     let (value, is_quoted) = value_at(text, start, false, JUDGED);
     let written = &text[value.clone()];
     let rest = &text[value.end..text.floor_char_boundary(value.end + 8)];
-    let is_sentence = rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let is_sentence = !written.contains(char::is_numeric)
+        && rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphabetic));
     // In a program, a word without quotes is a variable. In YAML, `!` and `*` start no text.
     let is_code = is_expression(written)
         || written.starts_with(['!', '*', '<'])

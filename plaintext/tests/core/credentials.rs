@@ -166,7 +166,9 @@ fn a_literal_is_found_past_a_type_a_prefix_or_a_wrapping_call() {
         r#"let password = String::from("§");"#,
         r#"let password: Option<String> = Some("§".to_owned());"#,
         r#"Login { password: SecretString::new("§".into()) }"#,
+        r#"static PASSWORD: Lazy<String> = Lazy::new(|| "§".into());"#,
         r#"API_KEY: str = "§""#,
+        "PASSWORD = \\\n    '§'",
         r#"def connect(password:str="§", port=1):"#,
         r#"password: str | None = Field(default="§")"#,
         r#"password = """§""""#,
@@ -226,6 +228,7 @@ fn where_a_label_is_as_likely_a_literal_needs_digits() {
     let templates = [
         r#"const API_TOKEN: &str = "§";"#,
         r#"const MAPS_KEY: &str = "§";"#,
+        r#"const DB_PASSWORD_PROD: &str = "§";"#,
         "'password' => Hash::make('§'),",
         r#"source.setPassword("§");"#,
         r#"std::string password{"§"};"#,
@@ -233,6 +236,7 @@ fn where_a_label_is_as_likely_a_literal_needs_digits() {
         r#"<string name="api_key">§</string>"#,
     ];
     check("Zq7llama71x", &templates);
+    check("kXvPqLmZtRwYbNcD", &templates[..1]);
     for text in templates.map(|template| template.replace('§', "opening")) {
         assert_eq!(redact(&text), text);
     }
@@ -260,6 +264,7 @@ fn the_value_of_a_record_that_names_a_secret_is_found() {
     }
     check(&random(HEX, 900, 1), &templates[..2]);
     check("Zq7llama71x", &["- name: DB_PASSWORD\n  token: §\n  value: §"]);
+    check("Zq7llama71x", &["It has name: DB_PASSWORD value: § in staging."]);
 }
 
 #[test]
@@ -272,7 +277,7 @@ fn labels_look_ups_and_messages_in_source_pass() {
         r#"const BAD_PASSWORD: &str = "Wrong password";"#,
         r#"const CREDENTIALS: &str = "shop2026.json";"#,
         r#"TOKEN: str = "token""#,
-        r#"const START_TOKEN: &str = "begin";"#,
+        r#"const START_TOKEN: &str = "BeginOfTheNextStatement";"#,
         r#"let token: Kind = Kind::Word("uint64");"#,
         r#"token: Token = parse("Zq7llama71x")"#,
         r#"secret = os.getenv("SECRET")"#,
