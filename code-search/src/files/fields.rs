@@ -55,7 +55,7 @@ impl Traits {
 
 /// Raise the number with any change to what this module makes of a file.
 pub(super) fn schema() -> Schema {
-    Schema::new("source", "3", COUNT as u8)
+    Schema::new("source", "4", COUNT as u8)
 }
 
 pub(super) fn index(source: &dyn Source, file: &str, document: &mut Document<'_>) {

@@ -9,7 +9,7 @@ use plaintext::ProjectCache;
 pub(crate) type Shelf = BTreeMap<String, Vec<u8>>;
 
 /// Marks what this release keeps. Raise the number whenever a scan would read a file differently.
-pub(crate) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
+pub(crate) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/5");
 
 /// It is empty if the blob is missing, damaged or from another release.
 pub(crate) fn load(cache: Option<&ProjectCache>, name: &str) -> Shelf {

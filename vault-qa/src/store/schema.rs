@@ -15,7 +15,7 @@ pub(super) const BODY: usize = 0;
 pub(super) const LABEL: usize = 1;
 
 /// Raise this when a file comes to give another body, label, warning or term, and no sample shows it.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 /// What these give is part of the schema. So most changes to parsing or analysis, and a host's update
 /// of the stemmers, retire stored indexes with no one having to remember.
