@@ -186,6 +186,41 @@ fn assert_lacks(place: impl AsRef<Path>, text: &str, secret: &str) {
 }
 
 #[test]
+fn a_password_in_source_code_is_neither_shown_nor_stored() {
+    // It has no shape to be known by, so only its declaration gives it away.
+    let password = ["Zq7", "llama", "71x"].concat();
+    let sandbox = Sandbox::empty();
+    sandbox.git(&["init", "-q"]);
+    sandbox.run(&["task", "start", "K-1", "Renew loans"]).ok();
+    let files = [
+        ("src/db.rs", "pub const DB_PASSWORD: &str = \"§\";"),
+        ("src/db.py", "DB_PASSWORD: str = os.getenv(\"DB\", \"§\")"),
+        ("src/db.h", "#define DB_PASSWORD \"§\""),
+        ("src/db.yaml", "- name: DB_PASSWORD\n  value: §"),
+    ];
+    let mut printed = String::new();
+    for (path, text) in files {
+        let text = text.replace('§', &password);
+        sandbox.write(path, &text);
+        printed += &sandbox.run(&["task", "note", "--", &text]).ok();
+        printed +=
+            &sandbox.run(&["notes", "add", "--tag", "a", "--title", "A", "--", &text]).error();
+    }
+    for args in
+        [&["code", "outline", "src"][..], &["code", "search", "DB_PASSWORD"], &["cache", "build"]]
+    {
+        printed += &sandbox.run(args).ok();
+    }
+    assert!(printed.contains("DB_PASSWORD: &str = \"[redacted]\""), "{printed}");
+    assert_lacks("the output", &printed, &password);
+    for (path, bytes) in files_below(sandbox.root().parent().unwrap()) {
+        if !path.starts_with("project/src") {
+            assert_lacks(&path, &String::from_utf8_lossy(&bytes), &password);
+        }
+    }
+}
+
+#[test]
 fn private_text_and_credentials_stay_where_they_are() {
     for seed in 0..3 {
         let case = Case::new(seed);
