@@ -167,6 +167,60 @@ fn a_dry_run_writes_nothing_and_a_removal_restores_every_byte() {
 }
 
 #[test]
+fn a_removal_keeps_the_empty_files_and_sections_that_were_there() {
+    for (client, path, text) in [
+        ("claude", ".mcp.json", "{\"mcpServers\": {}}\n"),
+        ("claude", ".mcp.json", "{}\n"),
+        ("claude", ".claude/settings.json", r#"{"model": "x", "hooks": {}}"#),
+        ("claude", ".claude/settings.json", r#"{"hooks": {"SessionEnd": []}}"#),
+        ("claude", "CLAUDE.md", ""),
+        ("codex", ".codex/config.toml", ""),
+        ("cursor", ".cursor/hooks.json", r#"{"version": 1, "hooks": {}}"#),
+        ("cursor", ".cursor/hooks.json", r#"{"version": 1}"#),
+        ("cursor", ".cursor/hooks.json", r#"{"hooks": {}}"#),
+        ("vscode", ".vscode/mcp.json", r#"{"inputs": [], "servers": {}}"#),
+    ] {
+        let sandbox = Sandbox::empty();
+        sandbox.write(path, text);
+        for args in [&format!("{client} --remove"), client, client, &format!("{client} --remove")] {
+            setup(&sandbox, args).ok();
+        }
+        assert_eq!(files(&sandbox), [(path.to_owned(), text.to_owned())]);
+    }
+}
+
+#[test]
+fn a_removal_in_another_clone_deletes_no_tracked_file_or_section() {
+    let sandbox = Sandbox::empty();
+    sandbox.write(".mcp.json", r#"{"mcpServers": {}}"#).git(&["init"]);
+    setup(&sandbox, "claude").ok();
+    sandbox.git(&["add", "."]);
+    sandbox.git(&["clean", "-fdx"]);
+    assert_eq!(setup(&sandbox, "claude --remove --json").json()["removed"], json!([]));
+    assert_eq!(sandbox.read(".mcp.json"), r#"{"mcpServers": {}}"#);
+    assert!(setup(&sandbox, "claude --remove").ok().contains("nothing of ours"));
+}
+
+#[test]
+fn a_removal_finds_the_lines_after_another_file_has_taken_over() {
+    for (client, newer) in [
+        ("claude", "CLAUDE.md"),
+        ("claude --local", "CLAUDE.local.md"),
+        ("codex", "AGENTS.override.md"),
+        ("vscode", ".github/copilot-instructions.md"),
+    ] {
+        for (other, left) in [(None, &[][..]), (Some("cursor"), &["AGENTS.md"])] {
+            let sandbox = Sandbox::empty();
+            sandbox.write("AGENTS.md", "Mine\n");
+            [client].into_iter().chain(other).for_each(|args| _ = setup(&sandbox, args).ok());
+            sandbox.write(newer, "Newer\n");
+            setup(&sandbox, &format!("{client} --remove")).ok();
+            assert_eq!(instructed(&sandbox), left, "{client}");
+        }
+    }
+}
+
+#[test]
 fn a_removal_keeps_comments_and_what_others_still_use() {
     let sandbox = Sandbox::empty();
     let ours = r#""orienteer": {"command": ["orienteer", "mcp"]}"#;

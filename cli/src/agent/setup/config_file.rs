@@ -30,8 +30,8 @@ impl ConfigFile {
     }
 
     /// Plans the write of what has changed in `value`, keeping every other byte. A file that is left
-    /// with nothing is removed.
-    pub(super) fn save(self, changes: &mut Changes) -> Result<()> {
+    /// with nothing is removed, unless it `is_kept`.
+    pub(super) fn save(self, is_kept: bool, changes: &mut Changes) -> Result<()> {
         let Self { value, old_value, text, exists } = self;
         if value == old_value {
             return Ok(());
@@ -42,7 +42,7 @@ impl ConfigFile {
         };
         let edits = edits.with_context(|| format!("{} was left as it is", text.path()))?;
         let bytes = text.splice(edits)?;
-        match matches!(bytes.trim_ascii(), b"" | b"{}") {
+        match !is_kept && matches!(bytes.trim_ascii(), b"" | b"{}") {
             true => changes.remove(text.path(), text.bytes()),
             false => changes.write(text.path(), exists.then(|| text.bytes()), bytes),
         }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use plaintext::json;
 use serde_json::{Map, Value, json};
 
+use super::before::Before;
 use crate::agent::clients::{Client, Hook, Hooks, VARIABLES};
 
 pub(super) const SERVER: &str = "orienteer";
@@ -28,8 +29,8 @@ pub(super) fn missing_variables(server: &Value, key: &str) -> Vec<&'static str> 
     VARIABLES.into_iter().filter(|name| !is_listed(name) && server["env"][name].is_null()).collect()
 }
 
-pub(super) fn remove_server(settings: &mut Value, client: &Client) {
-    edit_section(settings, client.servers_key, |servers| _ = servers.shift_remove(SERVER));
+pub(super) fn remove_server(settings: &mut Value, client: &Client, before: &Before) {
+    edit_section(settings, client.servers_key, before, |servers| _ = servers.shift_remove(SERVER));
 }
 
 /// Adds our command to each event that does not run it in `settings` or in the `other` settings.
@@ -69,8 +70,8 @@ pub(super) fn add_hooks(settings: &mut Value, hooks: &Hooks, other: &Value) -> R
     Ok(())
 }
 
-/// Removes each command that only runs our hook, and whatever that leaves empty.
-pub(super) fn remove_hooks(settings: &mut Value, hooks: &Hooks) -> Result<()> {
+/// Removes each command that only runs our hook, and whatever of ours that leaves empty.
+pub(super) fn remove_hooks(settings: &mut Value, hooks: &Hooks, before: &Before) -> Result<()> {
     /// Says whether something is left of `list`, or it was empty before.
     fn prune(list: &mut Value) -> bool {
         let Some(entries) = list.as_array_mut().filter(|entries| !entries.is_empty()) else {
@@ -84,11 +85,25 @@ pub(super) fn remove_hooks(settings: &mut Value, hooks: &Hooks) -> Result<()> {
         });
         !entries.is_empty()
     }
-    edit_section(settings, "hooks", |events| events.retain(|_, entries| prune(entries)));
-    if *settings == serde_json::from_str::<Value>(hooks.header)? {
-        *settings = json!({});
+    let had_hook = has_hook(settings);
+    edit_section(settings, "hooks", before, |events| {
+        events.retain(|event, entries| prune(entries) || before.had(&["hooks", event]));
+    });
+    // The header stays for as long as something was added that may need it.
+    let header: Map<_, _> = serde_json::from_str(hooks.header)?;
+    let is_bare = settings["hooks"].as_object().is_none_or(Map::is_empty);
+    if let Some(file) = settings.as_object_mut().filter(|_| had_hook && is_bare)
+        && file.iter().all(|(key, value)| before.had(&[key]) || header.get(key) == Some(value))
+    {
+        file.retain(|key, _| before.had(&[key]));
     }
     Ok(())
+}
+
+/// Whether the settings of any client have our server or hook.
+pub(super) fn are_in(settings: &Value) -> bool {
+    let mut sections = settings.as_object().into_iter().flat_map(Map::values);
+    has_hook(settings) || sections.any(|section| !section[SERVER].is_null())
 }
 
 pub(super) fn has_hook(settings: &Value) -> bool {
@@ -117,14 +132,19 @@ fn section<'a>(file: &'a mut Value, key: &str) -> Result<&'a mut Map<String, Val
         .with_context(|| format!("`{key}` must be an object"))
 }
 
-/// Edits the object under `key`, if it has members, and removes it if none is left.
-fn edit_section(file: &mut Value, key: &str, edit: impl FnOnce(&mut Map<String, Value>)) {
+/// Edits the object under `key`, if it has members, and removes one of ours if none is left.
+fn edit_section(
+    file: &mut Value,
+    key: &str,
+    before: &Before,
+    edit: impl FnOnce(&mut Map<String, Value>),
+) {
     let Some(file) = file.as_object_mut() else { return };
     if let Some(section) =
         file.get_mut(key).and_then(Value::as_object_mut).filter(|it| !it.is_empty())
     {
         edit(section);
-        if section.is_empty() {
+        if section.is_empty() && !before.had(&[key]) {
             file.shift_remove(key);
         }
     }

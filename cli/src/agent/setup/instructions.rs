@@ -5,6 +5,8 @@ use std::ops::Range;
 use anyhow::{Result, bail};
 use plaintext::{Changes, Disk, FileError, Limits, Source, Text, line_of, path};
 
+use super::before::Before;
+
 const START: &str = "<!-- orienteer:start -->";
 const END: &str = "<!-- orienteer:end -->";
 const LINES: &str = r#"## Orienteer
@@ -48,7 +50,8 @@ pub(super) fn remove(disk: &Disk, file: &str, changes: &mut Changes) -> Result<(
         _ => before,
     };
     let end = range.end + after.find('\n').map_or(after.len(), |at| at + 1);
-    if before.is_empty() && end == old.len() && !disk.root().join(file).is_symlink() {
+    let is_ours = || !disk.root().join(file).is_symlink() && !Before::of(disk, file).had(&[]);
+    if before.is_empty() && end == old.len() && is_ours() {
         changes.remove(file, text.bytes());
         return Ok(());
     }
@@ -66,7 +69,7 @@ pub(super) fn are_in(disk: &Disk, file: &str) -> bool {
 
 /// The root's `AGENTS.md` if `file` imports it, since other clients find the same lines there.
 pub(super) fn imported_by(disk: &Disk, file: &str) -> Option<String> {
-    let text = read(disk, file).ok().flatten().filter(|_| !are_in(disk, file))?;
+    let text = read(disk, file).ok().flatten()?;
     let imports = text.as_str().lines().filter_map(|line| line.trim().strip_prefix('@'));
     imports
         .filter_map(|import| path::normalize(&path::join(path::parent(file), import)).ok())

@@ -1,5 +1,6 @@
 //! `orienteer setup`: our server, hooks and instructions in a client's project settings.
 
+mod before;
 mod check;
 mod config_file;
 mod entries;
@@ -63,9 +64,17 @@ pub(crate) fn run(
         true => plan::removal(disk, client),
         false => plan::addition(disk, client),
     };
+    let with_record = |changes: Changes| {
+        let mut all = changes.clone();
+        all.extend(match args.remove {
+            true => before::forget(disk, &changes),
+            false => before::note(disk, &changes),
+        });
+        (changes, all)
+    };
     let changes = match args.dry_run {
         true => plan()?,
-        false => disk.update(|| plan().map(|changes| ((), changes)))?.1,
+        false => disk.update(|| plan().map(with_record))?.0,
     };
     if !args.dry_run {
         remove_emptied_folders(disk, &changes);

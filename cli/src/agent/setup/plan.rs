@@ -1,11 +1,13 @@
 //! The changes that connect a client to a project, or undo that.
 
+use std::collections::BTreeSet;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use plaintext::{Changes, Disk, Limits, Source, Text, json, path};
 use serde_json::Value;
 
+use super::before::{Before, resolved};
 use super::config_file::ConfigFile;
 use super::{entries, instructions};
 use crate::agent::clients::{self, Choice, Client, Hooks};
@@ -14,8 +16,8 @@ pub(super) fn addition(disk: &Disk, client: &Client) -> Result<Changes> {
     let mut changes = edit_settings(
         disk,
         client,
-        |settings| entries::add_server(settings, client),
-        |settings, hooks| {
+        |settings, _| entries::add_server(settings, client),
+        |settings, hooks, _| {
             let other = hooks.also_read.map_or(Value::Null, |file| settings_in(disk, file));
             entries::add_hooks(settings, hooks, &other)
         },
@@ -45,22 +47,33 @@ pub(super) fn removal(disk: &Disk, client: &Client) -> Result<Changes> {
     let mut changes = edit_settings(
         disk,
         client,
-        |settings| {
+        |settings, before| {
             if others.iter().all(|other| other.id != client.id) {
-                entries::remove_server(settings, client);
+                entries::remove_server(settings, client, before);
             }
             Ok(())
         },
         entries::remove_hooks,
     )?;
-    let file = instruction_file(disk, client);
-    let resolved = |file: &str| disk.root().join(file).canonicalize().ok();
-    if others.iter().all(|other| resolved(&instruction_file(disk, other)) != resolved(&file))
-        && !instructions::is_outside(disk, &file)
-    {
-        instructions::remove(disk, &file, &mut changes)?;
+    let needed = Vec::from_iter(others.iter().flat_map(|other| needed_by(disk, other)));
+    let current = resolved(disk, &instruction_file(disk, client));
+    for file in instruction_files(disk, client).iter().filter(|file| !needed.contains(file)) {
+        // Damage in a file that the client no longer reads must not stop the removal.
+        if instructions::are_in(disk, file)
+            || (*file == current && !instructions::is_outside(disk, file))
+        {
+            instructions::remove(disk, file, &mut changes)?;
+        }
     }
     Ok(changes)
+}
+
+/// The files whose lines a client that is set up may count on.
+fn needed_by(disk: &Disk, client: &Client) -> BTreeSet<String> {
+    match instruction_file(disk, client) {
+        file if instructions::are_in(disk, &file) => [resolved(disk, &file)].into(),
+        _ => instruction_files(disk, client),
+    }
 }
 
 pub(super) fn has_server(disk: &Disk, client: &Client) -> bool {
@@ -81,21 +94,24 @@ pub(super) fn has_hook(disk: &Disk, client: &Client) -> bool {
 fn edit_settings(
     disk: &Disk,
     client: &Client,
-    edit_server: impl FnOnce(&mut Value) -> Result<()>,
-    edit_hooks: impl FnOnce(&mut Value, &Hooks) -> Result<()>,
+    edit_server: impl FnOnce(&mut Value, &Before) -> Result<()>,
+    edit_hooks: impl FnOnce(&mut Value, &Hooks, &Before) -> Result<()>,
 ) -> Result<Changes> {
-    let read = |file| ConfigFile::read(disk, file, client.allows_comments);
+    let read = |file| {
+        ConfigFile::read(disk, file, client.allows_comments).map(|it| (it, Before::of(disk, file)))
+    };
     let untouched = |file: &str| format!("{file} was left as it is");
     let (server_file, mut changes) = (chosen(disk, client.server_file), Changes::new());
-    let mut file = read(server_file)?;
-    edit_server(&mut file.value).with_context(|| untouched(server_file))?;
+    let (mut file, mut before) = read(server_file)?;
+    edit_server(&mut file.value, &before).with_context(|| untouched(server_file))?;
     if let Some(hooks) = client.hooks {
         if hooks.file != server_file {
-            std::mem::replace(&mut file, read(hooks.file)?).save(&mut changes)?;
+            file.save(before.had(&[]), &mut changes)?;
+            (file, before) = read(hooks.file)?;
         }
-        edit_hooks(&mut file.value, &hooks).with_context(|| untouched(hooks.file))?;
+        edit_hooks(&mut file.value, &hooks, &before).with_context(|| untouched(hooks.file))?;
     }
-    file.save(&mut changes)?;
+    file.save(before.had(&[]), &mut changes)?;
     Ok(changes)
 }
 
@@ -110,12 +126,26 @@ fn chosen(disk: &Disk, Choice(known, new): Choice) -> &'static str {
 
 /// The instruction file that the client reads, or the one that this file only imports.
 pub(super) fn instruction_file(disk: &Disk, client: &Client) -> String {
-    let settings = settings_in(disk, chosen(disk, client.server_file));
-    let named = client.instructions_setting.and_then(|pointer| settings.pointer(pointer));
-    let named = Vec::from_iter(named.into_iter().flat_map(json::strings));
+    let named = named_in_settings(disk, client);
     let existing = named.iter().find(|file| disk.exists(file).unwrap_or(false));
     let file = existing.or(named.first()).map_or(chosen(disk, client.instructions), |file| file);
-    instructions::imported_by(disk, file).unwrap_or(file.to_owned())
+    let imported = instructions::imported_by(disk, file);
+    imported.filter(|_| !instructions::are_in(disk, file)).unwrap_or(file.to_owned())
+}
+
+/// Every file that [`instruction_file`] may have chosen, as files come and go.
+fn instruction_files(disk: &Disk, client: &Client) -> BTreeSet<String> {
+    let Choice(known, new) = client.instructions;
+    let mut files = named_in_settings(disk, client);
+    files.extend(known.iter().chain([&new]).map(|&file| file.to_owned()));
+    let imported = files.iter().filter_map(|file| instructions::imported_by(disk, file));
+    imported.chain(files.iter().cloned()).map(|file| resolved(disk, &file)).collect()
+}
+
+fn named_in_settings(disk: &Disk, client: &Client) -> Vec<String> {
+    let settings = settings_in(disk, chosen(disk, client.server_file));
+    let named = client.instructions_setting.and_then(|pointer| settings.pointer(pointer));
+    named.into_iter().flat_map(json::strings).map(Into::into).collect()
 }
 
 /// Names the client's personal files in the `.gitignore` of its folder, unless git ignores them.
