@@ -1,4 +1,5 @@
-//! What all commands accept beyond clap's rules: flags before the command, and `-` for a text.
+//! What all commands accept beyond clap's rules: flags before the command, `-` for a text, and a
+//! text that starts with a dash.
 
 use std::ffi::OsString;
 
@@ -33,14 +34,72 @@ pub(crate) fn dashes(command: &Command, matches: &ArgMatches) -> Vec<clap::Id> {
     dashes.collect()
 }
 
-/// Makes `command` read a `-` in the argument `id` as `text`.
-pub(crate) fn read_dash_as(command: &mut Command, id: &clap::Id, text: &str) {
-    let text = text.trim_end_matches(['\r', '\n']).to_owned();
+/// Makes `command` read the argument `id` as it was meant: `-` as `input`, and without a shield.
+pub(crate) fn read_as_meant(
+    command: &mut Command,
+    id: &clap::Id,
+    input: Option<&str>,
+    shielded: &[String],
+) {
+    let input = input.map(|text| text.trim_end_matches(['\r', '\n']).to_owned());
+    let shielded = shielded.to_vec();
     let parser = move |value: &str| {
-        Ok::<_, std::convert::Infallible>(if value == "-" { &text } else { value }.to_owned())
+        Ok::<_, std::convert::Infallible>(match &input {
+            Some(text) if value == "-" => text.clone(),
+            _ if shielded.iter().any(|text| text == value) => value[SHIELD.len()..].to_owned(),
+            _ => value.to_owned(),
+        })
     };
     *command = std::mem::take(command)
         .mut_args(|arg| if arg.get_id() == id { arg.value_parser(parser.clone()) } else { arg });
+}
+
+/// Keeps clap from taking a text for a flag. Its `allow_hyphen_values` would let mistyped flags in too.
+const SHIELD: &str = " ";
+
+/// Shields each of `args` that starts with a dash but has white space, and returns those.
+pub(crate) fn shield_texts(command: fn() -> Command, args: &mut [OsString]) -> Vec<String> {
+    let is_text = |arg: &&str| arg.starts_with('-') && arg.contains(char::is_whitespace);
+    if !args.iter().any(|arg| arg.to_str().filter(is_text).is_some()) {
+        return Vec::new();
+    }
+    let mut command = command();
+    command.build();
+    let words = command_first(&command, args).unwrap_or_default();
+    let inner =
+        words.iter().skip(1).fold(&command, |at, word| at.find_subcommand(word).unwrap_or(at));
+    let is_flag = |arg: &str| {
+        let name = arg.strip_prefix("--").and_then(|rest| Some(rest.split_once('=')?.0));
+        name.is_some() && inner.get_arguments().any(|flag| flag.get_long() == name)
+    };
+    let mut shielded = Vec::new();
+    for arg in args.iter_mut().skip(1).take_while(|arg| **arg != "--") {
+        if let Some(text) = arg.to_str().filter(is_text).filter(|text| !is_flag(text)) {
+            let text = format!("{SHIELD}{text}");
+            *arg = OsString::from(&text);
+            shielded.push(text);
+        }
+    }
+    shielded
+}
+
+/// The arguments that got one of the `shielded` texts, or the first of them that takes no text.
+pub(crate) fn holders(
+    command: &Command,
+    matches: &ArgMatches,
+    shielded: &[String],
+) -> Result<Vec<clap::Id>, String> {
+    let holds = |arg: &&Arg| {
+        let values = matches.try_get_raw(arg.get_id().as_str()).into_iter().flatten();
+        values.flatten().any(|value| shielded.iter().any(|text| value == text.as_str()))
+    };
+    let id = |arg: &Arg| match matches.try_get_many::<String>(arg.get_id().as_str()) {
+        Ok(_) => Ok(arg.get_id().clone()),
+        Err(_) => {
+            Err(format!("{arg} takes no text; write a path that starts with a dash as ./PATH"))
+        }
+    };
+    command.get_arguments().filter(holds).map(id).collect()
 }
 
 /// `args` with the command's words first, or `None` if they name no command.

@@ -125,6 +125,7 @@ fn main() -> ExitCode {
 
 fn parse() -> Result<Cli, clap::Error> {
     let (mut args, mut command) = (Vec::from_iter(std::env::args_os()), Cli::command());
+    let shielded = arguments::shield_texts(Cli::command, &mut args);
     let mut matches = command.try_get_matches_from_mut(&args).or_else(|error| {
         if error.kind() != ErrorKind::UnknownArgument {
             return Err(error);
@@ -135,20 +136,30 @@ fn parse() -> Result<Cli, clap::Error> {
         command.try_get_matches_from_mut(&args)
     })?;
     if let Some((inner, given)) = arguments::innermost(&mut command, &matches) {
-        match &arguments::dashes(inner, given)[..] {
-            [] => {}
-            [id] => {
+        let mut texts = arguments::holders(inner, given, &shielded)
+            .map_err(|message| inner.error(ErrorKind::InvalidValue, message))?;
+        let dashes = arguments::dashes(inner, given);
+        let input = match dashes.len() {
+            0 => None,
+            1 => {
                 let mut warnings = Vec::new();
                 let text = project::read_input("-".as_ref(), &mut warnings)
                     .map_err(|error| inner.error(ErrorKind::Io, format!("{error:#}")))?;
                 Output::new(false).warn(&warnings);
-                arguments::read_dash_as(inner, id, text.as_str());
-                matches = command.try_get_matches_from_mut(&args)?;
+                Some(text)
             }
             _ => {
                 let message = "only one text can be -, as standard input is read once";
                 return Err(inner.error(ErrorKind::ArgumentConflict, message));
             }
+        };
+        texts.extend_from_slice(&dashes);
+        for id in &texts {
+            let input = input.as_ref().filter(|_| dashes.contains(id));
+            arguments::read_as_meant(inner, id, input.map(|text| text.as_str()), &shielded);
+        }
+        if !texts.is_empty() {
+            matches = command.try_get_matches_from_mut(&args)?;
         }
     }
     Cli::from_arg_matches_mut(&mut matches)

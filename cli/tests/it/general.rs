@@ -100,6 +100,32 @@ fn a_commands_flags_may_stand_before_it() {
 }
 
 #[test]
+fn an_argument_with_a_leading_dash_and_white_space_is_a_text() {
+    let sandbox = Sandbox::sample();
+    let run = |line: &str| sandbox.run(&Vec::from_iter(line.split('|')));
+    for command in ["brief", "code|search", "repos|route", "vault|ask", "notes|find"] {
+        for text in ["--retry fails for payments", "-h for payments", "--color=always payments"] {
+            let expected = run(&format!("{command}|--json|--|{text}")).json();
+            assert_eq!(run(&format!("{command}|{text}|--json")).json(), expected, "{command}");
+        }
+        assert!(run(&format!("{command}|--retry fails|--jsno")).error().contains("'--jsno'"));
+    }
+    let start = "task|start|K-2|-n is lost|--force|--json|--description=a b|--step|--dry run";
+    let context = run(start).json()["context"].take();
+    assert_eq!(context["current_task"]["title"], "-n is lost");
+    assert_eq!(context["current_task"]["description"], "a b");
+    assert_eq!(context["current_step"]["name"], "--dry run");
+    assert!(run("notes|for|-a b.md").error().contains("./PATH"));
+}
+
+#[test]
+fn the_doctor_says_that_it_checked_a_project_of_pages_alone() {
+    let sandbox = Sandbox::empty();
+    let said = sandbox.write("README.md", "# Kiln").run(&["doctor"]).ok();
+    assert!(said.starts_with("No problems found."), "{said}");
+}
+
+#[test]
 fn a_clone_inside_a_scanned_workspace_is_told_where_the_registry_is() {
     let sandbox = Sandbox::sample();
     sandbox.write("services/auth/.git/HEAD", "");
