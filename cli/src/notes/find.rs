@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use knowledge_index::{Index, Loaded, Matches, Query, Selection, Warning};
+use knowledge_index::{Index, Loaded, Match, Matches, Query, Selection, Warning, remedy};
 use serde::Serialize;
 
 use super::IndexArgs;
@@ -36,6 +36,8 @@ pub(crate) struct Args {
 struct Found<'a> {
     #[serde(flatten)]
     matches: &'a Matches,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    text_matches: Vec<Match<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     loaded: Option<&'a Loaded>,
 }
@@ -48,17 +50,29 @@ pub(super) fn run(mut args: Args, project: &Project, out: &Output) -> Result<Out
         PLAIN_LIMIT
     }));
     args.index.folder.granted = args.allow_root;
-    let folder = args.index.open(project, out)?;
-    let matches = Index::find_once(folder.disk, &folder.options, query)?.mark_missing();
+    let find = |index: &IndexArgs| {
+        let folder = index.open(project, out)?;
+        anyhow::Ok(Index::find_once(folder.disk, &folder.options, query.clone())?.mark_missing())
+    };
+    let mut matches = find(&args.index)?;
+    // The index file may be behind, and a miss can afford to read the notes.
+    if matches.remedy() == Some(remedy::INDEX_NEW_FILES) {
+        args.index.live = true;
+        matches = find(&args.index).unwrap_or(matches);
+    }
     let is_found = matches.total() > 0;
+    // Scripts ask whether a tag is in use, so a match by text is offered and is still a miss.
+    let is_live_miss = !is_found && matches.remedy().is_none();
+    let by_text = is_live_miss.then(|| matches.clone().or_by_text()).transpose()?;
+    let text_matches = Vec::from_iter(by_text.iter().flat_map(Matches::files));
     let read = |selection: &Selection| matches.read(selection, args.tokens);
     let loaded = args.load.as_ref().filter(|_| is_found).map(read).transpose()?;
     let warnings: Vec<Warning> =
         [matches.warnings(), loaded.as_ref().map_or(&[], Loaded::warnings)].concat();
     let text = loaded.as_ref().map_or(String::new(), |loaded| format!("\n\n{loaded}"));
     out.show_as(
-        &Found { matches: &matches, loaded: loaded.as_ref() },
-        format_args!("{matches}{text}"),
+        &Found { matches: &matches, text_matches, loaded: loaded.as_ref() },
+        format_args!("{}{text}", by_text.as_ref().unwrap_or(&matches)),
         &warnings,
     )?;
     out.advise(matches.remedy())?;

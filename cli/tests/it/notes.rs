@@ -99,6 +99,24 @@ fn queries_read_the_notes_where_there_is_no_index_file() {
 }
 
 #[test]
+fn a_miss_in_the_index_file_reads_the_notes() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("knowledge/a.md", "---\ntags: [theme]\n---\n# Detection breaks under tmux");
+    sandbox.run(&["notes", "index"]).ok();
+    sandbox.write("knowledge/b.md", "---\ntags: [pager]\n---\n# Less");
+    assert!(sandbox.run(&["notes", "find", "pager"]).ok().contains("1. b.md"));
+
+    let offer = sandbox.run(&["notes", "find", "tmux"]);
+    assert!(offer.code == 1 && offer.stdout.contains("1. a.md"), "{offer:?}");
+    let json = sandbox.run(&["notes", "find", "tmux", "--json"]).json();
+    assert_eq!((&json["total"], &json["files"]), (&json!(0), &json!([])));
+    assert_eq!(json["text_matches"][0]["path"], "a.md");
+
+    let miss = sandbox.run(&["notes", "find", "kiln"]);
+    assert!(miss.code == 1 && !miss.stdout.contains("notes index"), "{miss:?}");
+}
+
+#[test]
 fn a_home_page_is_kept_and_the_offered_name_works() {
     let sandbox = Sandbox::empty();
     sandbox.write("knowledge/index.md", "# Home\n\nAbout #clay");
