@@ -83,7 +83,7 @@ fn outdated(note: &Note, file: &Path, call: &Call<'_>) -> Option<String> {
 /// A passage, with the probability that it bears on the topic.
 type Rated = (Passage, f32);
 
-/// The best passage of each page that may bear on `topic`.
+/// The best passage of each page that may bear on `topic` and still holds.
 fn passages(topic: &str, is_question: bool, call: &Call<'_>) -> Result<(Vec<Rated>, Vec<Warning>)> {
     let (vault, most) = (call.vault()?, MOST_PASSAGES + MOST_NOTES);
     let found = match vault.passages_about(topic, most) {
@@ -94,10 +94,11 @@ fn passages(topic: &str, is_question: bool, call: &Call<'_>) -> Result<(Vec<Rate
     let mut all = Vec::from_iter(
         found.results.into_iter().map(|it| (it.passage, it.probability.unwrap_or(0.0))),
     );
+    all.retain(|(passage, _)| !passage.is_retired());
     // Who asks gets the best that there is, however unsure.
     if is_question && all.len() < MOST_PASSAGES {
         for passage in vault.ask(topic)?.passages {
-            if all.iter().all(|(other, _)| other.path != passage.path) {
+            if !passage.is_retired() && all.iter().all(|(other, _)| other.path != passage.path) {
                 all.push((passage, 0.0));
             }
         }

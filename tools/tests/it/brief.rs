@@ -170,3 +170,35 @@ fn a_glob_that_nests_too_deep_is_passed_over() {
     project.write(".claude/rules/a.md", format!("---\npaths: ['{glob}', '*.py']\n---\nOil it."));
     assert_has(&project.ok("brief", json!({"text": "open_damper hangs"})), &["4: Oil it."]);
 }
+
+#[test]
+fn no_retired_page_is_quoted() {
+    let project = Project::empty();
+    let page = |fields: &str, hours: &str| {
+        format!(
+            "---\n{fields}\n---\n# Kiln cooling time\n\nThe kiln cooling time is {hours} hours."
+        )
+    };
+    project.write("knowledge/old.md", page("tags: [kiln]", "two"));
+    project.write("knowledge/new.md", page("supersedes: old.md", "twelve"));
+    project.write("docs/cooling.md", page("status: deprecated", "two"));
+    for text in ["kiln cooling time", "What is the kiln cooling time?"] {
+        let brief = project.ok("brief", json!({"text": text}));
+        assert!(brief.contains("new.md") && !brief.contains("two hours"), "{brief}");
+    }
+}
+
+#[test]
+fn deleted_tasks_are_not_taken_for_none() {
+    let project = Project::empty();
+    project.ok("update_task", json!({"action": "start", "key": "K-1", "text": "Fire"}));
+    std::fs::remove_dir_all(project.path(".aid")).unwrap();
+    for said in [
+        project.ok("brief", json!({})),
+        project.ok("read_task", json!({"view": "open"})),
+        project.error("read_task", json!({})),
+        project.error("update_task", json!({"action": "note", "text": "Hot"})),
+    ] {
+        assert_has(&said, &["has been deleted; restore"]);
+    }
+}

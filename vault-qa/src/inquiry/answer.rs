@@ -89,6 +89,15 @@ pub struct Passage {
     pub mark: Option<String>,
     #[serde(skip)]
     pub(crate) score: f32,
+    #[serde(skip)]
+    pub(crate) is_retired: bool,
+}
+
+impl Passage {
+    /// Whether its page is superseded, deprecated or archived.
+    pub fn is_retired(&self) -> bool {
+        self.is_retired
+    }
 }
 
 impl Answer {

@@ -157,6 +157,7 @@ fn passage(page: &Page, run: RangeInclusive<usize>, score: f32) -> Passage {
         heading: layout.heading_of(first).to_owned(),
         text: text.to_owned(),
         mark: page.mark(),
+        is_retired: page.is_superseded(),
         cut: is_part_of_lines(body, span),
         score,
     }

@@ -162,7 +162,7 @@ impl fmt::Display for PendingQuestions {
         if self.questions.is_empty() {
             return writeln!(f, "No pending questions found");
         }
-        writeln!(f, "Found {} pending questions:", self.questions.len())?;
+        writeln!(f, "Found {}:", plaintext::count(self.questions.len(), "pending question"))?;
         (1..).zip(&self.questions).try_for_each(|(number, note)| {
             let (name, title) = (one_line(path::file_name(note.path())), one_line(note.title()));
             writeln!(f, "{number}. {name} — \"{title}\"")

@@ -116,8 +116,7 @@ impl Finder<'_> {
             else {
                 continue;
             };
-            let is_declared = ["i18n", "l10n", "locale", "locales", "translations"]
-                .contains(&path::file_name(above.trim_end_matches('/')));
+            let is_declared = is_for_translations(above.trim_end_matches('/'));
             for (&(code, folder), files) in &folders {
                 let original = |below: &str| {
                     // Docusaurus has `i18n/fr/PLUGIN/current/` for `docs/`.
@@ -162,23 +161,75 @@ impl Finder<'_> {
         }
     }
 
-    /// `kiln.de.md` beside `kiln.md` or `kiln.en.md`, and `README-de.md` beside `README.md`.
+    /// `kiln.de.md` beside `kiln.md` or `kiln.en.md`, and `README-de.md` beside or below `README.md`.
     fn language_suffixes(&mut self) {
-        for (file, path) in self.paths.iter().enumerate() {
-            let Some((bare, extension)) = path.rsplit_once('.') else { continue };
-            let name = path::file_name(bare);
-            let readme = name.strip_prefix("README").and_then(|rest| rest.strip_prefix(['-', '_']));
-            let Some(suffix) = readme.or_else(|| Some(name.rsplit_once('.')?.1)) else { continue };
-            let Some(code) = language_of(suffix) else { continue };
-            let stem = &bare[..bare.len() - suffix.len() - 1];
-            let original = ["", ".en"]
-                .iter()
-                .find_map(|english| self.position(&format!("{stem}{english}.{extension}")));
-            if original.is_some_and(|original| original != file) {
-                self.add(Name::Language(code), file, original);
-            }
+        let paths = self.paths;
+        let suffixed = Vec::from_iter(
+            paths.iter().enumerate().filter_map(|(file, path)| Some((file, Suffixed::of(path)?))),
+        );
+        for (file, page) in &suffixed {
+            let original_in = |folder: &str| {
+                let Suffixed { stem, extension, .. } = page;
+                let named = |english| path::join(folder, &format!("{stem}{english}.{extension}"));
+                ["", ".en"].into_iter().find_map(|english| self.position(&named(english)))
+            };
+            let above = page.folders_above().find_map(|at| Some((at, original_in(at)?)));
+            let has_other_in = |folder: &str| {
+                let mut others = suffixed.iter().filter(|(other, _)| other != file);
+                others.any(|(_, other)| other.folder == folder && other.code == page.code)
+            };
+            let original = match (original_in(page.folder), above) {
+                (None, None) => continue,
+                (Some(beside), _) if beside == *file => continue,
+                (Some(beside), None) => Some(beside),
+                (None, Some((_, above))) => Some(above),
+                // The README of a folder of translations is about translating.
+                (_, Some((_, above))) if is_for_translations(page.folder) => Some(above),
+                (beside, Some((at, _))) if has_other_in(at) || has_other_in(page.folder) => beside,
+                // It may translate either, so it takes the place of neither.
+                _ => None,
+            };
+            self.add(Name::Language(page.code), *file, original);
         }
     }
+}
+
+/// The parts of a path whose file name ends in a language.
+struct Suffixed<'a> {
+    folder: &'a str,
+    stem: &'a str,
+    code: &'static str,
+    extension: &'a str,
+}
+
+impl<'a> Suffixed<'a> {
+    fn of(path: &'a str) -> Option<Self> {
+        let (name, extension) = path::file_name(path).rsplit_once('.')?;
+        let readme = name.split_once(['-', '_']).filter(|(stem, _)| is_readme(stem));
+        let (stem, suffix) = readme.or_else(|| name.rsplit_once('.'))?;
+        Some(Self { folder: path::parent(path), stem, code: language_of(suffix)?, extension })
+    }
+
+    /// The folders whose README this may translate, nearest first. A package's stands for itself.
+    fn folders_above(&self) -> impl Iterator<Item = &'a str> {
+        let leave = |folder: &&'a str| {
+            let name = path::file_name(folder).to_ascii_lowercase();
+            let is_passed = ["doc", "docs", "documentation", "readme", "readmes", ".github"]
+                .contains(&&*name)
+                || is_for_translations(&name)
+                || language_of(&name) == Some(self.code);
+            is_passed.then(|| path::parent(folder))
+        };
+        std::iter::successors(Some(self.folder).filter(|_| is_readme(self.stem)), leave).skip(1)
+    }
+}
+
+fn is_readme(stem: &str) -> bool {
+    stem.eq_ignore_ascii_case("readme")
+}
+
+fn is_for_translations(folder: &str) -> bool {
+    ["i18n", "l10n", "locale", "locales", "translations"].contains(&path::file_name(folder))
 }
 
 /// `path` around the first folder that `read` makes sense of, given what is above it and its name.
@@ -282,5 +333,22 @@ mod tests {
         check("docs/a.md *i18n/ja/docusaurus-plugin-content-docs/current/a.md");
         check("README.md *README-zh_CN.md a.en.md *a.de.md b.fr.md");
         check("README.md hr/README.md hr/leave.md it/README.md it/laptops.md");
+    }
+
+    #[test]
+    fn a_translated_readme_finds_its_original_above() {
+        check("README.md *doc/README-ko.md *docs/i18n/README.ja.md *docs/zh/README_zh.md");
+        check("README.md packages/kiln/README-de.md a.md docs/a.de.md");
+        for (paths, expected) in [
+            ("README.md doc/README-ko.md", &["README.md"][..]),
+            ("README.md kiln/README.md kiln/doc/README-ko.md", &["kiln/README.md"]),
+            ("README.md i18n/README-ko.md i18n/README.md", &["README.md"]),
+            ("README.md doc/README-ko.md doc/README.md doc/a.ko.md", &["doc/README.md"]),
+            ("README.md doc/README-ko.md doc/README.md", &[]),
+        ] {
+            let paths = Vec::from_iter(paths.split(' ').map(str::to_owned));
+            let edition = &find(&paths)[&Name::Language("ko")];
+            assert_eq!(Vec::from_iter(edition.originals.iter().map(|at| &paths[*at])), expected);
+        }
     }
 }
