@@ -48,6 +48,7 @@ pub(crate) fn wording(remedy: Remedy) -> Option<&'static str> {
         task::SHOW_OPEN => "orienteer task list",
         task::LIST_FEEDBACK => "see `orienteer task feedback --list`",
         task::RESTORE => "run `orienteer task restore`",
+        task::SWITCH => "`orienteer task switch KEY` brings a task back",
         task::RESUME => "run `orienteer task resume`",
         task::UPDATE => "any update rewrites it, such as `orienteer task end`",
         task::SET_PHASE => "set the phase with `orienteer task phase N`",

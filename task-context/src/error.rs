@@ -122,6 +122,13 @@ pub enum Error {
         /// The key that was given.
         key: String,
     },
+    /// A restore names a task that a worktree left unfinished when it was cleaned or removed.
+    #[error("{} was left unfinished when its files were deleted", one_line(key))]
+    #[non_exhaustive]
+    Orphaned {
+        /// The key that was given.
+        key: String,
+    },
     /// No log has a note of this task.
     #[error("no task {} is in the log", one_line(key))]
     #[non_exhaustive]
@@ -144,6 +151,7 @@ impl Error {
             }
             Self::Claimed { .. } => remedy::FORCE_START,
             Self::NotResumable { .. } => remedy::START,
+            Self::Orphaned { .. } => remedy::SWITCH,
             _ => return None,
         })
     }

@@ -20,6 +20,9 @@ pub const LIST_FEEDBACK: Remedy = Remedy::new("task-list-feedback", "list the pe
 /// Call [`Tracker::restore`](crate::Tracker::restore).
 pub const RESTORE: Remedy = Remedy::new("task-restore", "restore its last good version");
 
+/// Record [`Event::Switch`](crate::Event::Switch).
+pub const SWITCH: Remedy = Remedy::new("task-switch", "switch to a task to bring it back");
+
 /// Call [`Tracker::resume`](crate::Tracker::resume).
 pub const RESUME: Remedy = Remedy::new("task-resume", "resume the task");
 

@@ -162,6 +162,11 @@ impl<S: Source + 'static> Tracker<S> {
         check::findings(&self.selecting(Selector::Unnamed).scope, now)
     }
 
+    /// Whether the context file is gone, and [`restore`](Self::restore) would bring it back.
+    pub fn is_deleted(&self) -> bool {
+        self.scope.is_deleted()
+    }
+
     fn selecting(&self, selector: Selector) -> Self {
         Self { source: self.source.clone(), scope: Scope { selector, ..self.scope.clone() } }
     }
@@ -240,7 +245,8 @@ impl<S: Store + 'static> Tracker<S> {
     ///
     /// # Errors
     ///
-    /// [`Error::NoBackup`], or [`Error::NotResumable`] if no last version holds the named task.
+    /// [`Error::NoBackup`], or [`Error::NotResumable`] if no last version holds the named task. That is
+    /// [`Error::Orphaned`] where a switch would bring it back.
     pub fn restore(&self) -> Result<Restored> {
         Ok(self.source.update(|| self.scope.restore())?.0)
     }

@@ -163,7 +163,7 @@ impl fmt::Display for Checkup {
         const SHOWN: usize = 20;
         if self.checks.is_empty() {
             f.write_str(
-                "Nothing to check: this project has no notes, registry, vault or task yet.",
+                "No problems found. This project has no notes, registry, vault or task yet.",
             )?;
             if !self.scope.is_empty() {
                 writeln!(f)?;

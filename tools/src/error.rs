@@ -53,6 +53,9 @@ pub enum Error {
         "cannot open the knowledge folder: {0}; correct `knowledge_folder` in aria-config.md or aria-knowledge.local.md"
     )]
     BadUserFolder(FileError),
+    /// The task context is gone, and its last version is kept.
+    #[error(".aid/context.json has been deleted")]
+    TasksDeleted,
     /// The host has granted no folder for feedback.
     #[error("feedback cannot be filed here; put it in a note instead")]
     NoFeedbackFolder,
@@ -96,6 +99,7 @@ impl Error {
             Self::Repos(error) => error.remedy(),
             Self::Vault(error) => error.remedy(),
             Self::Task(error) => error.remedy(),
+            Self::TasksDeleted => Some(task_context::remedy::RESTORE),
             _ => None,
         }
     }

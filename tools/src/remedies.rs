@@ -23,6 +23,7 @@ pub fn wording(remedy: Remedy) -> Option<&'static str> {
         task::SHOW_TASKS | task::SHOW_STEPS | task::SHOW_MORNING | task::SHOW_OPEN => {
             "raise `tokens`"
         }
+        task::SWITCH => "update_task with action switch brings a task back",
         task::RESUME => "call update_task with action resume",
         task::SET_PHASE => "set the phase with update_task, action phase",
         task::UNBLOCK => "update_task with action unblock resolves the first",

@@ -25,6 +25,8 @@ use crate::output::{self, Outcome, Output};
 use crate::project::{self, Project};
 use crate::user;
 
+const DELETED: &str = "It was deleted. Bring it back: orienteer task restore";
+
 pub(crate) fn run(args: Args, project: &Project, out: &Output) -> Result<Outcome> {
     let now = project::now()?;
     let mut tracker = tracker(project.disk.clone(), &now);
@@ -124,7 +126,8 @@ impl Session<'_> {
                 });
             }
             Command::Restore => {
-                return self.out.show(&self.tracker.restore()?, &[]).map(|()| Outcome::Done);
+                let restored = self.tracker.restore()?;
+                return self.out.show(&restored, restored.warnings()).map(|()| Outcome::Done);
             }
             Command::Templates => {
                 let templates = self.tracker.templates()?;
@@ -190,9 +193,9 @@ impl Session<'_> {
     ) -> Result<Outcome> {
         match found {
             Err(Error::NoContext) => {
-                let advice = match self.restorable() {
-                    Some(_) => "It was deleted. Bring it back: orienteer task restore",
-                    None => "Start a task: orienteer task start KEY TITLE",
+                let advice = match self.tracker.is_deleted() {
+                    true => DELETED,
+                    false => "Start a task: orienteer task start KEY TITLE",
                 };
                 let text = format!("No .aid/context.json found\n{advice}");
                 self.out.show_as(&json!({ "context": null }), text, &[])?;
@@ -207,7 +210,8 @@ impl Session<'_> {
         let is_unread = matches!(
             error.downcast_ref(),
             Some(Error::File(FileError::Damaged { .. }) | Error::Shape { .. } | Error::NoContext)
-        );
+        ) || (matches!(error.downcast_ref(), Some(Error::NotOpen { .. }))
+            && self.tracker.is_deleted());
         match is_unread.then(|| self.restorable()).flatten() {
             Some(finding) => anyhow!("{}", finding.worded(crate::remedies::wording)),
             None => error,

@@ -5,13 +5,17 @@ use std::str::FromStr;
 use anyhow::Result;
 use task_context::{Choice, Event, NewTask, Phase, Status};
 
-use super::Session;
+use super::{DELETED, Session};
 use crate::output::Outcome;
 
 impl Session<'_> {
     pub(super) fn resume(&self) -> Result<Outcome> {
         let resume = self.tracker.resume(self.now)?;
         let interactive = self.out.is_interactive();
+        if resume.status == Status::NoContext && self.tracker.is_deleted() {
+            self.out.show_as(&resume, format!("No .aid/context.json found\n{DELETED}"), &[])?;
+            return Ok(Outcome::Done);
+        }
         if resume.status == Status::NoContext && interactive {
             return self.create_context(resume.questions);
         }

@@ -64,12 +64,70 @@ fn tasks_outlive_git_clean() {
     for said in [
         task(&sandbox, "show").stdout,
         task(&sandbox, "note|x").error(),
+        task(&sandbox, "note|x|--task|K-2").error(),
+        task(&sandbox, "list").stderr,
+        task(&sandbox, "resume").stdout,
+        sandbox.run(&["brief"]).stdout,
         hook(&sandbox, "SessionStart"),
     ] {
         assert!(said.contains("orienteer task restore"), "{said}");
     }
     task(&sandbox, "restore").ok();
     assert_eq!((task(&sandbox, "list").ok(), status(&sandbox)), (before, staged));
+}
+
+#[test]
+fn after_a_new_start_each_message_names_the_switch_that_brings_a_cleaned_task_back() {
+    let sandbox = repository();
+    for args in ["start|K-0|Done", "done", "start|A-1|First|--step|a"] {
+        task(&sandbox, args).ok();
+    }
+    sandbox.git(&["clean", "-fdx"]);
+    for args in ["start|B-1|Second", "restore", "restore|--task|A-1"] {
+        let said = task(&sandbox, args).stderr;
+        assert!(said.contains("A-1") && said.contains("orienteer task switch KEY"), "{said}");
+        assert!(!said.contains("K-0"), "{said}");
+    }
+    assert!(task(&sandbox, "switch|A-1").ok().contains("First"));
+    assert_eq!(task(&sandbox, "restore").stderr, "");
+}
+
+#[test]
+fn a_finished_tasks_blocker_says_whose_it_is() {
+    let sandbox = repository();
+    for args in ["start|K-1|Kiln", "block|No gas", "done", "start|K-9|Glaze", "block|No clay"] {
+        task(&sandbox, args).ok();
+    }
+    for args in [&["brief"][..], &["task", "show"], &["task", "handoff"]] {
+        let said = sandbox.run(args).ok();
+        assert!(said.contains("BLOCKER-001 (medium, left from K-1): No gas"), "{said}");
+        assert!(said.contains("BLOCKER-002 (medium): No clay"), "{said}");
+    }
+    task(&sandbox, "unblock|1").ok();
+}
+
+#[test]
+fn the_doctor_names_every_file_and_backup_that_holds_a_credential() {
+    let sandbox = repository();
+    for args in ["start|K-1|Kiln", "start|K-2|Glaze|--parallel", "note|SECRET|--task|K-2"] {
+        task(&sandbox, args).ok();
+    }
+    task(&sandbox, "done|--task|K-2").ok();
+    let (secret, mut holders) = (["export API_TOKEN", "blue-Mug7"].join("="), Vec::new());
+    for (path, bytes) in sandbox.files() {
+        let text = String::from_utf8_lossy(&bytes);
+        if path.extension().is_some_and(|it| it == "json") && text.contains("SECRET") {
+            sandbox.write(&path, text.replace("SECRET", &secret));
+            holders.push(path);
+        }
+    }
+    assert_eq!(holders.len(), 3, "{holders:?}");
+    for path in holders {
+        let said = sandbox.run(&["doctor"]).stdout.replace('\\', "/");
+        assert!(said.contains(&path.to_string_lossy().replace('\\', "/")), "{said}");
+        sandbox.write(&path, sandbox.read(&path).replace(&secret, "gone"));
+    }
+    sandbox.run(&["doctor"]).ok();
 }
 
 #[test]

@@ -174,13 +174,12 @@ impl Tasks {
 
         let last_blocker = self.open().map(|(_, open)| open.last_blocker()).max().unwrap_or(0);
         let last_blocker = last_blocker.max(self.main.last_blocker());
-        let is_alone = self.open().count() < 2;
         let context = match &place {
             Some(slot) => &mut self.others.entry(slot.clone()).or_default().context,
             None => &mut self.main,
         };
-        // Blockers outlive their task, but must not pass for those of one that is open already.
-        if !is_alone && matches!(event, Event::CompleteTask | Event::Choose(Choice::Completed)) {
+        // Blockers outlive their task, but must not pass for those of another.
+        if matches!(event, Event::CompleteTask | Event::Choose(Choice::Completed)) {
             context.label_blockers();
         }
         if let Event::AddBlocker(_) = event {

@@ -7,6 +7,10 @@ use crate::Result;
 use crate::model::format;
 use crate::model::tasks::Place;
 
+pub(crate) fn folder() -> String {
+    format!("{LOCAL_DIR}/task")
+}
+
 pub(crate) fn last_good_path(place: &Place) -> String {
     match place {
         Some(slot) => format!("{LOCAL_DIR}/task/last-good/{slot}.json"),

@@ -8,6 +8,7 @@ pub(crate) mod files;
 pub(crate) mod log;
 pub(crate) mod repository;
 pub(crate) mod restore;
+mod secrets;
 mod sharing;
 pub(crate) mod snapshot;
 mod state;

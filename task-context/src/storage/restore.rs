@@ -5,9 +5,11 @@ use std::fmt;
 use plaintext::{Changes, Text, Warning};
 use serde::Serialize;
 
+use super::repository::worktree_id;
 use super::{Scope, backup, files};
+use crate::model::attribution::same_key;
 use crate::model::tasks::{Place, slot};
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, remedy};
 
 /// What [`Tracker::restore`](crate::Tracker::restore) did.
 #[derive(Clone, Debug, Serialize)]
@@ -21,6 +23,15 @@ pub struct Restored {
     pub replaced: Option<String>,
     #[serde(skip)]
     path: String,
+    #[serde(skip)]
+    warnings: Vec<Warning>,
+}
+
+impl Restored {
+    /// Names the deleted tasks that only a switch brings back, if there was nothing to restore.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
 }
 
 impl fmt::Display for Restored {
@@ -51,6 +62,18 @@ impl Scope {
         parsed(local()).or_else(|error| parsed(copied()).or(Err(error)))
     }
 
+    /// Whether the context file is gone, and a restore would bring it back.
+    pub(crate) fn is_deleted(&self) -> bool {
+        !self.source.exists(files::CONTEXT).unwrap_or(true) && self.last_good(&None).is_ok()
+    }
+
+    /// The unfinished tasks of cleaned and removed worktrees. `id` is that of this one.
+    pub(crate) fn orphans(&self, id: &str) -> Vec<String> {
+        // They are only advice, which must not make a call fail.
+        let found = self.repository.as_ref().map(|it| it.orphans(&*self.source, id, &self.options));
+        found.and_then(Result::ok).unwrap_or_default()
+    }
+
     /// An empty context. If there was one before, its last version stays, and its blocker ids stay used.
     pub(crate) fn start_anew(
         &self,
@@ -72,12 +95,16 @@ impl Scope {
     /// other file that is missing.
     pub(crate) fn restore(&self) -> Result<(Restored, Changes)> {
         let source = &*self.source;
+        let orphans = || self.orphans(&worktree_id(source, &self.options).unwrap_or_default());
         let place = match self.selector.key() {
             Some(key) => {
                 let held =
                     |place: &Place| self.last_good(place).is_ok_and(|good| good.1.holds(key));
                 let place = [None, Some(slot(key))].into_iter().find(held);
-                place.ok_or_else(|| Error::NotResumable { key: key.to_owned() })?
+                place.ok_or_else(|| match orphans().iter().any(|it| same_key(it, key)) {
+                    true => Error::Orphaned { key: key.to_owned() },
+                    false => Error::NotResumable { key: key.to_owned() },
+                })?
             }
             None => None,
         };
@@ -96,7 +123,8 @@ impl Scope {
         let mut all = self.ignore_rule_for(&changes)?;
         all.extend(changes);
         let (context, written) = (context.unlabelled().redacted(), files::named(&all));
-        Ok((Restored { context, written, replaced, path }, all))
+        let warnings = Vec::from_iter(written.is_empty().then(orphans).and_then(left_unfinished));
+        Ok((Restored { context, written, replaced, path, warnings }, all))
     }
 
     /// Plans to write the files that the repository's copy has and the checkout lacks.
@@ -116,4 +144,17 @@ impl Scope {
         }
         Ok(changes)
     }
+}
+
+/// Says that the context file [is deleted](Scope::is_deleted).
+pub(crate) fn deleted() -> Warning {
+    Warning::new("context-deleted", files::CONTEXT, "it has been deleted")
+        .remedied_by(remedy::RESTORE)
+}
+
+/// Names the [orphans](Scope::orphans), if there are any.
+pub(crate) fn left_unfinished(keys: Vec<String>) -> Option<Warning> {
+    let message = format!("left unfinished when their files were deleted: {}", keys.join(", "));
+    let warning = Warning::new("tasks-deleted", files::DIR, message).remedied_by(remedy::SWITCH);
+    (!keys.is_empty()).then_some(warning)
 }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use plaintext::{Disk, Source, Version, Warning};
 
 use super::checkout::{self, Checkout};
-use super::{Scope, files, state};
+use super::{Scope, files, restore, state};
 use crate::model::attribution::partition;
 use crate::model::tasks::{Selector, Tasks};
 use crate::{Context, Error, Options, Phase, PhaseMismatch, Result};
@@ -113,6 +113,9 @@ impl Snapshot {
                 .redacted(),
             Err(error) => otherwise(error)?,
         };
+        if !checkout.has_context_file() && scope.is_deleted() {
+            warnings.push(restore::deleted());
+        }
         let state = state::phase(source, options, &mut warnings);
         let (scope, tasks) = (scope.clone(), checkout.tasks);
         Ok(Self(Arc::new(Inner { scope, versions, tasks, context, state, warnings })))

@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::checkout::Checkout;
 use super::repository::Claims;
-use super::{Scope, files, log, state};
+use super::{Scope, files, log, restore, state};
 use crate::model::apply::Moment;
+use crate::model::attribution::same_key;
 use crate::model::context::redact;
 use crate::model::tasks::{Selector, Tasks};
 use crate::model::{notes, recover};
@@ -92,6 +93,12 @@ impl Update {
                 return Err(Error::NoContext);
             }
             checkout.tasks.main = scope.start_anew(&mut contexts, &mut warnings)?;
+            // From now on a restore gives the new context, so say what brings the old tasks back.
+            if let Some(claims) = claims.as_ref().filter(|_| scope.is_deleted()) {
+                let mut keys = scope.orphans(&claims.id);
+                keys.retain(|key| event.opens().is_none_or(|opened| !same_key(opened, key)));
+                warnings.extend(restore::left_unfinished(keys));
+            }
         }
         match (orphan, event.opens()) {
             (Some(task), Some(key)) => checkout.tasks.adopt(key, task, options),

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
-use plaintext::{Damage, FileError, Finding, credentials};
+use plaintext::{Damage, FileError, Finding};
 
 use crate::storage::{Scope, files, log, templates};
 use crate::{Error, PhaseMismatch, Result, Snapshot, Template, remedy};
 
 impl Snapshot {
-    /// What is wrong with the checkout's tasks, their archive and the templates, each with its remedy.
+    /// What is wrong with the checkout's tasks, their archive and backups, and the templates, each with its remedy.
     ///
     /// # Errors
     ///
@@ -24,11 +24,6 @@ impl Snapshot {
         let others = self.tasks().open().filter(|(place, _)| place.is_some());
         for (place, context) in [(None, &self.tasks().main)].into_iter().chain(others) {
             let path = files::path_of(&place);
-            if context.clone().redacted() != *context
-                && let Ok(Some(text)) = files::read(self.source(), &path, options, &mut Vec::new())
-            {
-                findings.extend(credentials::report(&path, text.as_str()).map(Finding::from));
-            }
             match context.age(now, options) {
                 Some(age) if context.is_stale(now, options) => {
                     let name = context.name().unwrap_or_default();
@@ -58,6 +53,7 @@ impl Snapshot {
                 remedy::SET_PHASE,
             ));
         }
+        findings.extend(self.scope().credentials());
         findings.extend(in_templates(self.scope()));
         Ok(findings)
     }
@@ -84,7 +80,7 @@ pub(crate) fn findings(scope: &Scope, now: Timestamp) -> Result<Vec<Finding>> {
             finding
         }
     };
-    Ok([finding].into_iter().chain(in_templates(scope)).collect())
+    Ok([finding].into_iter().chain(scope.credentials()).chain(in_templates(scope)).collect())
 }
 
 fn in_templates(scope: &Scope) -> Vec<Finding> {

@@ -148,13 +148,15 @@ pub(super) fn done(context: &Context) -> Option<String> {
     labelled("Done", &one_line(&context.progress.steps_completed.join("; ")))
 }
 
-/// The most severe first.
+/// The most severe first. One that another task has left names that task.
 pub(super) fn blockers(context: &Context) -> impl Iterator<Item = String> {
     let mut blockers: Vec<_> = context.blockers.iter().collect();
     blockers.sort_by_key(|blocker| Reverse(blocker.severity));
     blockers.into_iter().map(|blocker| {
         let how = labelled(" - to resolve", &blocker.resolution).unwrap_or_default();
-        format!("{} ({}): {}{how}", blocker.id, blocker.severity, blocker.description)
+        let owner = blocker.task.0.as_deref().filter(|key| !context.holds(key));
+        let owner = owner.map(|key| format!(", left from {}", one_line(key))).unwrap_or_default();
+        format!("{} ({}{owner}): {}{how}", blocker.id, blocker.severity, blocker.description)
     })
 }
 

@@ -345,7 +345,6 @@ proptest! {
 
     #[test]
     fn any_calls_misplace_no_note_or_blocker(calls in calls(40)) {
-        // With this one always open, no task is alone, and so none inherits a finished one's blockers.
         let project = two();
         project.record(parallel("K-0"));
         for (key, count) in run(&project, &calls, 0) {

@@ -3,8 +3,8 @@
 use plaintext::one_line;
 use task_context::Snapshot;
 
-use crate::Result;
 use crate::call::Call;
+use crate::{Error, Result};
 
 /// A brief is a start: the task's older notes are not worth more than this of it.
 const TASK_TOKENS: usize = 250;
@@ -20,6 +20,9 @@ pub(super) fn section(
     let handoff = match snapshot {
         Ok(snapshot) if !snapshot.open_keys().is_empty() => {
             snapshot.summary(TASK_TOKENS, call.now.timestamp()).text
+        }
+        Err(task_context::Error::NoContext) if call.tracker().is_deleted() => {
+            call.explain(&Error::TasksDeleted)
         }
         // Another worktree may still have left notes.
         Ok(_) | Err(task_context::Error::NoContext) => String::new(),

@@ -86,3 +86,14 @@ impl Call<'_> {
 fn given(argument: Option<&str>) -> Option<&str> {
     argument.map(str::trim).filter(|text| !text.is_empty())
 }
+
+/// `error`, unless it would advise a new task where the old ones can be restored.
+fn or_deleted(error: crate::Error, call: &crate::call::Call<'_>) -> crate::Error {
+    use task_context::Error::{NoContext, NotOpen};
+    match error {
+        crate::Error::Task(NoContext | NotOpen { .. }) if call.tracker().is_deleted() => {
+            crate::Error::TasksDeleted
+        }
+        error => error,
+    }
+}

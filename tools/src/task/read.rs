@@ -56,7 +56,10 @@ impl Tool for ReadTask {
             TaskView::Morning => View::Morning,
             TaskView::Open => View::Open,
         };
-        Ok(call.tracker_of(call.task(self.task.as_deref())).view(view, call.now.timestamp())?)
+        let tracker = call.tracker_of(call.task(self.task.as_deref()));
+        tracker
+            .view(view, call.now.timestamp())
+            .map_err(|error| super::or_deleted(error.into(), call))
     }
 
     fn text(report: &Report, call: &Call<'_>) -> String {

@@ -216,7 +216,7 @@ impl Tool for UpdateTask {
     type Output = TaskUpdated;
 
     fn run(self, call: &Call<'_>) -> Result<TaskUpdated> {
-        self.record(call)
+        self.record(call).map_err(|error| super::or_deleted(error, call))
     }
 
     fn text(updated: &TaskUpdated, call: &Call<'_>) -> String {

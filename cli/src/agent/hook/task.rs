@@ -29,8 +29,7 @@ pub(super) fn resume(
 ) -> Result<String> {
     let (tracker, now) = tracker(project, Duration::from_secs(3))?;
     let open = match tracker.read() {
-        // Only a project that has had tasks can be checked.
-        Err(Error::NoContext) if tracker.check(now).is_ok() => {
+        Err(Error::NoContext) if tracker.is_deleted() => {
             return Ok(DELETED.into());
         }
         Err(Error::NoContext) => return Ok(String::new()),

@@ -88,7 +88,7 @@ impl Claims {
 }
 
 impl Repository {
-    fn refuse_claimed(&self, key: &str, options: &Options) -> Result<()> {
+    pub(super) fn refuse_claimed(&self, key: &str, options: &Options) -> Result<()> {
         for other in self.others() {
             // Damage in another worktree is for that one to report.
             let Ok(checkout) = Checkout::read(&*other.source, options, &[], &mut Vec::new()) else {
@@ -106,7 +106,7 @@ impl Repository {
 }
 
 /// The id of the worktree in `source`, once an update has given it one.
-pub(super) fn worktree_id(source: &dyn Source, options: &Options) -> Option<String> {
+pub(crate) fn worktree_id(source: &dyn Source, options: &Options) -> Option<String> {
     id_in(&stored(source, options)?)
 }
 

@@ -1,7 +1,10 @@
 //! What other worktrees know, and those that are gone.
 
+use std::collections::BTreeMap;
+
 use plaintext::{Source, Warning};
 
+use super::copy::Copied;
 use super::{Repository, Worktree, claims};
 use crate::model::attribution::{partition, same_key};
 use crate::model::tasks::{Tasks, slot};
@@ -44,13 +47,8 @@ impl Repository {
         tasks: &Tasks,
         options: &Options,
     ) -> Result<Option<Context>> {
-        let others = self.others().into_iter();
-        let mut alive: Vec<_> =
-            others.filter_map(|other| claims::worktree_id(&*other.source, options)).collect();
-        alive.push(id.to_owned());
-
         let mut found = Vec::new();
-        for copy in self.copies()?.iter().filter(|copy| !alive.contains(&copy.id)) {
+        for copy in self.abandoned(id, options)? {
             let mut task = Context::new();
             // A task that was set aside has left its blockers in the context file.
             for path in [files::task_path(&slot(key)), files::CONTEXT.to_owned()] {
@@ -79,6 +77,43 @@ impl Repository {
         }
         task.session_notes = partition(log, key).0;
         Ok(Some(task))
+    }
+
+    /// The keys of the [orphans](Self::orphan) that a switch would bring into `source`.
+    pub(crate) fn orphans(
+        &self,
+        source: &dyn Source,
+        id: &str,
+        options: &Options,
+    ) -> Result<Vec<String>> {
+        let mut keys = BTreeMap::new();
+        for copy in self.abandoned(id, options)? {
+            let contexts =
+                log::contexts_in(&self.shared, &copy.folder(), |_| true, options, &mut Vec::new())?;
+            let names = contexts.iter().filter_map(Context::name);
+            keys.extend(names.map(|key| (slot(key), key.to_owned())));
+        }
+        let mut found = Vec::new();
+        for key in keys.into_values() {
+            let tasks = Checkout::read(source, options, &[&key], &mut Vec::new())?.tasks;
+            if tasks.place_of(&key).is_none()
+                && self.refuse_claimed(&key, options).is_ok()
+                && self.orphan(&key, source, id, &tasks, options)?.is_some()
+            {
+                found.push(key);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The copies of the worktrees that were removed or cleaned. `id` is that of this one.
+    fn abandoned(&self, id: &str, options: &Options) -> Result<Vec<Copied<'_>>> {
+        let others = self.others().into_iter();
+        let alive: Vec<_> =
+            others.filter_map(|other| claims::worktree_id(&*other.source, options)).collect();
+        let mut copies = self.copies()?;
+        copies.retain(|copy| copy.id != id && !alive.contains(&copy.id));
+        Ok(copies)
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use plaintext::{Changes, FileError, LOCAL_DIR, SharedStore, Source, Store, Warning, path};
 
-pub(crate) use claims::Claims;
+pub(crate) use claims::{Claims, worktree_id};
 
 use super::files;
 use crate::{Error, Result};
@@ -80,6 +80,11 @@ impl Repository {
             is_committed: None,
             others: Arc::new(others),
         }
+    }
+
+    /// The shared place, and our folder in it.
+    pub(crate) fn shared_folder(&self) -> (&SharedStore, &str) {
+        (&self.shared, &self.folder)
     }
 
     pub(crate) fn others(&self) -> Vec<Worktree> {
