@@ -124,6 +124,19 @@ fn a_frozen_set_up_is_completed_without_repeats_and_can_be_removed() {
 }
 
 #[test]
+fn a_frozen_record_of_what_was_there_still_guides_a_removal() {
+    let sandbox = frozen("v3");
+    sandbox.write(".orienteer/setup.json", include_str!("../fixtures/v3/setup.json"));
+    CLIENTS.iter().for_each(|client| _ = setup(&sandbox, &format!("{client} --remove")).ok());
+    assert_eq!(
+        Vec::from_iter(files(&sandbox).into_iter().map(|it| it.0)),
+        [".mcp.json", "CLAUDE.md"]
+    );
+    let left: Value = serde_json::from_str(&sandbox.read(".mcp.json")).unwrap();
+    assert_eq!(left, json!({"mcpServers": {}}));
+}
+
+#[test]
 fn a_dry_run_writes_nothing_and_a_removal_restores_every_byte() {
     let theirs = [
         ("CLAUDE.md", "No final line break"),
