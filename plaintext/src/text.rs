@@ -42,11 +42,18 @@ impl Text {
             return Err(FileError::damaged(path, Damage::Binary));
         }
         let ends_lines_with_cr = !text.contains('\n') && text.contains('\r');
-        let text = lone_cr_as_lf(text.into_owned());
+        let start = Encoding::for_bom(&bytes).map_or(0, |(_, length)| length);
+        let (text, original) = match lone_cr_as_lf(text) {
+            // Copying a large file costs more than searching it.
+            Cow::Borrowed(_) if start == 0 => {
+                (String::from_utf8(bytes).expect("decoding changed nothing"), None)
+            }
+            text => (text.into_owned(), Some(bytes)),
+        };
         let text = Self {
             path: path.to_owned(),
-            start: Encoding::for_bom(&bytes).map_or(0, |(_, length)| length),
-            original: (text.as_bytes() != bytes).then_some(bytes),
+            start,
+            original,
             text,
             encoding,
             ends_lines_with_cr,
@@ -192,7 +199,7 @@ fn looks_binary(text: &str) -> bool {
 }
 
 /// The length stays the same, so offsets in the text still map onto the file.
-fn lone_cr_as_lf(text: String) -> String {
+fn lone_cr_as_lf(text: Cow<'_, str>) -> Cow<'_, str> {
     let is_lone = |at: &usize| text.as_bytes().get(at + 1) != Some(&b'\n');
     if !memchr::memchr_iter(b'\r', text.as_bytes()).any(|at| is_lone(&at)) {
         return text;
