@@ -107,6 +107,10 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
     if !is_quoted && is_variable(before, is_spaced, &text[value.clone()], &text[value.end..]) {
         return None;
     }
+    // After `let` or `pub`, what has no quotes is a type or an expression.
+    let is_code = !is_quoted && (is_spaced || rest.starts_with(':')) && is_declared(before);
+    let is_number = text[value.clone()].bytes().all(|byte| byte.is_ascii_digit());
+    let sign = if is_code && !is_number { Sign::Weak } else { sign };
     // `password: swordfish` alone on its line is a setting, not a sentence.
     let line_start = before.rsplit('\n').next().unwrap_or_default();
     let is_setting = rest.starts_with(':')
@@ -143,6 +147,11 @@ fn is_variable(before: &str, is_spaced: bool, value: &str, after: &str) -> bool 
         || OPERATORS.iter().any(|operator| after.starts_with(operator))
         || DECLARED.iter().any(|keyword| before.ends_with(keyword));
     if is_spaced { is_statement || names_secret } else { is_argument && names_secret }
+}
+
+fn is_declared(before: &str) -> bool {
+    let mut words = before.strip_suffix(' ').unwrap_or_default().rsplit([' ', '\t', '\n', '(']);
+    matches!(words.next(), Some("let" | "mut" | "const" | "pub" | "crate)" | "super)"))
 }
 
 fn closes_element(rest: &str) -> bool {
@@ -192,6 +201,10 @@ fn after_scheme(text: &str, scheme: Range<usize>, before: &str) -> Option<Range<
 
 /// The password in curl's `-u name:password`. Docker's `-u 1000:1000` has none.
 fn login(text: &str, from: usize) -> Option<Range<usize>> {
+    // In a regular expression, `(?-u:` and `(?-u)` are flags.
+    if text[from..].starts_with([':', ')']) {
+        return None;
+    }
     let (login, _) = value_at(text, run_end(text, from, is_blank), false, JUDGED);
     let (user, password) = text[login.clone()].split_once(':')?;
     let is_other = user.contains(['$', '(']) || password.starts_with('/') || user == password;

@@ -7,10 +7,11 @@ use super::{in_word, is_placeholder, runs};
 
 /// What a manual or a type declaration writes where the value would be.
 #[rustfmt::skip]
-const NOT_VALUES: [&str; 26] = [
+const NOT_VALUES: [&str; 29] = [
     "true", "false", "null", "none", "undefined", "string", "number", "boolean", "bytes", "text",
     "required", "optional", "empty", "unset", "await", "include", "bearer", "basic", "read",
     "write", "redacted", "same-origin", "unchanged", "rotated", "expired", "unknown",
+    "&mut", "*mut", "*const",
 ];
 /// A value is judged by this many bytes, which keeps the work linear.
 pub(super) const JUDGED: usize = 256;
@@ -98,18 +99,21 @@ pub(super) fn is_secret(value: &str, is_quoted: bool, sign: Sign) -> bool {
     }
 }
 
-/// Whether `value` is a call, an index or a path of names: `read(`, `$config[`, `Env::TOKEN`.
+/// Whether `value` is a call, an index or a path of names: `read(`, `vec![`, `$config[`, `Env::TOKEN`.
 pub(super) fn is_expression(value: &str) -> bool {
     let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
-    // A password may have a bracket after its digits, but hardly a dot too.
+    // A password may have a bracket after its digits, but hardly a dot too, or in snake case.
+    let is_snake_case =
+        |name: &str| name.len() > 8 && name.contains('_') && !name.contains(char::is_uppercase);
     let is_member = |name: &str| {
         !name.starts_with(|c: char| c.is_ascii_digit())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
     let value = value.trim_start_matches(['$', '&', '!']).replace("->", ".").replace("::", ".");
-    match value.split_once(['(', '[', '<', '{']) {
-        Some((path, _)) if path.contains('.') => path.split('.').all(is_member),
-        Some((name, _)) => is_name(name),
+    let callee = value.split_once(['(', '[', '<', '{']).map(|(callee, _)| callee);
+    match callee.map(|callee| callee.strip_suffix('!').unwrap_or(callee)) {
+        Some(path) if path.contains('.') || is_snake_case(path) => path.split('.').all(is_member),
+        Some(name) => is_name(name),
         None => value.contains('.') && value.split('.').all(is_name),
     }
 }

@@ -157,6 +157,22 @@ fn code_that_hands_a_secret_on_holds_none() {
 }
 
 #[test]
+fn types_macros_and_flags_in_source_hold_none() {
+    let text = "pub glaze_token: Token![=],\nopen_token: syn::Token![<](span),\n\
+        let token: GlazeResponse = next();\npub(crate) secret: Seed25519<32>,\n\
+        let mut token = v2_cursor;\ntoken = &mut next;\ntype KILN_TOKEN = *mut Kiln;\n\
+        end_token = braced!(body in input);\ncredentials = url_b64encode(raw)\n\
+        Regex::new(r\"(?-u:\\bkiln)\")";
+    let found: Vec<_> = find(text).into_iter().map(|range| &text[range]).collect();
+    assert_eq!(found, [""; 0]);
+    check("48151623", &["const PASSWORD = §;", "let password = \"§\";"]);
+    check(&random(HEX, 32, 1), &["let token = §"]);
+    for secret in ["Mug_7(pot", "Mug7!(pot", "Sup3rSecret"] {
+        check(secret, &["PASSWORD=§", "outlet password = §", "curl -u :§ host"]);
+    }
+}
+
+#[test]
 fn a_literal_is_found_past_a_type_a_prefix_or_a_wrapping_call() {
     let templates = [
         r#"const DB_PASSWORD: &str = "§";"#,
