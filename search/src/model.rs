@@ -9,6 +9,19 @@ pub fn dot(values: &[f32], weights: &[f32]) -> f32 {
     values.iter().zip(weights).map(|(value, weight)| value * weight).sum()
 }
 
+/// Adds one feature to every candidate's sum: its value, but no less than `least`, times `weight`.
+///
+/// ```
+/// let mut logits = [1.0, 1.0];
+/// orienteer_search::model::add_feature(&mut logits, &[0.5, -2.0], 0.0, 4.0);
+/// assert_eq!(logits, [3.0, 1.0]);
+/// ```
+// Compiled here, it is vectorised even for a caller that is optimised for size.
+#[inline(never)]
+pub fn add_feature(sums: &mut [f32], values: &[f32], least: f32, weight: f32) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value.max(least));
+}
+
 /// Turns `logits` into probabilities, in place.
 ///
 /// There are `none` more choices with logit 0: 1 lets "none of them" compete. Returns their probability.

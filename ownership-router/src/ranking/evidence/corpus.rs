@@ -46,6 +46,7 @@ pub(super) struct Corpus {
     /// How many tickets each repo has, and its share of the terms of all tickets.
     pub(super) tickets: Vec<u32>,
     pub(super) ticket_shares: Vec<f32>,
+    pub(super) has_history: bool,
     /// In mentions.
     pub(super) total_size: f32,
 }
@@ -112,7 +113,17 @@ impl Corpus {
         let all = counts.clone().sum::<f32>().max(f32::MIN_POSITIVE);
         let ticket_shares = counts.map(|count| count / all).collect();
         let (declared, total_size) = (by_term(by_word), together.iter().sum());
-        Self { declared, tables, norms, is_curated, tickets, ticket_shares, total_size }
+        let has_history = tickets.iter().any(|&tickets| tickets > 0);
+        Self {
+            declared,
+            tables,
+            norms,
+            is_curated,
+            tickets,
+            has_history,
+            ticket_shares,
+            total_size,
+        }
     }
 
     /// The repos that have `term`.
@@ -142,11 +153,8 @@ impl Corpus {
         all
     }
 
-    pub(super) fn has_history(&self) -> bool {
-        self.tickets.iter().any(|&tickets| tickets > 0)
-    }
-
     /// How much a repo is about a term, from 0 to 1.
+    #[inline(always)]
     pub(super) fn saturation(&self, posting: &Posting, with_tickets: bool) -> f32 {
         let weight = posting.profile + if with_tickets { posting.tickets } else { 0.0 };
         Bm25::saturate(weight, self.norms[usize::from(with_tickets)][posting.repo as usize])

@@ -46,7 +46,7 @@ impl Matches {
         };
         let (title, text) = (by_length(true), by_length(false));
         let crowd = (corpus.tickets.len() as f32 / FITTED_REPOS).max(1.0);
-        let (smoothing, has_history) = (SMOOTHING / crowd.sqrt().sqrt(), corpus.has_history());
+        let (smoothing, has_history) = (SMOOTHING / crowd.sqrt().sqrt(), corpus.has_history);
         let scale = |(term, postings): (&Term, &Vec<Posting>)| {
             let factor = |with_tickets| {
                 let total: f32 =
@@ -75,15 +75,20 @@ impl Matches {
         let mut sums = vec![[0.0f32; 4]; corpus.tickets.len()];
         for (scale, postings) in self.scales.iter().zip(&self.postings) {
             for posting in postings {
-                let cells =
-                    sums[posting.repo as usize].iter_mut().zip(scale.values(corpus, posting));
-                cells.for_each(|(sum, value)| *sum += value);
+                let (sum, values) =
+                    (&mut sums[posting.repo as usize], scale.values(corpus, posting));
+                *sum = [
+                    sum[0] + values[0],
+                    sum[1] + values[1],
+                    sum[2] + values[2],
+                    sum[3] + values[3],
+                ];
             }
         }
         let mut add = |feature, values, is_evidence| {
             clues.columns.push(Column { feature, values, is_evidence })
         };
-        let has_history = corpus.has_history();
+        let has_history = corpus.has_history;
         for (at, &feature) in FEATURES.iter().enumerate().take(if has_history { 4 } else { 2 }) {
             add(feature, sums.iter().map(|sums| sums[at]).collect(), true);
         }
@@ -144,6 +149,7 @@ impl Matches {
 
 impl Scale {
     /// One value for each of [`FEATURES`].
+    #[inline(always)]
     fn values(&self, corpus: &Corpus, posting: &Posting) -> [f32; 4] {
         let profile = self.without_tickets * corpus.saturation(posting, false);
         let gain = self

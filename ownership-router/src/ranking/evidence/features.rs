@@ -1,6 +1,6 @@
 //! The features of one report, and the softmax that turns them into probabilities.
 
-use orienteer_search::model::{dot, softmax};
+use orienteer_search::model::{add_feature, dot, softmax};
 
 use super::weights::{Feature, Topic};
 use crate::ranking::declared::Item;
@@ -112,10 +112,9 @@ impl Features {
         let (mut logits, mut gains) = (vec![0.0f32; self.repos], vec![0.0f32; self.repos]);
         for Column { feature, values, is_evidence } in &self.clues.columns {
             let weight = weights[*feature as usize];
-            let listed = if *is_evidence { weight } else { 0.0 };
-            for ((logit, gain), value) in logits.iter_mut().zip(&mut gains).zip(values) {
-                *logit += weight * value;
-                *gain += listed * value.max(0.0);
+            add_feature(&mut logits, values, f32::MIN, weight);
+            if *is_evidence {
+                add_feature(&mut gains, values, 0.0, weight);
             }
         }
         for &Clue { repo, feature, value, origin } in &self.clues.all {
