@@ -16,6 +16,20 @@ pub(crate) const MOST_CANDIDATES: usize = 5;
 #[non_exhaustive]
 pub enum Scoring {
     /// Fixed points for matches with the registry. Its scores stay the same between releases.
+    ///
+    /// The terms are the question's words, paths and dotted names, without stop words, plus their direct
+    /// synonyms. A hyphen separates words. Each distinct term scores once for each row.
+    ///
+    /// | Evidence | Points |
+    /// |---|---|
+    /// | The repo's name, verbatim (never through a synonym) | 5 |
+    /// | An endpoint's path or its prefix, by whole segments, where `:id` and `{id}` match any; a code in `errorContracts.codes` | 4 each |
+    /// | An `owns` keyword or phrase; an event in `emits` or `consumes`; a claim or scope in `authContracts` | 3 each |
+    /// | `owner.team`; a variable in `configContracts.envVars` | 2 each |
+    /// | A term inside an `owns` keyword or the reverse, the shorter at least four characters; a language or framework | 1 each |
+    ///
+    /// The score is the sum divided by `max(1, number of keywords - 1)`; with `Options::divide_only_owns`, only the points from `owns` are divided.
+    /// The five best above 0 are kept, and ties go to the rarer keyword, then the name. A lead under 2 is `ambiguous`, and a lone candidate is the `owner`.
     Points,
     /// The probability of being the owner, from names, declared fields, documents, past tickets and source.
     /// It may improve between releases.

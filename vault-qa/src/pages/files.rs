@@ -34,6 +34,15 @@ const DOCS: &str = "docs";
 const SPECS: [&str; 3] = ["specs", "openspec/specs", "rfcs"];
 
 /// A file's place in the chain. The variants are in the order of reading.
+///
+/// A file must reach a share of the best page's score. A plain project has only the `doc` stage.
+///
+/// | Stage | Files | Least share of the best score |
+/// |---|---|---|
+/// | `bridge`, `hot` | `memory/session-bridge.md`, `wiki/hot.md` | 70% |
+/// | `memory`, `index` | The best other file in `memory/`; `wiki/index.md` | 70% |
+/// | `wiki`, `hub`, `doc` | The two best of all other pages | 40% |
+/// | `spec` | The best of `specs/`, `openspec/specs/`, `rfcs/` and active changes | 70%, or any if requirements are asked for |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
