@@ -54,7 +54,7 @@ pub enum Origin {
     File,
     /// The notes themselves, so that it is never out of date.
     Live,
-    /// The index file if the folder has one, else the notes.
+    /// The index file if the folder has one and no note is newer, else the notes.
     FileOrLive,
 }
 

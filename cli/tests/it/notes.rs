@@ -46,6 +46,27 @@ fn nothing_found_is_1_and_an_error_is_2() {
 }
 
 #[test]
+fn a_note_that_is_newer_than_the_index_file_counts() {
+    let note = |tags| format!("---\ntags: [{tags}]\n---\n# Firing");
+    let (both, other) = (note("clay, kiln"), note("ash"));
+    for (path, text, expected) in [
+        ("c.md", &both, json!(["a.md", "c.md"])),
+        ("b.md", &both, json!(["a.md", "b.md"])),
+        ("a.md", &other, json!([])),
+    ] {
+        let sandbox = Sandbox::empty();
+        sandbox.write("knowledge/a.md", &both).write("knowledge/b.md", &other);
+        sandbox.run(&["notes", "index"]).ok();
+        sandbox.write(format!("knowledge/{path}"), text);
+        for command in ["find", "surface"] {
+            let found = sandbox.run(&["notes", command, "clay", "kiln", "--json"]).json();
+            let paths = found["files"].as_array().unwrap().iter().map(|file| file["path"].clone());
+            assert_eq!(json!(Vec::from_iter(paths)), expected, "{command} after {path}");
+        }
+    }
+}
+
+#[test]
 fn only_plain_text_is_limited_by_default() {
     let sandbox = Sandbox::empty();
     (0..30).for_each(|number| _ = sandbox.write(format!("knowledge/{number}.md"), "tags:: clay"));

@@ -3,6 +3,7 @@
 mod aliases;
 pub(crate) mod mentions;
 pub(crate) mod note_file;
+mod origin;
 mod scan;
 mod scope;
 mod successors;
@@ -12,6 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use note_file::inline_tags;
+pub(crate) use origin::reads_notes;
 use plaintext::{Disk, Source, Warning};
 pub(crate) use scan::{Purpose, Scan};
 pub(crate) use scope::{InScope, below, project_of};

@@ -21,9 +21,9 @@ use plaintext::{Disk, Source, Text, Version, Warning};
 pub(crate) use tables::{Tables, keep_in_scope};
 pub(crate) use titles::Titles;
 
-use crate::folder::{InScope, Purpose, Scan, below};
+use crate::folder::{InScope, Purpose, Scan, below, reads_notes};
 use crate::format::{IndexFile, Renderer};
-use crate::{Note, Options, Origin, Result};
+use crate::{Note, Options, Result};
 
 /// Notes by tag, alias and hint, ready to be asked.
 ///
@@ -197,8 +197,8 @@ impl Index {
         let scope = InScope::by_name(&*source, options);
         let from_file = match unchanged {
             Some(earlier) if earlier.is_live() => None,
+            _ if reads_notes(&*source, options)? => None,
             Some(earlier) if earlier.tables().agrees_with(&scope) => return Ok(earlier.clone()),
-            _ if options.origin == Origin::Live => None,
             _ => match IndexFile::for_query(&*source, options, &mut warnings)
                 .and_then(|file| Tables::parse(file, Some(&scope), &mut warnings))
             {

@@ -13,7 +13,7 @@ use super::matches::Resolved;
 use super::terms::{Term, Terms};
 use super::{Matches, Query};
 use crate::catalog::{Builder, Catalog};
-use crate::folder::InScope;
+use crate::folder::{InScope, reads_notes};
 use crate::format::{self, IndexFile, Kind, Outline, Paths, Wanted};
 use crate::index::{HintSearch, Tables, keep_in_scope};
 use crate::model::without_hyphens;
@@ -43,8 +43,11 @@ impl Index {
 fn find_once(source: Arc<dyn Source>, options: &Options, query: &Query) -> Result<Matches> {
     let (mode, tokens) = query.tokens(options.limits())?;
     let load = |source: Arc<dyn Source>| Index::load(source, options)?.find(query.clone());
-    if options.origin == Origin::Live || !(query.paths.is_empty() || tokens.is_empty()) {
+    if !(query.paths.is_empty() || tokens.is_empty()) {
         return load(source);
+    }
+    if reads_notes(&*source, options)? {
+        return Index::load(source, &options.clone().origin(Origin::Live))?.find(query.clone());
     }
     let (path, mut warnings) = (options.index_path(), Vec::new());
     let file = match IndexFile::for_query(&*source, options, &mut warnings) {
