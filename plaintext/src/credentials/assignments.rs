@@ -8,7 +8,7 @@ use super::literals::holds_secret;
 use super::names::{Sign, sign_of_name};
 use super::pairs::paired;
 use super::sql::{identified_by, is_in_statement};
-use super::values::{JUDGED, is_secret, value_at};
+use super::values::{JUDGED, is_secret, value_at, whole};
 use super::{in_word, is_blank, is_placeholder, run_end};
 
 /// Each word that [`find`] asks about holds one of these.
@@ -126,10 +126,8 @@ fn assigned(text: &str, name: Range<usize>, sign: Sign) -> Option<Range<usize>> 
     let sign = if sign < most { sign } else { most };
     // A bare `key` is that of a map, unless an address carries it.
     let is_map_key = sign == Sign::Weak && written == "key" && !in_query && length != 3;
-    (!is_map_key && is_secret(&text[value.clone()], is_quoted, sign)).then(|| match value.len() {
-        length if length < JUDGED - 8 => value,
-        _ => value_at(text, start, in_query, text.len()).0,
-    })
+    (!is_map_key && is_secret(&text[value.clone()], is_quoted, sign))
+        .then(|| whole(text, start, in_query, value))
 }
 
 /// Whether a program hands on a variable: `self.token = token`, `login(password=password)`.

@@ -114,14 +114,18 @@ fn is_jumbled(value: &str) -> bool {
             numbers.len() == 1 && TERMS.contains(&&*last_word(&piece[..numbers[0].start]));
         piece.len() >= 4 && !numbers.is_empty() && piece.contains(char::is_alphabetic) && !is_term
     };
-    let is_variable = value.contains('_') && !value.contains(char::is_lowercase);
     let is_file_or_host = value.rsplit_once('.').is_some_and(|(_, extension)| {
         (2..=4).contains(&extension.len()) && extension.bytes().all(|it| it.is_ascii_lowercase())
     });
     let is_short_key = value.len() >= 6 && value.split(['-', '_', '.', '/', ':']).any(is_mixed);
     !is_file_or_host
-        && ((is_short_key && value.is_ascii() && !is_variable)
+        && ((is_short_key && value.is_ascii() && !is_variable(value))
             || is_secret(value, true, Sign::Weak))
+}
+
+/// Whether `value` is written as the name of a variable of the environment is.
+fn is_variable(value: &str) -> bool {
+    value.contains('_') && !value.contains(char::is_lowercase)
 }
 
 /// Whether capitals start more often than the words of an identifier do.
@@ -136,13 +140,12 @@ fn is_label(name: &str, value: &str, role: Role) -> bool {
     let letters = |text: &str| {
         String::from_iter(text.chars().filter(|c| c.is_alphanumeric())).to_ascii_lowercase()
     };
-    let is_variable = value.contains('_') && !value.contains(char::is_lowercase);
     let is_name = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.:/".contains(&byte));
     let is_compound = !value.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
     let is_setting = role == Role::Value && is_compound && sign_of_name(value, "").is_some();
     letters(name).contains(&letters(value))
         || STAND_INS.contains(&&*letters(value))
-        || is_variable
+        || is_variable(value)
         || (is_name && (is_setting || value.contains(['.', '/', ':'])))
         // A word of another script is a translated label.
         || (!value.is_ascii() && !value.contains(|c: char| c.is_ascii_digit()))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::literals::{Literal, Role, holds_secret};
 use super::names::{Sign, last_word};
-use super::values::{JUDGED, is_expression, value_at};
+use super::values::{JUDGED, is_expression, value_at, whole};
 use super::{in_identifier, in_word, is_blank, run_end, runs};
 
 /// The two fields must be within this many bytes of each other, which keeps the work linear.
@@ -37,10 +37,8 @@ pub(super) fn paired(text: &str, name: Range<usize>, sign: Sign) -> Option<Range
         || written.starts_with(['!', '*', '<'])
         || (rest.trim_start_matches(' ').starts_with([',', '}', ')', ';'])
             && !written.contains(char::is_numeric));
-    ((is_quoted || !(is_code || is_sentence)) && is_secret(written)).then(|| match value.len() {
-        length if length < JUDGED - 8 => value,
-        _ => value_at(text, start, false, text.len()).0,
-    })
+    ((is_quoted || !(is_code || is_sentence)) && is_secret(written))
+        .then(|| whole(text, start, false, value))
 }
 
 /// Where the field starts that holds the name at `at`, and whether it opens a block of Terraform.

@@ -44,6 +44,16 @@ pub(super) fn value_at(
     (start..start + if is_elided { value.len() } else { trimmed.len() }, false)
 }
 
+/// All of the `judged` value that starts at `start`, which may have been cut at [`JUDGED`] bytes.
+pub(super) fn whole(
+    text: &str,
+    start: usize,
+    in_address: bool,
+    judged: Range<usize>,
+) -> Range<usize> {
+    if judged.len() < JUDGED - 8 { judged } else { value_at(text, start, in_address, text.len()).0 }
+}
+
 pub(super) fn is_secret(value: &str, is_quoted: bool, sign: Sign) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     let is_code = !is_quoted && is_expression(value);

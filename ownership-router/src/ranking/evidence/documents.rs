@@ -77,6 +77,7 @@ impl Matches {
             for posting in postings {
                 let (sum, values) =
                     (&mut sums[posting.repo as usize], scale.values(corpus, posting));
+                // Written out, as a build that is optimised for size would keep a loop.
                 *sum = [
                     sum[0] + values[0],
                     sum[1] + values[1],
